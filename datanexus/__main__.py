@@ -1,0 +1,3 @@
+from datanexus.cli import main
+
+main()

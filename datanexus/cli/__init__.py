@@ -1,0 +1,24 @@
+"""The command line. Each module's `app` holds one topic's commands, and imports the engines only when one runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from datanexus.cli import asking, demo, docs, glossary, onboarding, queries, review, serving, templates, triples, users
+from datanexus.cli.session import run
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for topic in (demo, onboarding, asking, queries, templates, glossary, triples, review, docs, users, serving):
+    app.add_typer(topic.app)
+
+
+@app.callback()
+def datanexus(
+    workspace: Annotated[Path, typer.Option("--workspace", "-w", help="The workspace's folder.")] = Path(),
+) -> None:
+    """Ask about a company's data, terms and documents. DataNexus is right, or says that it cannot answer."""
+
+
+def main() -> None:
+    run(app)

@@ -1,0 +1,104 @@
+"""What every command shares: the workspace, the flags, and the ways to print."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from datanexus.errors import InputError, NexusError
+from datanexus.messages import say
+
+if TYPE_CHECKING:
+    from datanexus.nexus import Nexus
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Act with this user's role and data policies.")]
+Batch = Annotated[Path | None, typer.Option(help="Read JSON Lines and print one JSON line for each.")]
+Today = Annotated[str | None, typer.Option(metavar="DATE", help="The day that relative dates are read against.")]
+
+
+def workspace(context: typer.Context) -> Path:
+    return Path(context.find_root().params["workspace"])
+
+
+@contextmanager
+def opened(context: typer.Context, user: str | None = None) -> Iterator["Nexus"]:
+    from datanexus.nexus import Nexus
+
+    with Nexus.open(workspace(context)) as nexus:
+        yield nexus.acting_as(user) if user else nexus
+
+
+def tell(key: str, /, **params: object) -> None:
+    print(say(key, "en", **params))
+
+
+def print_json(value: Any) -> None:
+    """One line. Takes dataclasses, dates and models as well as plain values."""
+    from pydantic_core import to_json
+
+    print(to_json(value, inf_nan_mode="null").decode())
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table()
+    for name in header:
+        table.add_column(Text(name), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
+    Console().print(table)
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which stored text could drive the terminal."""
+    return text.translate(_CONTROLS)
+
+
+_CONTROLS = dict.fromkeys(code for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t")
+
+
+def run_batch(path: Path, required: Sequence[str], reply: Callable[[dict[str, Any]], Any]) -> None:
+    """A bad line gets an error line in its place, the rest go on, and the exit status is 2."""
+    from datanexus.workspace.text import read_text
+
+    failed = False
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            print_json(reply(_request(line, required)))
+        except NexusError as error:
+            failed = True
+            print_json({"error": {"code": error.code, "message": error.text(), "line": number}})
+            print(f"{path}:{number}: {error}", file=sys.stderr)
+    if failed:
+        raise typer.Exit(2)
+
+
+def _request(line: str, required: Sequence[str]) -> dict[str, Any]:
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError("cli.bad_json", cause=error) from None
+    if not isinstance(request, dict) or not all(isinstance(request.get(key), str) for key in required):
+        raise InputError("cli.missing_fields", fields=list(required))
+    return request
+
+
+def run(app: typer.Typer) -> None:
+    """Runs a command line, giving each kind of error its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app()
+    except NexusError as error:
+        print(printable(error.text()), file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

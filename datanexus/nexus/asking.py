@@ -1,0 +1,7 @@
+"""Asking a question."""
+
+from datanexus.nexus.desk import Desk
+
+
+class AskingDesk(Desk):
+    pass

@@ -1,0 +1,40 @@
+"""One topic of the Python API, acting for one caller."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from datanexus.answer.caller import Caller
+from datanexus.answer.question import Question
+from datanexus.errors import InputError
+from datanexus.messages import language_of
+from datanexus.ontology import Ontology
+from datanexus.stores import Stores
+from datanexus.workspace.live import LiveOntology
+
+MAX_QUESTION_CHARACTERS = 4000
+
+
+@dataclass(frozen=True)
+class Desk:
+    stores: Stores
+    caller: Caller
+
+    @property
+    def ontology(self) -> Ontology:
+        return self.stores.shared(LiveOntology).current()
+
+    def question(self, text: str, today: date | str | None = None, **context: Any) -> Question:
+        """The caller's question, dated and with its language told."""
+        if len(text) > MAX_QUESTION_CHARACTERS:
+            raise InputError("nexus.question_too_long", limit=MAX_QUESTION_CHARACTERS)
+        settings = self.stores.settings
+        day = _day(today) if today else settings.today()
+        return Question(text.strip(), day, language_of(text, settings.language), self.caller, **context)
+
+
+def _day(given: date | str) -> date:
+    try:
+        return given if isinstance(given, date) else date.fromisoformat(given)
+    except ValueError:
+        raise InputError("nexus.bad_date", given=given) from None

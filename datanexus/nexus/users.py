@@ -1,0 +1,7 @@
+"""Users, tokens and sessions."""
+
+from datanexus.nexus.desk import Desk
+
+
+class UserDesk(Desk):
+    pass

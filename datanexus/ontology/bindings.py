@@ -1,0 +1,164 @@
+"""What each term means in the database. The shape is that of `bindings.yaml`; every key is a term's id."""
+
+from collections.abc import Mapping
+from datetime import date
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Scalar = str | int | float | bool
+
+
+class Binding(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, defer_build=True)
+
+
+class Attribute(Binding):
+    sql: str
+    type: Literal["text", "number", "date"] = "text"
+    unit: str | None = None
+    aggregate: Literal["sum", "avg", "none"] | None = None
+    format: Literal["%Y%m%d", "%Y%m"] | None = None
+    codes: Mapping[str, str] = {}
+    """Names of stored codes that have no term of their own."""
+    personal: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_form(cls, given: Any) -> Any:
+        return {"sql": given} if isinstance(given, str) else given
+
+
+class Entity(Binding):
+    table: str | None = None
+    db_schema: str | None = Field(None, alias="schema")
+    query: str | None = None
+    """A SELECT that stands in for `table`."""
+    key: tuple[str, ...] = ()
+    name: str | None = None
+    time: str | None = None
+    where: str | None = None
+    bridge: bool = False
+    """Its rows only pair up its parents, many to many."""
+    attributes: Mapping[str, Attribute] = {}
+
+
+class Validity(Binding):
+    """Picks the parent's row that was in force on the child's date. Each is a date attribute."""
+
+    at: str
+    start: str
+    end: str
+    end_inclusive: bool = True
+
+
+class Relationship(Binding):
+    child: str = Field(alias="from")
+    parent: str = Field(alias="to")
+    columns: tuple[str, ...]
+    """The child's columns, matching those of the parent's key that `constants` and `valid` do not settle."""
+    role: str | None = None
+    default: bool = False
+    constants: Mapping[str, Scalar] = {}
+    """Columns of the parent that must hold a fixed value, such as a code group."""
+    valid: Validity | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.child}({','.join(self.columns)})>{self.parent}"
+
+    def __hash__(self) -> int:
+        return hash((self.child, self.parent, self.columns, self.role))
+
+
+class Segment(Binding):
+    entity: str
+    where: str
+    time: str | None = None
+
+
+class Value(Binding):
+    attribute: str
+    value: Scalar
+
+
+class Metric(Binding):
+    entity: str | None = None
+    sql: str | None = None
+    formula: str | None = None
+    only: tuple[str, ...] = ()
+    time: str | None = None
+    over_time: Literal["last", "first", "average"] | None = None
+    unit: str | None = None
+
+
+class NamedPeriod(Binding):
+    ranges: tuple[tuple[date, date], ...]
+    """Each occurrence's first and last day."""
+
+
+class Area(Binding):
+    """A team's own entities, and its own meaning for words that several terms share."""
+
+    entities: tuple[str, ...] = ()
+    defaults: Mapping[str, str] = {}
+    """The term that a label means here."""
+    groups: tuple[str, ...] = ()
+    """User groups whose questions start in this area."""
+
+
+class Bindings(Binding):
+    entities: Mapping[str, Entity] = {}
+    relationships: tuple[Relationship, ...] = ()
+    segments: Mapping[str, Segment] = {}
+    values: Mapping[str, Value] = {}
+    metrics: Mapping[str, Metric] = {}
+    periods: Mapping[str, NamedPeriod] = {}
+    areas: Mapping[str, Area] = {}
+
+    @cached_property
+    def attributes(self) -> Mapping[str, Attribute]:
+        return {name: each for entity in self.entities.values() for name, each in entity.attributes.items()}
+
+    @cached_property
+    def entity_of(self) -> Mapping[str, str]:
+        """The entity of each attribute."""
+        return {name: owner for owner, entity in self.entities.items() for name in entity.attributes}
+
+    @cached_property
+    def roles(self) -> Mapping[str, Relationship]:
+        return {each.role: each for each in self.relationships if each.role}
+
+    @cached_property
+    def parents(self) -> Mapping[str, list[Relationship]]:
+        """The relationships that lead from each entity towards a key."""
+        found: dict[str, list[Relationship]] = {name: [] for name in self.entities}
+        for each in self.relationships:
+            found.setdefault(each.child, []).append(each)
+        return found
+
+    @cached_property
+    def children(self) -> Mapping[str, list[Relationship]]:
+        found: dict[str, list[Relationship]] = {name: [] for name in self.entities}
+        for each in self.relationships:
+            found.setdefault(each.parent, []).append(each)
+        return found
+
+    @cached_property
+    def kinds(self) -> Mapping[str, "Kind"]:
+        """What each bound id is bound as."""
+        sections: dict[Kind, Mapping[str, object]] = {
+            "area": self.areas,
+            "period": self.periods,
+            "role": self.roles,
+            "value": self.values,
+            "segment": self.segments,
+            "metric": self.metrics,
+            "attribute": self.attributes,
+            "entity": self.entities,
+        }
+        return {name: kind for kind, section in sections.items() for name in section}
+
+
+Kind = Literal["entity", "attribute", "metric", "segment", "value", "role", "period", "area"]

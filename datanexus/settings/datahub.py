@@ -1,0 +1,7 @@
+"""The DataHub server that the glossary follows."""
+
+from datanexus.settings.section import Section
+
+
+class DataHubSettings(Section):
+    pass

@@ -1,0 +1,7 @@
+"""An outside graph database."""
+
+from datanexus.settings.section import Section
+
+
+class GraphSettings(Section):
+    pass

@@ -1,0 +1,88 @@
+"""The ledger: the one home of all that changes while DataNexus runs."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import URL, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+
+from datanexus.errors import InputError, ServiceError
+from datanexus.stores.ledger import revisions
+from datanexus.stores.ledger.schema import Transaction, every_table
+
+if TYPE_CHECKING:
+    from datanexus.stores import Stores
+
+LOCK_WAIT_SECONDS = 60
+
+
+class Ledger:
+    def __init__(self, stores: "Stores") -> None:
+        self.url = ledger_url(stores.settings.ledger.get_secret_value(), stores.root)
+        self._embedded = self.url.get_backend_name() == "sqlite"
+        self._one_writer = RLock()
+        self._engine = create_engine(
+            self.url,
+            json_serializer=partial(json.dumps, ensure_ascii=False),
+            hide_parameters=True,
+            pool_pre_ping=not self._embedded,
+            max_overflow=-1 if self._embedded else 20,
+            connect_args={"timeout": LOCK_WAIT_SECONDS} if self._embedded else {"connect_timeout": 10},
+        )
+        if self._embedded:
+            Path(self.url.database or "").parent.mkdir(parents=True, exist_ok=True)
+            event.listen(self._engine, "connect", _tune_sqlite)
+        with self.write() as tx:
+            every_table().create_all(tx)
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        with _faults_named(), self._engine.connect() as tx:
+            yield tx
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """All or nothing, and on disk when the block ends. Do not nest."""
+        # Threads queue on a lock rather than in SQLite's busy handler, which sleeps between tries.
+        with _faults_named(), self._one_writer, self._engine.begin() as tx:
+            if self._embedded:
+                tx.exec_driver_sql("BEGIN IMMEDIATE")
+            yield tx
+
+    def revisions(self) -> dict[str, int]:
+        with self.read() as tx:
+            return revisions.current(tx)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def ledger_url(setting: str, root: Path) -> URL:
+    try:
+        url = make_url(setting)
+    except ArgumentError:
+        raise InputError("ledger.bad_url") from None
+    if url.get_backend_name() == "postgresql":
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or not url.database:
+        raise InputError("ledger.bad_url")
+    return url.set(database=str((root / url.database).resolve()))
+
+
+def _tune_sqlite(connection: Any, _record: object) -> None:
+    connection.isolation_level = None
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+@contextmanager
+def _faults_named() -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError) as error:
+        raise ServiceError("ledger.ledger_failed", cause=str(error.orig).partition("\n")[0]) from error

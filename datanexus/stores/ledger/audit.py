@@ -1,0 +1,44 @@
+"""Who did what, and when. Questions have a table of their own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, Column, DateTime, Integer, String, Table, delete, insert, select
+
+from datanexus.stores.ledger.schema import Transaction, metadata, now
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", DateTime, nullable=False, index=True),
+    Column("actor", String, nullable=False),
+    Column("action", String, nullable=False),
+    Column("subject", String, nullable=False, index=True),
+    Column("detail", JSON, nullable=False),
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    at: datetime
+    actor: str
+    action: str
+    subject: str
+    detail: Mapping[str, Any]
+
+
+def record(tx: Transaction, actor: str, action: str, subject: str, **detail: Any) -> None:
+    tx.execute(insert(audit), {"at": now(), "actor": actor, "action": action, "subject": subject, "detail": detail})
+
+
+def entries(tx: Transaction, subject: str | None = None, limit: int = 100, offset: int = 0) -> list[Entry]:
+    query = select(audit).order_by(audit.c.id.desc()).limit(limit).offset(offset)
+    return [Entry(*row) for row in tx.execute(query.where(audit.c.subject == subject) if subject else query)]
+
+
+def forget(tx: Transaction, before: datetime) -> None:
+    tx.execute(delete(audit).where(audit.c.at < before))

@@ -1,0 +1,25 @@
+"""A counter for each topic, by which every process sees that another has changed it."""
+
+from sqlalchemy import Column, Integer, String, Table, select
+
+from datanexus.stores.ledger.schema import Transaction, metadata
+from datanexus.stores.ledger.upsert import upsert
+
+revisions = Table(
+    "revisions",
+    metadata,
+    Column("topic", String, primary_key=True),
+    Column("number", Integer, nullable=False),
+)
+_ALL = select(revisions)
+
+
+def bump(tx: Transaction, topic: str) -> int:
+    """The row stays locked until the transaction ends, so a topic's writers commit in the order of their numbers."""
+    first = upsert(tx, revisions).values(topic=topic, number=1)
+    statement = first.on_conflict_do_update(["topic"], set_={"number": revisions.c.number + 1})
+    return int(tx.execute(statement.returning(revisions.c.number)).scalar_one())
+
+
+def current(tx: Transaction) -> dict[str, int]:
+    return {topic: number for topic, number in tx.execute(_ALL)}

@@ -1,0 +1,113 @@
+"""Tables as people keep them, in CSV or a workbook."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from datanexus.errors import InputError
+from datanexus.ontology.glossary import fold
+from datanexus.workspace.text import decode, read_bytes
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_UNPACKED_BYTES = 500 * 2**20
+HEADER_ROWS = 50
+"""How far down a header is looked for."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: Sequence[Sequence[str]]
+    """Trimmed text. Each cell of a merged range holds the range's value."""
+
+    def header(
+        self, columns: Mapping[str, Collection[str]], required: Collection[str]
+    ) -> tuple[int, dict[str, int]] | None:
+        """The first row that has the required columns, under any of their headings, and where each column stands."""
+        known = {heading_key(heading): name for name, headings in columns.items() for heading in (name, *headings)}
+        for index, row in enumerate(self.rows[:HEADER_ROWS]):
+            found = {
+                known[key]: at for at, cell in reversed(list(enumerate(row))) if (key := heading_key(cell)) in known
+            }
+            if set(required) <= found.keys():
+                return index, found
+        return None
+
+    def records(
+        self, columns: Mapping[str, Collection[str]], required: Collection[str]
+    ) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row below the header, with its line number, but for empty rows and repeats of the header."""
+        header = self.header(columns, required)
+        if header is None:
+            raise InputError("files.no_header", sheet=self.name, columns=list(required))
+        start, places = header
+        for line, row in enumerate(self.rows[start + 1 :], start + 2):
+            if any(row) and row != self.rows[start]:
+                yield line, {name: row[at] if at < len(row) else "" for name, at in places.items()}
+
+
+def heading_key(cell: str) -> str:
+    return "".join(filter(str.isalnum, fold(cell)))
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    raw = read_bytes(path)
+    if path.suffix.lower() in WORKBOOKS:
+        return _workbook(raw, path)
+    return [Sheet(path.name, _delimited(decode(raw, path), path))]
+
+
+def refuse_zip_bomb(raw: bytes, name: object) -> None:
+    try:
+        unpacked = sum(member.file_size for member in ZipFile(io.BytesIO(raw)).infolist())
+    except BadZipFile:
+        return
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise InputError("files.unpacks_too_large", file=name, limit=MAX_UNPACKED_BYTES // 2**20)
+
+
+def _delimited(text: str, path: Path) -> list[list[str]]:
+    # `csv.Sniffer` is misled by a title above the header, so take the separator that gives the steadiest table.
+    def steadiness(separator: str) -> int:
+        rows = csv.reader(io.StringIO(text[:65536], newline=""), delimiter=separator)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max((count * count * width for width, count in widths.items()), default=0)
+
+    try:
+        separator = max(",;\t|", key=steadiness)
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        return [[cell.strip() for cell in row] for row in rows]
+    except csv.Error as error:
+        raise InputError("files.unreadable", file=path, cause=error) from None
+
+
+def _workbook(raw: bytes, path: Path) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    refuse_zip_bomb(raw, path)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        found = [book.get_sheet_by_name(name) for name in book.sheet_names]
+    except CalamineError as error:
+        raise InputError("files.unreadable", file=path, cause=error) from None
+    sheets = []
+    for sheet in found:
+        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+            for row in rows[top : bottom + 1]:
+                row[left : right + 1] = [rows[top][left] for _ in row[left : right + 1]]
+        sheets.append(Sheet(sheet.name, rows))
+    return sheets
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    return str(cell).strip()

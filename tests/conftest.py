@@ -1,0 +1,30 @@
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+
+from datanexus import Nexus
+from tests.workspaces import write_workspace
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def open_workspace(tmp_path_factory):
+    """Takes `write_workspace`'s keywords and gives an open Nexus."""
+    with ExitStack() as stack:
+        yield lambda **files: stack.enter_context(Nexus.open(write_workspace(tmp_path_factory.mktemp("w"), **files)))
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the real command line in a process of its own."""
+
+    def run(*args, **options):
+        command = [sys.executable, "-m", "datanexus", *map(str, args)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+    return run
