@@ -23,11 +23,10 @@ from sqlalchemy import (
 
 from datanexus.ontology.proposal import Proposal, ProposalKind
 from datanexus.stores.ledger import edits
-from datanexus.stores.ledger.schema import Transaction, metadata, now
+from datanexus.stores.ledger.schema import Transaction, batches, metadata, now
 from datanexus.stores.ledger.upsert import upsert
 
 State = Literal["open", "approved", "corrected", "remapped", "created", "rejected", "settled"]
-BATCH = 5000
 
 items = Table(
     "review_items",
@@ -72,13 +71,22 @@ def propose(tx: Transaction, proposals: Iterable[Proposal], *, reopen: Sequence[
     for state in reopen:
         undecided |= items.c.state == state
     tx.execute(statement.on_conflict_do_update(["kind", "key"], set_=fresh, where=undecided), list(rows.values()))
-    ids: dict[tuple[str, str], int] = {}
-    for kind in {kind for kind, _ in rows}:
-        keys = [key for each, key in rows if each == kind]
-        for start in range(0, len(keys), BATCH):
-            chosen = (items.c.kind == kind) & items.c.key.in_(keys[start : start + BATCH])
-            ids.update({(kind, key): id_ for key, id_ in tx.execute(select(items.c.key, items.c.id).where(chosen))})
+    ids = {
+        (kind, key): item_id
+        for kind in {kind for kind, _ in rows}
+        for key, (item_id, _) in states(tx, kind, (key for each, key in rows if each == kind)).items()
+    }
     return [ids[each.kind, each.key] for each in wanted]
+
+
+def states(tx: Transaction, kind: ProposalKind, keys: Iterable[str]) -> dict[str, tuple[int, State]]:
+    """The id and state of the item with each key, where there is one."""
+    query = select(items.c.key, items.c.id, items.c.state).where(items.c.kind == kind)
+    return {
+        key: (item_id, state)
+        for batch in batches(keys)
+        for key, item_id, state in tx.execute(query.where(items.c.key.in_(batch)))
+    }
 
 
 def get(tx: Transaction, item_id: int) -> Item | None:

@@ -22,4 +22,9 @@ def bump(tx: Transaction, topic: str) -> int:
 
 
 def current(tx: Transaction) -> dict[str, int]:
-    return {topic: number for topic, number in tx.execute(_ALL)}
+    return {row.topic: row.number for row in tx.execute(_ALL)}
+
+
+def put(tx: Transaction, topic: str, number: int) -> None:
+    statement = upsert(tx, revisions).values(topic=topic, number=number)
+    tx.execute(statement.on_conflict_do_update(["topic"], set_={"number": number}))
