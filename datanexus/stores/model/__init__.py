@@ -1,0 +1,143 @@
+"""The language model, at any OpenAI-compatible endpoint. Every call is held to the budget and recorded."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, time
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from datanexus.answer import Usage
+from datanexus.errors import ServiceError
+from datanexus.stores.ledger import model_calls
+from datanexus.stores.model.meter import Meter
+from datanexus.stores.model.turns import Turn, assistant, estimate_tokens, system, user
+
+if TYPE_CHECKING:
+    from datanexus.stores import Stores
+    from datanexus.stores.model.replies import Reply
+
+__all__ = ["Meter", "Model", "Turn", "assistant", "estimate_tokens", "system", "user"]
+
+Shape = TypeVar("Shape", bound=BaseModel)
+EMBEDDING_BATCH = 32
+"""OpenAI takes 300,000 tokens a request and 8,192 a text."""
+MILLION = 1_000_000
+
+
+class Model:
+    def __init__(self, stores: "Stores") -> None:
+        from datanexus.stores.model.endpoint import connect
+
+        assert stores.settings.model
+        self.settings = stores.settings.model
+        self._stores = stores
+        self._client = connect(self.settings)
+        self._options: dict[str, Any] = {"temperature": 0, "max_tokens": self.settings.max_tokens}
+
+    def chat(self, turns: Sequence[Turn], meter: Meter, on_text: Callable[[str], None] | None = None) -> str:
+        return self._complete(turns, meter, on_text)
+
+    def structured(self, turns: Sequence[Turn], shape: type[Shape], meter: Meter) -> Shape:
+        from openai import pydantic_function_tool
+
+        strict = pydantic_function_tool(shape)["function"]
+        schema = {"name": strict["name"], "schema": strict["parameters"], "strict": True}
+        text = self._complete(turns, meter, None, response_format={"type": "json_schema", "json_schema": schema})
+        try:
+            return shape.model_validate_json(text)
+        except ValidationError:
+            raise ServiceError("model.model_malformed") from None
+
+    def embed(self, texts: Sequence[str], meter: Meter) -> list[list[float]]:
+        batches = (texts[start : start + EMBEDDING_BATCH] for start in range(0, len(texts), EMBEDDING_BATCH))
+        return [vector for batch in batches for vector in self._embed(batch, meter)]
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _complete(
+        self, turns: Sequence[Turn], meter: Meter, on_text: Callable[[str], None] | None, **request: Any
+    ) -> str:
+        from datanexus.stores.model.endpoint import faults_named
+        from datanexus.stores.model.replies import Reply
+
+        def heard(text: str) -> None:
+            meter.stop_if_cancelled()
+            if on_text and text:
+                on_text(text)
+
+        self._admit(meter)
+        reply = Reply()
+        # Only a streamed reply can be stopped half way.
+        streaming = {"stream": True, "stream_options": {"include_usage": True}} if on_text or meter.cancel else {}
+        with faults_named(self.settings):
+            response = self._create(model=self.settings.name, messages=turns, **request, **streaming)
+            try:
+                if streaming:
+                    with response:
+                        reply.follow(response, self.settings.timeout, heard)
+                else:
+                    reply.take(response)
+            finally:
+                self._record(meter, self.settings.name, self._usage(turns, reply))
+        return reply.text()
+
+    def _create(self, **request: Any) -> Any:
+        """Reasoning models refuse a temperature and want another name for `max_tokens`, and say which in a 400."""
+        from openai import BadRequestError
+
+        options = dict(self._options)
+        try:
+            return self._client.chat.completions.create(**request, **options)
+        except BadRequestError as error:
+            if error.param not in options or not str(error.code).startswith("unsupported_"):
+                raise
+            refused = options.pop(error.param)
+            self._options = options | ({"max_completion_tokens": refused} if error.param == "max_tokens" else {})
+        return self._create(**request)
+
+    def _embed(self, texts: Sequence[str], meter: Meter) -> list[list[float]]:
+        from datanexus.stores.model.endpoint import faults_named
+        from datanexus.stores.model.replies import vectors_of
+
+        assert self.settings.embedding
+        self._admit(meter)
+        with faults_named(self.settings):
+            response = self._client.embeddings.create(
+                model=self.settings.embedding, input=list(texts), encoding_format="float"
+            )
+        vectors, counted = vectors_of(response, len(texts))
+        tokens = counted or sum(map(estimate_tokens, texts))
+        cost = tokens * self.settings.prices.embedding / MILLION
+        self._record(meter, self.settings.embedding, Usage(prompt_tokens=tokens, cost=cost))
+        return vectors
+
+    def _usage(self, turns: Sequence[Turn], reply: "Reply") -> Usage:
+        """Estimated where the server gave no count, so that a cancelled call still counts against the budget."""
+        if counted := reply.tokens:
+            prompt, written, details = counted.prompt_tokens, counted.completion_tokens, counted.prompt_tokens_details
+            cached = (details and details.cached_tokens) or 0
+        else:
+            prompt, cached = sum(estimate_tokens(turn["content"]) for turn in turns), 0
+            written = estimate_tokens("".join(reply.pieces))
+        prices = self.settings.prices
+        cached_price = prices.prompt if prices.cached is None else prices.cached
+        cost = (prompt - cached) * prices.prompt + cached * cached_price + written * prices.completion
+        return Usage(prompt, cached, written, cost / MILLION)
+
+    def _admit(self, meter: Meter) -> None:
+        meter.stop_if_cancelled()
+        budget, tokens = self.settings.daily_budget, self.settings.daily_tokens
+        if budget is None and tokens is None:
+            return
+        midnight = datetime.combine(self._stores.settings.today(), time(), self._stores.settings.timezone)
+        with self._stores.ledger.read() as tx:
+            used = model_calls.spent(tx, midnight.astimezone(UTC).replace(tzinfo=None)).usage
+        spending = ((used.cost, budget), (used.prompt_tokens + used.completion_tokens, tokens))
+        if any(limit is not None and spent >= limit for spent, limit in spending):
+            raise ServiceError("model.model_budget")
+
+    def _record(self, meter: Meter, model: str, usage: Usage) -> None:
+        meter.add(usage)
+        with self._stores.ledger.write() as tx:
+            model_calls.record(tx, meter.actor, meter.purpose, model, usage)
