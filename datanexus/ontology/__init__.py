@@ -1,8 +1,8 @@
 """The glossary and its bindings, as one immutable value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from datanexus.ontology import vocabulary
 from datanexus.ontology.bindings import Bindings
@@ -12,6 +12,19 @@ from datanexus.ontology.verified import VerifiedQuestion
 from datanexus.settings import Settings
 
 T = TypeVar("T")
+Part = Literal["labels", "links", "notes", "bindings", "verified"]
+PARTS: frozenset[Part] = frozenset(get_args(Part))
+_DEPENDENCIES: dict[object, frozenset[Part]] = {}
+
+
+def depends_on(*parts: Part) -> Callable[[T], T]:
+    """Declares that an index reads only these parts of an ontology, so that a change to others does not rebuild it."""
+
+    def declare(build: T) -> T:
+        _DEPENDENCIES[build] = frozenset(parts)
+        return build
+
+    return declare
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +43,14 @@ class Ontology:
         return self.term(name).label(language)
 
     def derived(self, build: Callable[["Ontology"], T]) -> T:
-        """`build(self)`, computed once: an index lives exactly as long as the ontology that it was built from."""
+        """`build(self)`, computed once: an index lives as long as the parts of the ontology that it was built from."""
         if build not in self._derived:
             self._derived[build] = build(self)
         index: T = self._derived[build]
         return index
+
+    def inherit(self, earlier: "Ontology", changed: Set[Part]) -> None:
+        """Takes over the indexes that the change leaves true."""
+        for build, index in earlier._derived.copy().items():
+            if build in _DEPENDENCIES and _DEPENDENCIES[build].isdisjoint(changed):
+                self._derived[build] = index
