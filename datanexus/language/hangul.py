@@ -1,0 +1,33 @@
+"""Korean syllables: their letters, and the particle that follows them."""
+
+import unicodedata
+from functools import cache
+
+from datanexus.language.text import is_hangul
+
+_INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+_VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+_FINALS = ("", *"ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ")
+_SOUNDS = dict(zip("013678lmn", "영일삼육칠팔엘엠엔", strict=True))
+
+
+def jamo(text: str) -> str:
+    """Each syllable as its letters, so that a slip of one key is one edit."""
+    return "".join(map(_letters, unicodedata.normalize("NFC", text)))
+
+
+def particle(word: str, pair: str) -> str:
+    """The word with the particle that its last sound takes. `pair` gives the form after a consonant first: 은/는."""
+    closed, _, open_ = pair.partition("/")
+    last = next((character for character in reversed(word.lower()) if character.isalnum()), "")
+    final = _letters(_SOUNDS.get(last, last))[2:]
+    return word + (open_ if not final or (final == "ㄹ" and open_ == "로") else closed)
+
+
+@cache
+def _letters(character: str) -> str:
+    if not is_hangul(character):
+        return character
+    rest, final = divmod(ord(character) - ord("가"), len(_FINALS))
+    initial, vowel = divmod(rest, len(_VOWELS))
+    return _INITIALS[initial] + _VOWELS[vowel] + _FINALS[final]

@@ -1,0 +1,268 @@
+"""Periods as people write them: a small grammar over the calendar words of both languages."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import Any, NamedTuple
+
+from datanexus.language.calendar import Moment, floor, shifted, whole
+from datanexus.language.chart import Chart, Edge
+from datanexus.language.lexicon import phrases
+from datanexus.language.numbers import Quantity, number_chart
+from datanexus.language.text import Text, longest
+from datanexus.ontology.plan import Grain, Period
+
+YEARS = range(1800, 2200)
+MAX_STEPS = {"day": 40_000, "week": 5000, "month": 1200, "quarter": 400, "half": 200, "year": 100}
+_NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d{4})([-./]) ?(\d\d?)(?:\2 ?(\d\d?))?(?![\d/])")
+_SIZES = {"half": 2, "quarter": 4, "month": 12, "day": 31}
+
+
+class Dated(NamedTuple):
+    period: Period
+    grain: Grain | None = None
+    """Set if the period is exactly one of that grain."""
+    closing: bool = False
+    """Only its end is meant: "as of March"."""
+
+
+@dataclass(frozen=True, slots=True)
+class PeriodSpan:
+    start: int
+    end: int
+    period: Period
+    grain: Grain | None
+
+
+def find_periods(text: str, today: date, fiscal_year_start: int = 1) -> list[PeriodSpan]:
+    spelt = Text(text)
+    found = longest(periods_in(number_chart(spelt), Calendar(today, fiscal_year_start)))
+    return [PeriodSpan(spelt.starts[start], spelt.ends[end], each.period, each.grain) for start, end, each in found]
+
+
+def periods_in(chart: Chart, calendar: "Calendar") -> list[Edge]:
+    """Every period in a chart of numbers, overlaps included."""
+    text = chart.text
+    for start, end, senses in phrases("calendar").find(text):
+        for tag, value in senses.items():
+            chart.add(tag, start, end, value)
+    for start, end, match in chart.matches(_NUMERIC_DATE):
+        year, month, day = int(match[1]), int(match[3]), int(match[4]) if match[4] else None
+        if year in YEARS and 1 <= month <= 12 and day != 0:
+            chart.add("moment", start, end, Moment(year, month=month, day=day))
+    if "-" in text.raw or "–" in text.raw:
+        for at in text.starts:
+            if text.gap(at).strip() in ("-", "–"):
+                chart.add("through", at, at)
+    for kinds, into, build in _GRAMMAR:
+        if chart[kinds[0]]:
+            chart.combine(kinds, into, build.__get__(calendar))
+    return chart["period"]
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """Each method builds a part of the grammar from the values of the parts before it, or None."""
+
+    today: date
+    fiscal_year_start: int = 1
+
+    def whole_number(self, quantity: Quantity) -> int | None:
+        return quantity.value if quantity.unit is None and isinstance(quantity.value, int) else None
+
+    def position(self, quantity: Quantity) -> int | None:
+        return int(quantity.value) if quantity.unit == "ordinal" else None
+
+    def year(self, number: int) -> Moment | None:
+        return Moment(number) if number in YEARS else None
+
+    def part(self, number: int, grain: str) -> Moment | None:
+        if grain == "fiscal_year":
+            year = self.part(number, "year")
+            return year and replace(year, fiscal=True)
+        if grain == "year":
+            return (
+                Moment(self.today.year - (self.today.year - number) % 100) if 10 <= number < 100 else self.year(number)
+            )
+        parts: dict[str, Any] = {grain: number}
+        return Moment(**parts) if 1 <= number <= _SIZES.get(grain, 0) else None
+
+    def part_after(self, grain: str, number: int) -> Moment | None:
+        return self.part(number, grain)
+
+    def named(self, name: str) -> Moment | None:
+        grain, number = name.split()
+        return self.part(int(number), grain)
+
+    def day_after(self, name: str, day: int) -> Moment | None:
+        month, rest = self.named(name), self.part(day, "day")
+        return month and rest and month.merged(rest)
+
+    def day_before(self, day: int, *rest: str) -> Moment | None:
+        return self.day_after(rest[-1], day)
+
+    def full_date(self, day: int, name: str, year: int) -> Moment | None:
+        moment = self.day_after(name, day)
+        return moment and replace(moment, year=year) if year in YEARS else None
+
+    def fiscal(self, _: str, moment: Moment) -> Moment:
+        return replace(moment, fiscal=True)
+
+    def merged(self, first: Moment, *rest: Any) -> Moment | None:
+        return first.merged(rest[-1])
+
+    def relative(self, steps: str | int, grain: Grain) -> Dated | None:
+        if abs(int(steps)) > MAX_STEPS[grain.removeprefix("fiscal_")]:
+            return None
+        return Dated(whole(shifted(floor(self.today, grain, self.fiscal_year_start), grain, int(steps)), grain), grain)
+
+    def deictic(self, name: Any) -> Dated | None:
+        grain, steps = name.split()
+        return self.relative(steps, grain)
+
+    def ago(self, count: int, grain: Grain, _: str) -> Dated | None:
+        return self.relative(-count, grain)
+
+    def as_moment(self, dated: Dated) -> Moment | None:
+        """ "Last year" as a year, so that "작년 3월" can add a month to it."""
+        start = dated.period.start
+        assert start
+        if dated.grain in ("year", "fiscal_year"):
+            return Moment(start.year, fiscal=dated.grain != "year")
+        return Moment(start.year, month=start.month) if dated.grain == "month" else None
+
+    def resolved(self, moment: Moment, latest: date | None = None) -> Dated | None:
+        start = moment.start(latest or self.today, self.fiscal_year_start)
+        return Dated(whole(start, moment.grain), moment.grain) if start else None
+
+    def stepped(self, steps: str, moment: Moment) -> Dated | None:
+        """ "Last March" is the latest that has ended; "this March" is this year's."""
+        if moment.year or int(steps) > 0:
+            return self.resolved(moment) if steps == "-1" else None
+        if steps == "0":
+            return self.resolved(replace(moment, year=self.today.year))
+        return self.resolved(moment, floor(self.today, moment.grain, self.fiscal_year_start) - timedelta(1))
+
+    def window(self, direction: str, count: int, grain: Grain) -> Dated | None:
+        """Whole grains next to the one now running. One week or one year is counted in days or months."""
+        if count == 1 and grain in ("week", "year"):
+            return self.window(direction, 7, "day") if grain == "week" else self.window(direction, 12, "month")
+        steps = (1, count) if direction == "ahead" else (-count, -1)
+        first, last = (self.relative(step, grain) for step in steps)
+        return Dated(Period(first.period.start, last.period.end)) if first and last and count > 0 else None
+
+    def window_of_one(self, direction: str, grain: Grain) -> Dated | None:
+        return self.window(direction, 1, grain)
+
+    def window_named(self, direction: str, length: Any) -> Dated | None:
+        grain, count = length.split()
+        return self.window(direction, int(count), grain)
+
+    def between(self, first: Moment, _: str, last: Moment) -> Dated | None:
+        """Each end borrows the year and month that it lacks from the other."""
+        if last.day and not last.month:
+            last = replace(last, month=first.month)
+        if first.year and not last.year:
+            opening = self.resolved(first)
+            ends = (self.resolved(replace(last, year=first.year + later)) for later in (0, 1))
+            return next((found for end in ends if (found := self.spanning(opening, "", end))), None)
+        closing = self.resolved(last)
+        return closing and self.spanning(self.resolved(first, closing.period.start), "", closing)
+
+    def between_numbered(self, number: int, _: str, last: Moment) -> Dated | None:
+        """ "1~3월": the first end takes the grain of the last."""
+        first = self.part(number, last.grain) if not (last.year and last.grain != "year") else None
+        return first and self.between(first, "", last)
+
+    def between_within(self, year: Moment, number: int, _: str, last: Moment) -> Dated | None:
+        part = self.part(number, last.grain)
+        first = part and year.merged(part)
+        return first and self.between(first, "", last)
+
+    def spanning(self, first: Dated | None, _: str, last: Dated | None) -> Dated | None:
+        start, end = first and first.period.start, last and last.period.end
+        return Dated(Period(start, end)) if start and end and start < end else None
+
+    def enclosed(self, _: str, first: Moment, __: str, last: Moment) -> Dated | None:
+        return self.between(first, "", last)
+
+    def bounded(self, side: str, dated: Dated) -> Dated | None:
+        start, end, tomorrow = dated.period.start, dated.period.end, self.today + timedelta(1)
+        assert start and end
+        return {
+            "since": Dated(Period(start, tomorrow, to_date=True) if start < tomorrow else Period(start, None)),
+            "after": Dated(Period(end, None)),
+            "before": Dated(Period(None, start)),
+            "until": Dated(Period(None, end)),
+            "so far": Dated(Period(start, min(end, tomorrow), to_date=end > tomorrow)) if start < tomorrow else None,
+            "closing": dated._replace(closing=True),
+            "whole": dated,
+        }[side]
+
+    def bounded_after(self, dated: Dated, side: str) -> Dated | None:
+        return self.bounded(side, dated)
+
+    def to_date(self, grain: Grain) -> Dated | None:
+        running = self.relative(0, grain)
+        return running and self.bounded("so far", running)
+
+    def first_of(self, _: str, count: int, grain: str, __: str, dated: Dated) -> Dated | None:
+        start, end = dated.period.start, dated.period.end
+        assert start and end
+        if not 0 < count <= MAX_STEPS[grain.removeprefix("fiscal_")] or (grain not in ("day", "month", "quarter")):
+            return None
+        return Dated(Period(start, min(end, shifted(start, grain, count))))
+
+    def same(self, *values: Any) -> Any:
+        return next(value for value in values if not isinstance(value, str))
+
+
+def _rules(*rules: tuple[str, str, Callable[..., Any]]) -> list[tuple[tuple[str, ...], str, Callable[..., Any]]]:
+    return [(tuple(kinds.split()), into, build) for kinds, into, build in rules]
+
+
+# In order: a rule sees only what the rules before it made. A "point" is one day, week, month, quarter, half or year.
+_GRAMMAR = _rules(
+    ("quantity", "number", Calendar.whole_number),
+    ("quantity", "position", Calendar.position),
+    ("number", "moment", Calendar.year),
+    ("number part", "moment", Calendar.part),
+    ("position length", "moment", Calendar.part),
+    ("part_before number", "moment", Calendar.part_after),
+    ("named", "moment", Calendar.named),
+    ("named number", "moment", Calendar.day_after),
+    ("named position", "moment", Calendar.day_after),
+    ("position named", "moment", Calendar.day_before),
+    ("position of named", "moment", Calendar.day_before),
+    ("number named number", "moment", Calendar.full_date),
+    ("deictic", "point", Calendar.deictic),
+    ("step length", "point", Calendar.relative),
+    ("number length ago", "point", Calendar.ago),
+    ("point", "moment", Calendar.as_moment),
+    ("moment moment", "moment", Calendar.merged),
+    ("moment moment", "moment", Calendar.merged),
+    ("moment of moment", "moment", Calendar.merged),
+    ("fiscal moment", "moment", Calendar.fiscal),
+    ("moment", "point", Calendar.resolved),
+    ("step moment", "point", Calendar.stepped),
+    ("article point", "point", Calendar.same),
+    ("article moment", "moment", Calendar.same),
+    ("moment through moment", "range", Calendar.between),
+    ("number through moment", "range", Calendar.between_numbered),
+    ("moment number through moment", "range", Calendar.between_within),
+    ("between moment and moment", "period", Calendar.enclosed),
+    ("point through point", "range", Calendar.spanning),
+    ("opening range", "range", Calendar.same),
+    ("range closing", "range", Calendar.same),
+    ("range", "period", Calendar.same),
+    ("point", "period", Calendar.same),
+    ("edge point", "period", Calendar.bounded),
+    ("point edge_after", "period", Calendar.bounded_after),
+    ("window number length", "period", Calendar.window),
+    ("window counted length", "period", Calendar.window),
+    ("window span", "period", Calendar.window_named),
+    ("window length", "period", Calendar.window_of_one),
+    ("to_date", "period", Calendar.to_date),
+    ("leading number length of point", "period", Calendar.first_of),
+)
