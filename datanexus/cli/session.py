@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -15,6 +15,7 @@ from datanexus.messages import say
 if TYPE_CHECKING:
     from datanexus.nexus import Nexus
 
+T = TypeVar("T")
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Act with this user's role and data policies.")]
 Batch = Annotated[Path | None, typer.Option(help="Read JSON Lines and print one JSON line for each.")]
@@ -55,6 +56,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
     Console().print(table)
+
+
+def progress(work: Sequence[T]) -> Iterable[T]:
+    """Shows a bar on a terminal, and nothing elsewhere."""
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(work, "", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
 def printable(text: str) -> str:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from datanexus.nexus.templates import TemplateDesk
     from datanexus.nexus.triples import TripleDesk
     from datanexus.nexus.users import UserDesk
+    from datanexus.nexus.words import WordDesk
 
 
 class Nexus(AskingDesk):
@@ -88,3 +89,9 @@ class Nexus(AskingDesk):
         from datanexus.nexus.users import UserDesk
 
         return UserDesk(self.stores, self.caller)
+
+    @property
+    def words(self) -> "WordDesk":
+        from datanexus.nexus.words import WordDesk
+
+        return WordDesk(self.stores, self.caller)

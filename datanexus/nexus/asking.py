@@ -1,7 +1,77 @@
 """Asking a question."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from threading import Event
+from time import perf_counter
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from datanexus.answer import Answer
+from datanexus.answer.question import Progress, Question, unwatched
+from datanexus.errors import InputError
 from datanexus.nexus.desk import Desk
+from datanexus.ontology import Ontology
+from datanexus.stores.ledger import questions
+
+if TYPE_CHECKING:
+    from datanexus.router.choice import Classification
+
+REMEMBERED_TURNS = 20
+MAX_CONVERSATION_ID = 100
 
 
 class AskingDesk(Desk):
-    pass
+    def ask(
+        self,
+        question: str,
+        today: date | str | None = None,
+        *,
+        previous: Sequence[str] = (),
+        conversation: str | None = None,
+        area: str | None = None,
+        cancel: Event | None = None,
+        progress: Progress = unwatched,
+    ) -> Answer:
+        """A follow-up is read after the `previous` questions, or after those of the `conversation` of an earlier Answer."""
+        from datanexus import router
+
+        started = perf_counter()
+        earlier = [self.question(text).text for text in (*self._turns(conversation), *previous)[-REMEMBERED_TURNS:]]
+        asked = self.question(question, today, previous=tuple(earlier), area=area, cancel=cancel, progress=progress)
+        answer = replace(
+            router.answer(asked, self.ontology, self.stores),
+            id=uuid4().hex,
+            conversation=conversation or uuid4().hex,
+            elapsed_ms=(perf_counter() - started) * 1000,
+        )
+        with self.stores.ledger.write() as tx:
+            questions.record(tx, asked, answer)
+        return answer
+
+    def classify(self, question: str, today: date | str | None = None) -> "Classification":
+        """The route that the question would take. No query is run for its answer, and no model is called."""
+        from datanexus import router
+
+        return router.classify(self.question(question, today), self.ontology, self.stores)
+
+    def execute_template(self, template_id: str, params: Mapping[str, object]) -> Answer:
+        from datanexus.nexus.templates import TemplateDesk
+
+        return TemplateDesk(self.stores, self.caller).run(template_id, params)
+
+    def under(self, ontology: Ontology) -> Callable[[Question], Answer]:
+        """Answers as they would be with another ontology. The questions are not recorded."""
+        from datanexus import router
+
+        return partial(router.answer, ontology=ontology, stores=self.stores)
+
+    def _turns(self, conversation: str | None) -> list[str]:
+        if not conversation:
+            return []
+        if len(conversation) > MAX_CONVERSATION_ID or not conversation.isprintable():
+            raise InputError("nexus.bad_conversation", limit=MAX_CONVERSATION_ID)
+        with self.stores.ledger.read() as tx:
+            return [turn.question for turn in questions.turns(tx, self.caller.name, conversation, REMEMBERED_TURNS)]

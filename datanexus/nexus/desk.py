@@ -1,5 +1,7 @@
 """One topic of the Python API, acting for one caller."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -13,6 +15,7 @@ from datanexus.stores import Stores
 from datanexus.workspace.live import LiveOntology
 
 MAX_QUESTION_CHARACTERS = 4000
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,12 @@ class Desk:
             raise InputError("nexus.question_too_long", limit=MAX_QUESTION_CHARACTERS)
         settings = self.stores.settings
         day = _day(today) if today else settings.today()
-        return Question(text.strip(), day, language_of(text, settings.language), self.caller, **context)
+        text = _UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).strip()
+        return Question(text, day, language_of(text, settings.language), self.caller, **context)
 
 
 def _day(given: date | str) -> date:
     try:
         return given if isinstance(given, date) else date.fromisoformat(given)
-    except ValueError:
+    except (TypeError, ValueError):
         raise InputError("nexus.bad_date", given=given) from None

@@ -1,7 +1,116 @@
 """Triples in, verdicts out, and the facts that were stored."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from datanexus import documents
+from datanexus.answer.caller import OPERATOR
+from datanexus.enforcer.extraction import without_model
+from datanexus.enforcer.lexicon import term_lexicon
+from datanexus.enforcer.meanings import Meanings
+from datanexus.enforcer.submitting import submit
+from datanexus.enforcer.triple_file import BadLine, read_triples, triple_of
+from datanexus.enforcer.upkeep import follow_glossary
+from datanexus.errors import NotFoundError
 from datanexus.nexus.desk import Desk
+from datanexus.ontology.fact import Fact
+from datanexus.ontology.passage import Passage
+from datanexus.ontology.triple import Standing, Triple, Verdict
+from datanexus.stores.ledger import audit, facts, triples
+from datanexus.stores.ledger.triples import Rejection
+
+
+@dataclass(frozen=True)
+class Extraction:
+    verdicts: tuple[Verdict, ...]
+    dropped: int
+    """Triples from the model that their passage did not bear out."""
 
 
 class TripleDesk(Desk):
-    pass
+    def submit(self, given: Iterable[Triple | Mapping[str, Any]], *, dry_run: bool = False) -> list[Verdict]:
+        """A verdict for each, in order. A malformed triple stops all of them before any is stored."""
+        checked = [triple_of({k: v for k, v in vars(t).items() if v} if isinstance(t, Triple) else t) for t in given]
+        return list(self._submit(checked, dry_run))
+
+    def submit_file(self, path: Path | str, *, dry_run: bool = False) -> Iterator[Verdict | BadLine]:
+        """A verdict or a complaint for each line, in order, as each batch is stored."""
+        self.caller.require("steward")
+        lines = list(read_triples(Path(path)))
+        verdicts = self._submit([line for line in lines if isinstance(line, Triple)], dry_run)
+        return (line if isinstance(line, BadLine) else next(verdicts) for line in lines)
+
+    def extract(
+        self,
+        names: Sequence[str] = (),
+        *,
+        dry_run: bool = False,
+        track: Callable[[list[Passage]], Iterable[Passage]] = iter,
+    ) -> Extraction:
+        """Sends the passages of these documents, or of all, through extraction and the enforcer."""
+        self.caller.require("steward")
+        chosen = names or documents.names(self.caller, self.stores)
+        passages = [p for name in chosen for p in documents.passages(name, self.caller, self.stores) if not p.deleted]
+        found: list[Triple | None] = []
+        try:
+            for passage in track(passages):
+                found += self._extract(passage)
+        finally:
+            # What a model was paid for is kept, even if it fails on a later passage.
+            verdicts = tuple(self._submit([triple for triple in found if triple], dry_run))
+        return Extraction(verdicts, found.count(None))
+
+    def facts(self, name: str, *, ended: bool = False, limit: int = 1000) -> list[Fact]:
+        """The facts about a term, row or identifier. With `ended`, superseded and retracted ones too."""
+        from datanexus.router.known_facts import visible_facts
+
+        meanings = Meanings(self.ontology, self.stores, self.caller)
+        meanings.look_up([Triple(name, "IsA", name)])
+        iri = meanings.things[name].uri or name
+        return visible_facts(iri, meanings.ontology, self.stores, self.caller, ended=ended)[:limit]
+
+    def retract(self, fact_id: int) -> None:
+        self.caller.require("steward")
+        with self.stores.ledger.write() as tx:
+            if not 0 < fact_id < 2**31 or not facts.retract(tx, fact_id, self.caller.name):
+                raise NotFoundError("enforcer.no_such_fact", id=fact_id)
+            audit.record(tx, self.caller.name, "retracted", f"fact:{fact_id}")
+
+    def rejections(self, limit: int = 100, offset: int = 0) -> list[Rejection]:
+        self.caller.require("steward")
+        hidden = documents.hidden(self.caller, self.stores)
+        with self.stores.ledger.read() as tx:
+            return [each for each in triples.rejections(tx, limit, offset) if each.triple.document not in hidden]
+
+    def candidate_terms(self, limit: int = 20) -> list[tuple[str, int]]:
+        """The names that are still unknown, with the number of triples that were rejected for each."""
+        self.caller.require("steward")
+        lexicon = self.ontology.derived(term_lexicon)
+        with self.stores.ledger.read() as tx:
+            counted = triples.unknown_names(tx, documents.hidden(self.caller, self.stores))
+        return [(name, count) for name, count in counted if not lexicon.known(name)][:limit]
+
+    def tally(self) -> dict[Standing, int]:
+        self.caller.require("steward")
+        with self.stores.ledger.read() as tx:
+            return triples.tally(tx)
+
+    def _submit(self, given: Sequence[Triple], dry_run: bool) -> Iterator[Verdict]:
+        self.caller.require("steward")
+        meanings = Meanings(self.ontology, self.stores, self.caller)
+        if not dry_run:
+            follow_glossary(Meanings(meanings.ontology, self.stores, OPERATOR), self.stores.ledger)
+            with self.stores.ledger.write() as tx:
+                audit.record(tx, self.caller.name, "submitted", "triples", count=len(given))
+        return submit(given, meanings, self.stores.ledger, dry_run=dry_run)
+
+    def _extract(self, passage: Passage) -> list[Triple | None]:
+        found: list[Triple | None] = [*without_model(passage.text, self.ontology)]
+        if model := self.stores.model:
+            from datanexus.enforcer.extraction.prose import from_prose
+            from datanexus.stores.model import Meter
+
+            found += from_prose(passage.text, self.ontology, model, Meter("extraction", self.caller.name))
+        return [triple and replace(triple, document=passage.document, passage=passage.id) for triple in found]

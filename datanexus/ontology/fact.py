@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
+from urllib.parse import quote, unquote
 
 ROW = "urn:datanexus:row:"
 """Then `<entity>:<name>`, percent-encoded: a named row of a bound entity."""
@@ -33,3 +34,13 @@ class Fact:
 
     def holds_on(self, day: date) -> bool:
         return (self.valid_from or date.min) <= day < (self.valid_to or date.max)
+
+
+def row_iri(entity: str, name: str) -> str:
+    return f"{ROW}{quote(entity, safe='')}:{quote(name, safe='')}"
+
+
+def row_of(iri: str) -> tuple[str, str] | None:
+    """The entity and the name, if the IRI is a row's."""
+    entity, _, name = iri.removeprefix(ROW).partition(":")
+    return (unquote(entity), unquote(name)) if iri.startswith(ROW) else None

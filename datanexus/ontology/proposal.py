@@ -10,6 +10,7 @@ ProposalKind = Literal[
     "name",  # a doubtful name in triples
     "triple",  # a triple that conflicts with what is known
     "orphan",  # facts that lost a term
+    "word",  # a word from questions that a steward made a synonym
     "draft",  # a model's definition, synonym or translation
     "binding",  # terms and bindings from an import or from DataHub
     "held",  # a glossary change that would break a binding

@@ -1,0 +1,1 @@
+"""The stewards' one queue: what each decision on each kind of item means."""

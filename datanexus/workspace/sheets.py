@@ -56,7 +56,10 @@ def heading_key(cell: str) -> str:
 
 
 def read_sheets(path: Path) -> list[Sheet]:
-    raw = read_bytes(path)
+    return parse_sheets(read_bytes(path), path)
+
+
+def parse_sheets(raw: bytes, path: Path) -> list[Sheet]:
     if path.suffix.lower() in WORKBOOKS:
         return _workbook(raw, path)
     return [Sheet(path.name, _delimited(decode(raw, path), path))]

@@ -36,8 +36,9 @@ def record(tx: Transaction, actor: str, action: str, subject: str, **detail: Any
 
 
 def entries(tx: Transaction, subject: str | None = None, limit: int = 100, offset: int = 0) -> list[Entry]:
+    """Latest first. `subject` is a LIKE pattern."""
     query = select(audit).order_by(audit.c.id.desc()).limit(limit).offset(offset)
-    return [Entry(*row) for row in tx.execute(query.where(audit.c.subject == subject) if subject else query)]
+    return [Entry(*row) for row in tx.execute(query.where(audit.c.subject.like(subject)) if subject else query)]
 
 
 def forget(tx: Transaction, before: datetime) -> None:

@@ -85,10 +85,6 @@ def using(tx: Transaction, iri: str) -> list[Fact]:
     return _where(tx, _CURRENT & ((facts.c.subject == iri) | (facts.c.object == iri) | (facts.c.predicate == iri)))
 
 
-def stating(tx: Transaction, subject: str, predicate: str) -> list[Fact]:
-    return _where(tx, _CURRENT & (facts.c.subject == subject) & (facts.c.predicate == predicate))
-
-
 def statements(tx: Transaction, predicate: str, **end: str) -> list[Statement]:
     """Those that are current, with that predicate and, if given, that `subject` or `object`."""
     query = select(*(facts.c[name] for name in Statement._fields)).filter_by(predicate=predicate, **end)

@@ -89,6 +89,10 @@ def states(tx: Transaction, kind: ProposalKind, keys: Iterable[str]) -> dict[str
     }
 
 
+def keys(tx: Transaction, kind: ProposalKind) -> list[str]:
+    return list(tx.scalars(select(items.c.key).where(items.c.kind == kind)))
+
+
 def get(tx: Transaction, item_id: int) -> Item | None:
     row = tx.execute(select(items).where(items.c.id == item_id)).first()
     return _item(row) if row else None

@@ -50,16 +50,27 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Earlier:
+    action: Action
+    reason: str
+    pins: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Rejection:
     triple: Triple
     reason: str
     at: datetime
 
 
-def actions(tx: Transaction, keys: Iterable[str]) -> dict[str, Action]:
+def earlier(tx: Transaction, keys: Iterable[str]) -> dict[str, Earlier]:
     """What became of each of these triples, if it was submitted before."""
-    query = select(triples.c.key, triples.c.action)
-    return {row.key: row.action for batch in batches(keys) for row in tx.execute(query.where(triples.c.key.in_(batch)))}
+    query = select(triples.c.key, triples.c.action, triples.c.reason, triples.c.pins)
+    return {
+        key: Earlier(action, reason, pins or {})
+        for batch in batches(keys)
+        for key, action, reason, pins in tx.execute(query.where(triples.c.key.in_(batch)))
+    }
 
 
 def record(tx: Transaction, outcomes: Iterable[Outcome]) -> None:
@@ -85,6 +96,7 @@ def wait(tx: Transaction, keys: Collection[str], waits: Collection[tuple[int, st
         tx.execute(upsert(tx, waiting).on_conflict_do_nothing(), [{"item": item, "triple": key} for item, key in waits])
     weight = select(func.count()).where(waiting.c.item == items.c.id).scalar_subquery()
     for ids in batches(touched):
+        # The concatenation keeps SQLite from choosing the index on `state` over the primary key.
         still_open = update(items).where(items.c.id.in_(ids), items.c.state.concat("") == "open")
         tx.execute(still_open.values(weight=weight))
         tx.execute(still_open.where(items.c.weight == 0).values(state="settled", decided_at=now()))
@@ -112,10 +124,11 @@ def rejections(tx: Transaction, limit: int, offset: int) -> list[Rejection]:
     return [Rejection(Triple(*given), reason, at) for reason, at, *given in rows]
 
 
-def unknown_names(tx: Transaction) -> list[tuple[str, int]]:
+def unknown_names(tx: Transaction, but_documents: Collection[str]) -> list[tuple[str, int]]:
     """The names for which triples were rejected, most frequent first."""
     name, count = triples.c.unknown_name, func.count()
-    query = select(name, count).where(triples.c.action == "DISCARD", name.is_not(None)).group_by(name)
+    shown = func.coalesce(triples.c.document, "").not_in(but_documents)
+    query = select(name, count).where(triples.c.action == "DISCARD", name.is_not(None), shown).group_by(name)
     return [(text, times) for text, times in tx.execute(query.order_by(count.desc(), name))]
 
 

@@ -1,0 +1,26 @@
+"""Tells whether the queue was last judged against the glossary that is now in force."""
+
+from itertools import chain
+from zlib import crc32
+
+from datanexus.ontology import Ontology
+from datanexus.stores.ledger import revisions
+from datanexus.stores.ledger.schema import Transaction
+
+JUDGED_AGAINST = "judged against"
+"""Holds the checksum of the glossary against which the queue was last judged."""
+
+
+def checksum(ontology: Ontology) -> int:
+    """The same in every process, whatever the order of the terms."""
+    terms = ("\0".join((t.iri, *chain.from_iterable(t.labels + t.links + t.notes))) for t in ontology.glossary)
+    formulas = (f"{name}={metric.formula}" for name, metric in ontology.bindings.metrics.items())
+    return sum(crc32(text.encode()) for text in chain(terms, formulas)) % 2**31
+
+
+def is_in_step(tx: Transaction, ontology: Ontology) -> bool:
+    return revisions.current(tx).get(JUDGED_AGAINST) == ontology.derived(checksum)
+
+
+def mark_in_step(tx: Transaction, ontology: Ontology) -> None:
+    revisions.put(tx, JUDGED_AGAINST, ontology.derived(checksum))

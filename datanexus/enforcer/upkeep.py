@@ -1,0 +1,109 @@
+"""Keeps the queue and the facts in step with the glossary and with stewards' decisions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from datanexus.enforcer.judgment import review_key
+from datanexus.enforcer.meanings import Meanings
+from datanexus.enforcer.staleness import is_in_step, mark_in_step
+from datanexus.enforcer.submitting import judge_again
+from datanexus.messages import say
+from datanexus.ontology import Ontology
+from datanexus.ontology import vocabulary as v
+from datanexus.ontology.fact import Fact
+from datanexus.ontology.proposal import Proposal
+from datanexus.ontology.triple import Triple
+from datanexus.review.recording import origin
+from datanexus.review.rulings import Ruling
+from datanexus.stores.ledger import Ledger, facts, queue, triples
+from datanexus.stores.ledger.queue import Item
+from datanexus.stores.ledger.schema import Transaction
+
+
+def follow_glossary(meanings: Meanings, ledger: Ledger) -> None:
+    """If the glossary has changed, judges again what is queued, and flags the facts that lost a term."""
+    with ledger.read() as tx:
+        if not triples.any_submitted(tx) or is_in_step(tx, meanings.ontology):
+            return
+    with ledger.write() as tx:
+        judge_again(tx, triples.queued(tx), meanings)
+        _flag_orphans(tx, meanings.ontology)
+        mark_in_step(tx, meanings.ontology)
+
+
+def follow_rulings(tx: Transaction, rulings: Sequence[Ruling], meanings: Meanings, steward: str) -> int:
+    """Judges the triples that waited on these items. Gives the number that are now stored."""
+    waiting: dict[str, triples.Submission] = {}
+    for ruling in rulings:
+        proposal = ruling.item.proposal
+        if proposal.kind == "orphan":
+            _settle_orphans(tx, ruling, meanings.ontology, steward)
+        for each in triples.waiting_on(tx, ruling.item.id) if proposal.kind in ("name", "triple") else ():
+            each = waiting.get(each.triple.key, each)
+            waiting[each.triple.key] = (
+                replace(each, pins={**each.pins, proposal.key: ruling.pin}) if ruling.pin else each
+            )
+    vouched = {r.item.proposal.key for r in rulings if (r.item.proposal.kind, r.state) == ("triple", "approved")}
+    verdicts = judge_again(tx, list(waiting.values()), meanings, approver=steward, vouched=vouched)
+    return sum(verdict.action == "STORE" for verdict in verdicts)
+
+
+def follow_undo(tx: Transaction, item: Item, meanings: Meanings, steward: str) -> None:
+    """Takes back all that the decision let in or kept out, including triples that were submitted after it."""
+    key = item.proposal.key
+    if item.proposal.kind == "orphan":
+        facts.undo_supersession(tx, origin(item.id), steward)
+    if item.proposal.kind not in ("name", "triple") or item.decided_at is None:
+        return
+    affected = [each for each in triples.judged_since(tx, item.decided_at) if key in _keys(each.triple)]
+    facts.retract_triples(tx, (each.triple.key for each in affected), steward)
+    if item.proposal.kind == "triple":
+        facts.undo_supersession(tx, key, steward)
+    unpinned = [replace(each, pins={k: iri for k, iri in each.pins.items() if k != key}) for each in affected]
+    judge_again(tx, unpinned, meanings)
+
+
+def _keys(triple: Triple) -> tuple[str, ...]:
+    names = review_key(triple.subject, "subject"), review_key(triple.object, "object")
+    return triple.key, review_key(triple.predicate, "predicate"), *names
+
+
+def _flag_orphans(tx: Transaction, ontology: Ontology) -> None:
+    glossary, language = ontology.glossary, ontology.settings.language
+    known = glossary.terms.keys() | glossary.predicates.keys()
+    lost = {
+        iri: facts.using(tx, iri) for iri in facts.iris_in_use(tx) if iri not in known and not iri.startswith(v.NEXUS)
+    }
+    for item in queue.listed(tx, "orphan", "open"):
+        if item.proposal.key not in lost:
+            queue.move(tx, item.id, "open", "settled", "")
+    detail = {"reason": say("enforcer.lost_term", language)}
+    proposals = (
+        Proposal("orphan", iri, _name_in(held[0], iri), _examples(held, ontology), detail=detail, weight=len(held))
+        for iri, held in lost.items()
+    )
+    queue.propose(tx, proposals, reopen=("settled", "remapped", "rejected"))
+
+
+def _name_in(fact: Fact, iri: str) -> str:
+    return {fact.subject: fact.subject_label, fact.object: fact.object_label}.get(iri, iri)
+
+
+def _examples(held: Sequence[Fact], ontology: Ontology) -> tuple[str, ...]:
+    predicates, language = ontology.glossary.predicates, ontology.settings.language
+    verbs = (predicates.get(fact.predicate, ontology.term(fact.predicate)).label(language) for fact in held)
+    return tuple(
+        str(Triple(fact.subject_label, verb, fact.object_label)) for fact, verb in zip(held[:3], verbs, strict=False)
+    )
+
+
+def _settle_orphans(tx: Transaction, ruling: Ruling, ontology: Ontology, steward: str) -> None:
+    """Approving keeps the facts as they are; rejecting ends them; remapping states them anew of another term."""
+    lost = ruling.item.proposal.key
+    for fact in facts.using(tx, lost) if ruling.state != "approved" else ():
+        changes: dict[str, str] = {"approved_by": steward}
+        if ruling.pin:
+            label = ontology.label(ruling.pin, ontology.settings.language)
+            changes |= {end: ruling.pin for end in ("subject", "predicate", "object") if getattr(fact, end) == lost}
+            changes |= {f"{end}_label": label for end in ("subject", "object") if end in changes}
+        facts.supersede(tx, fact.id, origin(ruling.item.id), [changes] if ruling.pin else [])
