@@ -1,0 +1,95 @@
+"""A column as an attribute: its type, judged by its values, and what naming it alone computes."""
+
+import re
+from collections.abc import Collection
+from datetime import date
+from decimal import Decimal
+from typing import Any, Literal
+
+from sqlglot import exp
+
+from datanexus.catalog.drafting.keys import identifies
+from datanexus.catalog.drafting.survey import Field, Surveyed, spelling
+from datanexus.compiler.names import identifier, written
+from datanexus.ontology.bindings import Attribute
+
+_BLANKS = frozenset({"", "null", "none", "n/a", "na", "nan", "-", "?", "00000000", "0000-00-00"})
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
+_DAY = r"(0[1-9]|[12]\d|3[01])"
+_MONTH = r"(0[1-9]|1[0-2])"
+_YEAR = r"(1[89]\d\d|2\d\d\d|9999)"
+_ISO = re.compile(rf"\d{{4}}-{_MONTH}-{_DAY}([ T]\d\d:\d\d.*)?")
+_PUNCTUATED = re.compile(rf"{_YEAR}([./]){_MONTH}\2{_DAY}")
+_PACKED = {"%Y%m%d": re.compile(_YEAR + _MONTH + _DAY), "%Y%m": re.compile(_YEAR + _MONTH)}
+_FLAGS = ({"y", "n"}, {"yes", "no"}, {"t", "f"}, {"true", "false"}, {"1", "0"})
+_YES = frozenset({"y", "yes", "t", "true", "1"})
+
+
+def attribute_of(table: Surveyed, field: Field, joins: bool, dialect: str) -> Attribute:
+    """`joins` says that the column is part of a key or refers to one."""
+    column = column_of(field.column.name, dialect)
+    node, traits = _typed(column, field, field.present, joins)
+    if traits and (node is not column or "format" in traits) and not table.whole:
+        further = {value for (value,) in table.distinct([field.column.name]) if value is not None}
+        node, traits = _typed(column, field, further, joins)
+    if traits.get("type") == "number":
+        traits["aggregate"] = "none" if joins else _aggregate(table, field)
+    return Attribute(sql=node.sql(dialect), personal=field.name.says("personal"), **traits)
+
+
+def column_of(name: str, dialect: str) -> exp.Expr:
+    return exp.Column(this=identifier(written(name, dialect)))
+
+
+def flag_values(field: Field) -> tuple[object, object] | None:
+    """How a yes-or-no column stores each answer. One that the sample lacks is None."""
+    seen = {spelling(value).lower(): value for value in field.present}
+    if not seen or len(seen) < len(field.present) or not any(seen.keys() <= pair for pair in _FLAGS):
+        return None
+    yes, no = ([value for text, value in seen.items() if (text in _YES) == wanted] for wanted in (True, False))
+    return next(iter(yes), None), next(iter(no), None)
+
+
+def _typed(column: exp.Expr, field: Field, values: Collection[object], joins: bool) -> tuple[exp.Expr, dict[str, Any]]:
+    blanks = sorted(value for value in values if isinstance(value, str) and value.strip().lower() in _BLANKS)
+    real = set(values).difference(blanks)
+    cleaned = column
+    for blank in blanks:
+        cleaned = exp.Nullif(this=cleaned, expression=exp.Literal.string(blank))
+    if not real:
+        return column, {"type": field.column.storage} if field.column.storage in ("number", "date") else {}
+    if dated := _as_date(cleaned, field, real):
+        return dated
+    if all(isinstance(value, int | float | Decimal) and not isinstance(value, bool) for value in real):
+        return cleaned, {"type": "number"}
+    is_code = joins or identifies(field) or field.name.is_a("code_like") or field.name.says("personal")
+    if not is_code and all(_NUMBER.fullmatch(str(value)) for value in real):
+        kind = "double" if any("." in str(value) for value in real) else "bigint"
+        return exp.cast(cleaned, kind), {"type": "number"}
+    return column, {}
+
+
+def _as_date(node: exp.Expr, field: Field, values: Collection[object]) -> tuple[exp.Expr, dict[str, Any]] | None:
+    if all(isinstance(value, date) or _ISO.fullmatch(str(value)) for value in values):
+        return node, {"type": "date"}
+    if field.name.is_a("date") or "date" in field.name.senses or field.column.storage == "date":
+        for layout, pattern in _PACKED.items():
+            if all(pattern.fullmatch(str(value)) for value in values):
+                return node, {"type": "date", "format": layout}
+    if all(_PUNCTUATED.fullmatch(str(value)) for value in values):
+        for mark in sorted({str(value)[4] for value in values}):
+            node = exp.func("REPLACE", node, exp.Literal.string(mark), exp.Literal.string(""))
+        return node, {"type": "date", "format": "%Y%m%d"}
+    return None
+
+
+def _aggregate(table: Surveyed, field: Field) -> Literal["sum", "none"]:
+    """A sum only where the name says an amount or a count, and nothing says that rows cannot be added up."""
+    name = field.name
+    mixed_units = any(
+        other.name.senses & {"currency", "unit"} and len(other.present) > 1 and other.column.storage == "text"
+        for other in table.fields.values()
+    )
+    additive = name.says("additive") and not (name.is_a("code_like") or name.is_a("date") or "unit" in name.words)
+    doubtful = name.says("not_additive") or table.name.says("snapshot") or mixed_units
+    return "sum" if additive and not doubtful else "none"

@@ -1,0 +1,132 @@
+"""Names for stored codes, from lists of common codes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from datanexus.catalog.draft import Draft
+from datanexus.catalog.drafting.attributes import column_of
+from datanexus.catalog.drafting.survey import Field, Surveyed, spelling
+from datanexus.catalog.drafting.words import split
+from datanexus.messages import Message
+from datanexus.ontology.bindings import Attribute
+
+MAX_CODES = 100_000
+MAX_CODES_A_COLUMN = 2000
+MIN_COVERED = 0.7
+"""The share of a column's rows whose code the list must hold."""
+_CODE_WORD = re.compile(r"(구분코드|코드|구분|code)$")
+
+
+@dataclass(eq=False)
+class CodeList:
+    titles: tuple[str, ...]
+    """Whatever says which columns it is for: its group's id and name, or a column's."""
+    source: str
+    table: str = ""
+    names: dict[str, str] = field(default_factory=dict)
+
+
+def code_lists(tables: Iterable[Surveyed]) -> list[CodeList]:
+    """From tables that hold many kinds of code, each row with its group, its code and a name."""
+    lists: dict[tuple[str, str], CodeList] = {}
+    for table in tables:
+        if columns := _code_columns(table):
+            for group, code, name, *titles in sorted(table.distinct(columns, MAX_CODES), key=str):
+                fresh = CodeList(tuple(str(each) for each in (group, *titles) if each), table.table.title)
+                if code is not None and name:
+                    lists.setdefault((table.table.title, group), fresh).names[spelling(code)] = str(name).strip()
+    return list(lists.values())
+
+
+def label_codes(
+    draft: Draft,
+    tables: Iterable[Surveyed],
+    lists: Sequence[CodeList],
+    dialect: str,
+    also_called: Callable[[Surveyed, str], Iterable[str]] = lambda table, column: (),
+) -> set[CodeList]:
+    """Gives a column the one list that is named like it and that holds its values. Returns the lists used."""
+    by_title: dict[str, list[CodeList]] = defaultdict(list)
+    for each in lists:
+        for title in {_title_key(title) for title in each.titles} - {""}:
+            by_title[title].append(each)
+    surveyed, used = {table.table.title: table for table in tables}, set()
+    for owner, entity in draft.entities.items():
+        attributes = dict(entity.attributes)
+        for term in (term for term in attributes if lists and term in draft.origins):
+            title, column = draft.origins[term]
+            table = surveyed[title]
+            names = [*also_called(table, column), *_names(draft, term, table, table.fields[column])]
+            if chosen := _choose(table, table.fields[column], names, by_title):
+                attributes[term] = _coded(table.fields[column], chosen.names, dialect)
+                evidence = {"column": f"{title}.{column}", "group": chosen.titles[0], "source": chosen.source}
+                draft.evidence[term].append(Message("onboarding.from_codes", evidence))
+                used.add(chosen)
+        draft.entities[owner] = entity.model_copy(update={"attributes": attributes})
+    return used
+
+
+def _code_columns(table: Surveyed) -> tuple[str, ...]:
+    """The group's, the code's and the name's, then any that names the group."""
+    if "code" not in table.name.senses and "lookup" not in table.name.senses:
+        return ()
+    names = [name for name, each in table.fields.items() if each.name.head in ("name", "label", "meaning")]
+    names = names or [name for name, each in table.fields.items() if each.name.head == "description"]
+    key = table.spelt(table.table.primary_key)
+    key = key if len(key) == 2 else tuple(name for name in table.fields if name not in (*names, *key))[:2]
+    if len(key) < 2 or not table.is_unique(key):
+        return ()
+    of_group = [name for name in names if "group" in table.fields[name].name.senses]
+    own = [name for name in names if name not in of_group]
+    group, code = sorted(key, key=lambda name: "group" not in table.fields[name].name.senses)
+    return (group, code, own[0], *of_group) if own else ()
+
+
+def _names(draft: Draft, term: str, table: Surveyed, column: Field) -> Iterator[str]:
+    """From the surest to the loosest."""
+    words = split(column.column.name)
+    yield from (column.column.name, " ".join((*table.name.words, *words)))
+    yield from (label.text for label in draft.terms[term].labels)
+    yield from re.findall(r"[A-Za-z]\w{2,}", column.column.comment, re.ASCII)
+    yield from (" ".join(words[start:]) for start in range(1, len(words)))
+
+
+def _choose(
+    table: Surveyed, column: Field, names: Iterable[str], lists: Mapping[str, list[CodeList]]
+) -> CodeList | None:
+    for name in names:
+        named = [
+            each for each in lists.get(_title_key(name), ()) if each.table.lower() in ("", table.table.name.lower())
+        ]
+        if fitting := [each for each in named if each.source != table.table.title and _holds(each.names, column)]:
+            agreed = all(each.names.items() <= fitting[0].names.items() for each in fitting)
+            return fitting[0] if agreed else None
+    return None
+
+
+def _holds(codes: Collection[str], column: Field) -> bool:
+    stored = [spelling(value) for value in column.values if value not in (None, "")]
+    known = {_unpadded(code) for code in codes}
+    covered = sum(_unpadded(value) in known for value in stored)
+    return len(codes) <= MAX_CODES_A_COLUMN and covered >= MIN_COVERED * len(stored)
+
+
+def _coded(column: Field, names: Mapping[str, str], dialect: str) -> Attribute:
+    """Codes are spelt as the column stores them: a spreadsheet turns 01 into 1."""
+    stored = {_unpadded(spelling(value)): spelling(value) for value in column.present}
+    widths = {len(code) for code in stored.values()}
+    width = widths.pop() if len(widths) == 1 and any(code.startswith("0") for code in stored.values()) else 0
+    codes = {
+        stored.get(_unpadded(code), code.zfill(width) if code.isdigit() else code): name for code, name in names.items()
+    }
+    return Attribute(sql=column_of(column.column.name, dialect).sql(dialect), codes=codes)
+
+
+def _unpadded(code: str) -> str:
+    return code.lstrip("0") or "0" if code.isdigit() else code
+
+
+def _title_key(title: str) -> str:
+    return _CODE_WORD.sub("", "".join(split(title)))

@@ -1,0 +1,122 @@
+"""Tables with a sample of their rows, and what their names say."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+from datanexus.catalog.drafting.words import CLASSES, Name, Words, in_singular, shortens, spelt_out, split, tokens
+from datanexus.errors import Refusal
+from datanexus.messages import Message
+from datanexus.stores.warehouse.inspection import Column, Inspection, Row, Table
+
+SAMPLE_ROWS = 1000
+SCAN_FACTOR = 100
+"""A guess made on a sample is tried on this many times more rows."""
+
+Progress = Callable[[Sequence[Table]], Iterable[Table]]
+
+
+@dataclass(frozen=True)
+class Scope:
+    schemas: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
+    sample_rows: int = SAMPLE_ROWS
+
+    def chosen(self, inspection: Inspection) -> list[Table]:
+        return [table for schema in self.schemas or [None] for table in inspection.tables(schema, self.tables)]
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    column: Column
+    name: Name
+    """Without any prefix that all the table's columns share."""
+    values: Sequence[object]
+
+    @cached_property
+    def present(self) -> set[object]:
+        return {value for value in self.values if value is not None}
+
+
+@dataclass(frozen=True, eq=False)
+class Surveyed:
+    table: Table
+    name: Name
+    """In the singular, without the likes of `TB_` and `_MST`."""
+    fields: dict[str, Field]
+    rows: int
+    whole: bool
+    """The sample holds every row."""
+    inspection: Inspection = field(repr=False)
+
+    def tuples(self, columns: Sequence[str]) -> list[Row]:
+        return list(zip(*(self.fields[name].values for name in columns), strict=True))
+
+    def is_unique(self, columns: Sequence[str]) -> bool:
+        rows = self.tuples(columns)
+        if not rows or len(set(rows)) < len(rows) or any(None in row for row in rows):
+            return False
+        return self.whole or not self.inspection.repeats(self.table, columns, self.rows * SCAN_FACTOR)
+
+    def distinct(self, columns: Sequence[str], limit: int = SAMPLE_ROWS) -> set[Row]:
+        further = [] if self.whole else self.inspection.distinct(self.table, columns, self.rows * SCAN_FACTOR, limit)
+        return {*self.tuples(columns), *further}
+
+    def spelt(self, columns: Sequence[str]) -> tuple[str, ...]:
+        """The columns as this table spells them, or none unless it has them all."""
+        known = {name.lower(): name for name in self.fields}
+        return tuple(known[name.lower()] for name in columns) if all(c.lower() in known for c in columns) else ()
+
+
+def survey(
+    tables: Sequence[Table], inspection: Inspection, sample_rows: int, progress: Progress = iter
+) -> tuple[list[Surveyed], list[Message]]:
+    """The tables that can be read, and why the others cannot."""
+    shared = _shared_start([tokens(table.name) for table in tables])
+    surveyed, skipped = [], []
+    for table in progress(tables):
+        try:
+            rows = inspection.sample(table, sample_rows)
+        except Refusal as refusal:
+            skipped.append(Message("onboarding.skipped_table", {"table": table.title, "cause": refusal.message}))
+            continue
+        name = Name(_table_words(tokens(table.name)[len(shared) :]), table.comment)
+        if table.columns and (fields := _fields(table, name, shared, rows)):
+            surveyed.append(Surveyed(table, name, fields, len(rows), len(rows) < sample_rows, inspection))
+    return surveyed, skipped
+
+
+def spelling(value: object) -> str:
+    """One spelling for 7, 7.0 and "7"."""
+    whole = isinstance(value, float | Decimal) and value % 1 == 0
+    return f"{value:.0f}" if whole else str(value).strip()
+
+
+def _shared_start(names: Sequence[Words]) -> Words:
+    """A first token that says nothing, because every name has it and goes on."""
+    firsts = {name[:1] for name in names}
+    return firsts.pop() if len(names) > 2 and len(firsts) == 1 and all(len(name) > 1 for name in names) else ()
+
+
+def _table_words(parts: Words) -> Words:
+    while len(parts) > 1 and parts[0] in CLASSES["table_prefix"]:
+        parts = parts[1:]
+    words = spelt_out(parts) or ("table",)
+    if len(words) > 1 and words[-1] in ("master", "table", "m", "t"):
+        words = words[:-1]
+    return (*words[:-1], *in_singular(words[-1:]))
+
+
+def _fields(table: Table, owner: Name, shared: Words, rows: Sequence[Row]) -> dict[str, Field]:
+    parts = [tokens(column.name) for column in table.columns]
+    if shared and _shared_start(parts) == shared:
+        parts = [name[1:] for name in parts]
+    if (start := _shared_start(parts)) and (shortens(start[0], owner.words) or spelt_out(start) == owner.words):
+        parts = [name[1:] for name in parts]
+    cells = list(zip(*rows, strict=True)) or [()] * len(parts)
+    return {
+        column.name: Field(column, Name(spelt_out(name) or split("column"), column.comment), values)
+        for column, name, values in zip(table.columns, parts, cells, strict=True)
+        if column.storage != "opaque" and not any(isinstance(v, bytes | list | dict | memoryview) for v in values)
+    }

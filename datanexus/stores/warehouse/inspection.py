@@ -1,0 +1,150 @@
+"""The warehouse's schema, and bounded looks at its data."""
+
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy.engine.interfaces import ReflectedColumn
+from sqlalchemy.engine.reflection import ObjectKind
+from sqlalchemy.exc import SAWarning
+
+from datanexus.errors import Refusal
+
+if TYPE_CHECKING:
+    from datanexus.stores.warehouse import Warehouse
+
+Storage = Literal["text", "number", "date", "boolean", "unknown", "opaque"]
+Row = tuple[Any, ...]
+_STORAGE: tuple[tuple[tuple[type, ...], Storage], ...] = (
+    ((sa.Boolean,), "boolean"),
+    ((sa.Date, sa.DateTime), "date"),
+    ((sa.Integer, sa.Numeric, sa.Float), "number"),
+    ((sa.String, sa.Uuid, sa.Time), "text"),
+    ((sa.types.NullType,), "unknown"),
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    storage: Storage
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    columns: tuple[str, ...]
+    table: str
+    referred: tuple[str, ...] = ()
+    schema: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    schema: str | None = None
+    columns: tuple[Column, ...] = ()
+    primary_key: tuple[str, ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    comment: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.schema}.{self.name}" if self.schema else self.name
+
+
+class Inspection:
+    """Only for those who may see the whole database: no data policy applies here."""
+
+    def __init__(self, warehouse: "Warehouse") -> None:
+        self._connect = warehouse.connect
+
+    def tables(self, schema: str | None = None, patterns: Collection[str] = ()) -> list[Table]:
+        """The tables and views whose names fit one of the patterns, in any letter case."""
+        wanted = [pattern.lower() for pattern in patterns] or ["*"]
+        names = [name for name in self.names(schema) if any(fnmatchcase(name.lower(), each) for each in wanted)]
+        return self.described(schema, names)
+
+    def names(self, schema: str | None) -> list[str]:
+        with self._connect() as connection:
+            inspector = sa.inspect(connection)
+            return sorted({*inspector.get_table_names(schema), *inspector.get_view_names(schema)})
+
+    def described(self, schema: str | None, names: Sequence[str]) -> list[Table]:
+        """One that cannot be described, such as a broken view, has no columns."""
+        if not names:
+            return []
+        try:
+            with self._connect() as connection, warnings.catch_warnings(action="ignore", category=SAWarning):
+                return sorted(_reflected(sa.inspect(connection), schema, names), key=lambda table: table.name)
+        except Refusal:
+            if len(names) == 1:
+                return [Table(names[0], schema)]
+            half = len(names) // 2
+            return self.described(schema, names[:half]) + self.described(schema, names[half:])
+
+    def sample(self, table: Table, limit: int) -> list[Row]:
+        """Opaque columns, which may be huge, come back as null."""
+        columns = [sa.null() if each.storage == "opaque" else sa.column(each.name) for each in table.columns]
+        return self._rows(sa.select(*columns or [sa.null()]).select_from(_source(table)).limit(limit))
+
+    def distinct(self, table: Table, columns: Sequence[str], scan: int, limit: int) -> list[Row]:
+        return self._rows(sa.select(_first_rows(table, columns, scan)).distinct().limit(limit))
+
+    def repeats(self, table: Table, columns: Sequence[str], scan: int) -> bool:
+        rows = _first_rows(table, columns, scan)
+        return bool(self._rows(sa.select(*rows.c).group_by(*rows.c).having(sa.func.count() > 1).limit(1)))
+
+    def held(self, table: Table, columns: Sequence[str], wanted: Collection[Row]) -> list[Row]:
+        """Those of the wanted values that the columns hold."""
+        named = [sa.column(name) for name in columns]
+        tests = [sa.and_(*(column == _literal(v) for column, v in zip(named, row, strict=True))) for row in wanted]
+        return self._rows(sa.select(*named).select_from(_source(table)).where(sa.or_(*tests)).limit(len(wanted)))
+
+    def run(self, select: str) -> list[Row]:
+        """For a SELECT made from the workspace's own bindings."""
+        return self._rows(sa.text(select.replace(":", r"\:")))
+
+    def _rows(self, statement: sa.Executable) -> list[Row]:
+        with self._connect() as connection:
+            return [tuple(row) for row in connection.execute(statement)]
+
+
+def _reflected(inspector: sa.Inspector, schema: str | None, names: Sequence[str]) -> Iterator[Table]:
+    scope: dict[str, Any] = {"schema": schema, "filter_names": names, "kind": ObjectKind.ANY}
+    keys, references = inspector.get_multi_pk_constraint(**scope), inspector.get_multi_foreign_keys(**scope)
+    comments = inspector.get_multi_table_comment(**scope) if inspector.dialect.supports_comments else {}
+    for place, columns in inspector.get_multi_columns(**scope).items():
+        foreign_keys = tuple(
+            ForeignKey(
+                tuple(each["constrained_columns"]),
+                each["referred_table"],
+                tuple(each["referred_columns"]),
+                each["referred_schema"],
+            )
+            for each in references.get(place, ())
+        )
+        key = tuple(keys[place]["constrained_columns"]) if place in keys else ()
+        comment = comments[place]["text"] if place in comments else None
+        yield Table(place[1], schema, tuple(map(_column, columns)), key, foreign_keys, comment or "")
+
+
+def _column(reflected: ReflectedColumn) -> Column:
+    storage = next((name for kinds, name in _STORAGE if isinstance(reflected["type"], kinds)), None)
+    return Column(reflected["name"], storage or "opaque", reflected.get("comment") or "")
+
+
+def _source(table: Table) -> sa.TableClause:
+    return sa.table(table.name, schema=table.schema)
+
+
+def _first_rows(table: Table, columns: Sequence[str], scan: int) -> sa.Subquery:
+    return sa.select(*map(sa.column, columns)).select_from(_source(table)).limit(scan).subquery()
+
+
+def _literal(value: object) -> sa.ColumnElement[Any]:
+    """Untyped, so that the database reads it as the column's own type."""
+    return sa.literal(value, sa.types.NullType())
