@@ -1,0 +1,12 @@
+# Real PostgreSQL and MariaDB servers, from Debian's packages. The tests start and stop their own, on loopback.
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: engines test-engines
+
+engines:
+	@ls /usr/lib/postgresql/*/bin/initdb /usr/sbin/mariadbd >/dev/null 2>&1 || { \
+		$(AS_ROOT) apt-get update && \
+		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends postgresql mariadb-server; }
+
+test-engines: $(SETUP) engines
+	$(BIN)/pytest -m engines
