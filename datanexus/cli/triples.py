@@ -58,14 +58,12 @@ def facts(
     if as_json:
         return print_json(found)
     verbs = {iri: term.label(ontology.settings.language) for iri, term in ontology.glossary.predicates.items()}
+    columns = ("valid_from", "valid_to", "document", "approved_by", "state")
     rows = (
-        (f.id, f.subject_label, verbs.get(f.predicate, f.predicate), f.object_label, f.valid_from, f.valid_to)
-        + (f.document, f.approved_by, f.state)
+        (f.id, f.subject_label, verbs.get(f.predicate, f.predicate), f.object_label, *(getattr(f, c) for c in columns))
         for f in found
     )
-    return print_table(
-        ("id", "subject", "predicate", "object", "from", "until", "source", "approved by", "state"), rows
-    )
+    return print_table(("id", "subject", "predicate", "object", *columns), rows)
 
 
 @triples.command()

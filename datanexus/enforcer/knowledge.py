@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import partial
+from itertools import pairwise
 
 from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
@@ -57,7 +58,7 @@ class Relation:
     def path(self, start: str, end: str, during: Span) -> list[str] | None:
         """From subject to object along statements that all hold at some one time."""
         path = self._any_path(start, end)
-        if path is None or all(ALWAYS in self.objects(a)[b] for a, b in zip(path, path[1:], strict=False)):
+        if path is None or all(ALWAYS in self.objects(a)[b] for a, b in pairwise(path)):
             return path
         frontier, seen = [([start], during)], {(start, during)}
         for path, span in frontier:

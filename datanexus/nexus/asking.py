@@ -35,7 +35,7 @@ class AskingDesk(Desk):
         cancel: Event | None = None,
         progress: Progress = unwatched,
     ) -> Answer:
-        """A follow-up is read after the `previous` questions, or after those of the `conversation` of an earlier Answer."""
+        """A follow-up is read after the `previous` questions, or those of an earlier Answer's `conversation`."""
         from datanexus import router
 
         started = perf_counter()

@@ -1,0 +1,17 @@
+"""Runs the SQL against which an answer is compared."""
+
+from datanexus.answer.caller import OPERATOR
+from datanexus.answer.comparison import Rows
+from datanexus.compiler.semantic import is_semantic
+from datanexus.ontology import Ontology
+from datanexus.stores import Stores
+from datanexus.stores.warehouse.statement import parse
+
+
+def reference_rows(sql: str, ontology: Ontology, stores: Stores) -> Rows:
+    """Read-only, but not narrowed to the bindings: a reference that moved with them could not catch their faults.
+
+    So it must come from the workspace's own files, which are as trusted as the bindings.
+    """
+    tree = parse(sql, stores.warehouse.dialect)
+    return stores.warehouse.run(tree, ontology, OPERATOR, compiled=not is_semantic(tree)).rows
