@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from datanexus.errors import InputError
+
 Scalar = str | int | float | bool
 
 
@@ -159,6 +161,33 @@ class Bindings(Binding):
             "entity": self.entities,
         }
         return {name: kind for kind, section in sections.items() for name in section}
+
+    def home(self, term: str) -> str | None:
+        """The entity whose rows a term is about. A formula has none."""
+        match self.kinds.get(term):
+            case "entity":
+                return term
+            case "attribute":
+                return self.entity_of[term]
+            case "value":
+                return self.entity_of.get(self.values[term].attribute)
+            case "segment":
+                return self.segments[term].entity
+            case "metric":
+                return self.metrics[term].entity
+            case "role":
+                return self.roles[term].parent
+        return None
+
+    def join_columns(self, relationship: Relationship) -> tuple[tuple[str, str], ...]:
+        """Each of the child's columns, with the column of the parent's key that it refers to."""
+        settled = {column.casefold() for column in relationship.constants}
+        if valid := relationship.valid:
+            settled |= {self.attributes[name].sql.casefold() for name in (valid.start, valid.end)}
+        key = [column for column in self.entities[relationship.parent].key if column.casefold() not in settled]
+        if len(key) != len(relationship.columns):
+            raise InputError("compiler.key_mismatch", relationship=relationship.id, columns=key)
+        return tuple(zip(relationship.columns, key, strict=True))
 
 
 Kind = Literal["entity", "attribute", "metric", "segment", "value", "role", "period", "area"]

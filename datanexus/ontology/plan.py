@@ -17,7 +17,7 @@ PERIOD = "period"
 
 @dataclass(frozen=True)
 class Field:
-    """An attribute, an entity (grouped by key and shown by name) or PERIOD, reached many-to-one."""
+    """An attribute, an entity or role (grouped by key and shown by name) or PERIOD, reached many-to-one."""
 
     term: str
     via: tuple[str, ...] = ()
@@ -30,6 +30,8 @@ class Period:
     start: date | None
     end: date | None
     """The first day after it."""
+    to_date: bool = False
+    """It ends where it does only because today does."""
 
 
 # Conditions on rows
@@ -77,6 +79,14 @@ class Within:
 
 
 @dataclass(frozen=True)
+class During:
+    """In any occurrence of a named period. A `Within` beside it picks one."""
+
+    name: str
+    field: Field = Field(PERIOD)
+
+
+@dataclass(frozen=True)
 class Has:
     """The row of `parent` has rows of `child` that meet the conditions, which are read from the child."""
 
@@ -106,7 +116,7 @@ class AllOf:
     conditions: "tuple[Condition, ...]"
 
 
-Condition = Compare | OneOf | Matches | IsNull | InSegment | Within | Has | Not | AnyOf | AllOf
+Condition = Compare | OneOf | Matches | IsNull | InSegment | Within | During | Has | Not | AnyOf | AllOf
 
 
 # Measures. A measure's own `conditions` bind it alone, beside the plan's.

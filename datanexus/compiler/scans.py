@@ -1,0 +1,84 @@
+"""One pass over an entity's rows, giving several totals for each group."""
+
+from collections.abc import Mapping
+
+from sqlglot import exp
+
+from datanexus.compiler import aggregates, trees
+from datanexus.compiler.conditions import keep, predicate, value_of
+from datanexus.compiler.draft import Draft
+from datanexus.compiler.fields import date_of, fields_in
+from datanexus.compiler.groups import Layout, read_groups
+from datanexus.compiler.names import Names
+from datanexus.compiler.rows import Rows
+from datanexus.compiler.stage import Stage
+from datanexus.compiler.totals import Scan, Total
+from datanexus.errors import Refusal
+from datanexus.ontology.plan import Aggregate, AllOf, AnyOf, Condition, Count, Field, MetricOf
+
+
+def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Names, draft: Draft) -> Stage:
+    """Conditions that only some of the totals have stand inside their aggregates."""
+    rows = Rows(scan.entity, draft, scan.time)
+    first, *others = totals
+    shared = [each for each in first.conditions if all(each in other.conditions for other in others)]
+    own = {total: tuple(each for each in total.conditions if each not in shared) for total in totals}
+    conditions = [*scan.conditions, *shared]
+    if all(own.values()):
+        conditions.append(AnyOf(tuple(map(AllOf, dict.fromkeys(own.values())))))
+    stage = Stage(
+        draft, f"{scan.entity}_totals", rows.select, names, read_groups(scan.groups, conditions, layout, rows)
+    )
+    if scan.snapshot:
+        rows.restrict(_at_snapshot(scan, rows))
+    _shift(scan, layout, rows, stage)
+    groups = list(stage.values)
+    if isinstance(first.of, Aggregate) and first.of.function == "median" and not draft.engine.median:
+        stage.values[totals[first]] = value_of(first.of.field, rows)
+        stage.regroup("median", totals[first], groups)
+        return stage
+    for total, name in totals.items():
+        value = _aggregated(total.of, rows)
+        stage.values[name] = aggregates.narrowed(value, predicate(AllOf(own[total]), rows)) if own[total] else value
+    stage.group(groups)
+    return stage
+
+
+def _aggregated(of: MetricOf | Count | Aggregate, rows: Rows) -> exp.Expr:
+    draft = rows.draft
+    if isinstance(of, Count):
+        return exp.Count(this=exp.Star())
+    if isinstance(of, Aggregate):
+        return aggregates.aggregate(of.function, value_of(of.field, rows), draft.engine)
+    tree = draft.parsed.metric(of.metric)
+    if not tree.find(exp.AggFunc, exp.Anonymous):
+        raise Refusal("compiler.not_aggregated", term=of.metric)
+    return aggregates.exact(rows.expression(tree, ()), draft.engine)
+
+
+def _shift(scan: Scan, layout: Layout, rows: Rows, stage: Stage) -> None:
+    for bucket in scan.shifted:
+        if scan.shift and bucket.grain:
+            dated = rows.dated(bucket)
+            if bucket in scan.groups:
+                stage.values[layout[bucket].keys[0]] = dated.later(bucket.grain, scan.shift)
+            if bucket.grain == "day" and scan.shift.months:
+                rows.restrict(dated.recurs(scan.shift))
+
+
+def _at_snapshot(scan: Scan, rows: Rows) -> exp.Expr:
+    """Whether a row has the table's latest, or earliest, date in its period. No other condition moves that date."""
+    time = rows.concrete(Field("period"))
+
+    def is_time(item: Condition | Field) -> bool:
+        return all(date_of(field, time) == time for field in fields_in([item]))
+
+    table = Rows(scan.entity, rows.draft, time)
+    keep(filter(is_time, scan.conditions), table)
+    buckets = [value_of(group, table) for group in scan.groups if is_time(group)]
+    table.select.set("expressions", [(exp.Max if scan.snapshot == "last" else exp.Min)(this=table.value(time))])
+    rows.draft.times[time.term] = None
+    if not buckets:
+        return trees.compare(rows.value(time), "=", exp.Subquery(this=table.select))
+    table.select.set("group", exp.Group(expressions=buckets))
+    return exp.In(this=trees.operand(rows.value(time)), query=exp.Subquery(this=table.select))
