@@ -1,0 +1,117 @@
+"""Adding and removing documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from datanexus.answer.caller import Caller
+from datanexus.documents.formats import READERS, read_content
+from datanexus.documents.library import DEFAULT_COLLECTION, shelf_for
+from datanexus.documents.structure.document import Structure, placed, structure_of
+from datanexus.documents.terms import terms_in
+from datanexus.errors import InputError, ServiceError
+from datanexus.ontology import Ontology
+from datanexus.ontology.glossary import fold
+from datanexus.ontology.passage import Document, Link, Passage
+from datanexus.stores import Stores
+from datanexus.stores.ledger import audit, facts
+from datanexus.stores.ledger import documents as ledger
+from datanexus.stores.ledger.schema import Transaction, now
+from datanexus.stores.model import Meter
+
+
+@dataclass(frozen=True)
+class Outcome:
+    file: str
+    status: Literal["added", "replaced", "unchanged", "skipped"]
+    document: str | None = None
+    passages: int = 0
+    reason: str | None = None
+    """Why it was skipped."""
+
+
+def files_under(paths: Iterable[Path]) -> Iterator[Path]:
+    """A folder stands for the files of known formats in it, but for hidden ones and Office's lock files."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*")):
+            hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+            if file.suffix.lower() in READERS and file.is_file() and not hidden:
+                yield file
+
+
+def add(raw: bytes, path: Path, collection: str | None, caller: Caller, ontology: Ontology, stores: Stores) -> Outcome:
+    """Raises `InputError` for a file that cannot be read, and then changes nothing."""
+    content = read_content(raw, path)
+    structure = structure_of(content, path.stem, stores.settings.documents.identifiers)
+    if not structure.passages:
+        raise InputError("documents.no_text", file=path)
+    shelf = shelf_for(caller, stores)
+    name = _name(structure, path, list(shelf.edition.documents.values()))
+    passages = list(placed(structure.passages, name))
+    links = [*structure.links, *_term_links(passages, ontology)]
+    digest = sha256(repr((passages, links, structure.short_names)).encode()).hexdigest()
+    with stores.ledger.write() as tx:
+        former = [each for each in ledger.listed(tx) if fold(each.name) == fold(name) or _same_file(each, path)]
+        if any(each.name in shelf.edition.documents and each.name not in shelf.documents for each in former):
+            raise InputError("documents.closed", file=path)
+        collection = collection or next((each.collection for each in former), content.field or DEFAULT_COLLECTION)
+        if [(each.digest, each.collection) for each in former] == [(digest, collection)]:
+            return Outcome(str(path), "unchanged", name, len(passages))
+        for each in former:
+            _withdraw(tx, each.name, [passage.id for passage in passages])
+        document = Document(
+            name, structure.kind, collection, str(path), len(passages), digest, now(), structure.short_names
+        )
+        ledger.store(tx, document, passages, links)
+        audit.record(tx, caller.name, "document.add", name, collection=collection, file=path.name)
+    return Outcome(str(path), "replaced" if former else "added", name, len(passages))
+
+
+def remove(name: str, caller: Caller, stores: Stores) -> None:
+    with stores.ledger.write() as tx:
+        _withdraw(tx, name, ())
+        audit.record(tx, caller.name, "document.remove", name)
+
+
+def prepare_search(caller: Caller, stores: Stores) -> None:
+    """Does now what the next search would otherwise wait for. That search tries a failed endpoint again."""
+    shelf = shelf_for(caller, stores)
+    _ = shelf.edition.index
+    if stores.settings.model and stores.settings.model.embedding:
+        from datanexus.documents.search.embeddings import Embeddings
+
+        with suppress(ServiceError):
+            stores.shared(Embeddings).prepare(shelf, Meter("documents", caller.name))
+
+
+def _withdraw(tx: Transaction, name: str, keep_passages: Sequence[str]) -> None:
+    ledger.remove(tx, name)
+    facts.retract_source(tx, name, keep_passages)
+
+
+def _name(structure: Structure, path: Path, held: Sequence[Document]) -> str:
+    """A statute replaces its namesake. Any other file does so only if it has taken the place of that one's file."""
+    if structure.kind == "statute":
+        return structure.name
+    if own := next((each.name for each in held if _same_file(each, path) and each.kind != "statute"), None):
+        return own
+    taken = {fold(each.name) for each in held if path.is_absolute() and Path(each.file).is_file()}
+    longer = ("/".join(path.parts[-depth:]) for depth in range(1, len(path.parts) + 1))
+    return next(name for name in (structure.name, *longer) if fold(name) not in taken)
+
+
+def _same_file(document: Document, path: Path) -> bool:
+    """Uploads have no folder, and two of one name may be unrelated."""
+    return path.is_absolute() and document.file == str(path)
+
+
+def _term_links(passages: Sequence[Passage], ontology: Ontology) -> Iterator[Link]:
+    for passage in passages:
+        for iri in terms_in(passage.text, ontology):
+            yield Link(passage.id, "term", iri, iri, label=ontology.label(iri, ontology.settings.language))

@@ -1,0 +1,200 @@
+"""The documents as they now stand, and the part of them that one caller may see."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from datanexus.answer.caller import Caller
+from datanexus.documents.search.words import is_empty, is_korean, stem, stems, words
+from datanexus.documents.structure.identifiers import family, identifier_key
+from datanexus.errors import NotFoundError
+from datanexus.ontology.glossary import fold
+from datanexus.ontology.passage import Document, Link, Passage, PassageKind, Relation
+from datanexus.stores import Stores
+from datanexus.stores.ledger import documents as ledger
+from datanexus.workspace.live import LiveOntology
+
+if TYPE_CHECKING:
+    from datanexus.documents.search.index import TextIndex
+
+DEFAULT_COLLECTION = "general"
+
+
+class Edition:
+    """One revision of the documents, with what is derived from it on first use."""
+
+    def __init__(self, stores: Stores, revision: int) -> None:
+        self.stores, self.revision = stores, revision
+        self.shelves: dict[frozenset[str], Shelf] = {}
+        with stores.ledger.read() as tx:
+            listed = ledger.listed(tx)
+        collection_of = stores.settings.documents.collection_of
+        self.documents = {
+            each.name: replace(each, collection=collection_of(each.name, each.collection)) for each in listed
+        }
+
+    @cached_property
+    def index(self) -> "TextIndex":
+        from datanexus.documents.search.index import TextIndex
+
+        return TextIndex(self.stores)
+
+    @cached_property
+    def defined(self) -> list[ledger.Definition]:
+        with self.stores.ledger.read() as tx:
+            return ledger.defined(tx)
+
+    @cached_property
+    def identifiers(self) -> frozenset[str]:
+        return frozenset(each.locator for each in self.defined)
+
+    @cached_property
+    def definitions(self) -> Counter[tuple[str, PassageKind]]:
+        """How many identifiers of each kind a document defines."""
+        return Counter((each.document, each.kind) for each in self.defined)
+
+    @cached_property
+    def cited_statutes(self) -> frozenset[str]:
+        with self.stores.ledger.read() as tx:
+            return ledger.cited_statutes(tx)
+
+
+class Library:
+    """One for each workspace: `stores.shared(Library)`."""
+
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._edition: Edition | None = None
+
+    def current(self) -> Edition:
+        revision = self._stores.ledger.revisions().get(ledger.TOPIC, 0)
+        if self._edition is None or self._edition.revision != revision:
+            self._edition = Edition(self._stores, revision)
+        return self._edition
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf:
+    """Every read of passages and links for a caller goes through here, so none can pass a data policy."""
+
+    edition: Edition
+    documents: Mapping[str, Document]
+
+    @property
+    def stores(self) -> Stores:
+        return self.edition.stores
+
+    @property
+    def limited_to(self) -> Collection[str] | None:
+        return self.documents.keys() if len(self.documents) < len(self.edition.documents) else None
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Document]:
+        """By folded name, official short names included."""
+        short = {fold(name): each for each in self.documents.values() for name in each.short_names}
+        return short | {fold(name): each for name, each in self.documents.items()}
+
+    @cached_property
+    def statutes(self) -> Mapping[str, Document]:
+        return {name: each for name, each in self.by_name.items() if each.kind == "statute"}
+
+    @cached_property
+    def defined(self) -> Mapping[str, tuple[PassageKind, str]]:
+        """The kind and spelling of each identifier, by key."""
+        return {each.key: (each.kind, each.locator) for each in self.edition.defined if each.document in self.documents}
+
+    @cached_property
+    def components(self) -> Mapping[str, str]:
+        """Keys, by the key of each component's identifier and of its title."""
+        seen = (each for each in self.edition.defined if each.kind == "component" and each.document in self.documents)
+        return {name: each.key for each in seen for name in (identifier_key(each.title), each.key)}
+
+    @cached_property
+    def statutes_by_initial(self) -> Mapping[str, Mapping[str, str]]:
+        names: dict[str, dict[str, str]] = defaultdict(dict)
+        for folded, document in self.statutes.items():
+            names[folded[0]][folded] = document.name
+        return names
+
+    @cached_property
+    def pointers(self) -> Mapping[str, set[str]]:
+        """The documents that each phrase points at: a collection's name or keyword, or a document's own name."""
+        collections = self.stores.settings.documents.collections
+        pointed: dict[str, set[str]] = defaultdict(set)
+        for each in self.documents.values():
+            keywords = collections[each.collection].keywords if each.collection in collections else ()
+            for phrase in {each.name, each.collection, *keywords} - {DEFAULT_COLLECTION}:
+                pointed[stems(phrase)].add(each.name)
+        return pointed
+
+    @cached_property
+    def title_words(self) -> list[str]:
+        """The commonest first."""
+        with self.stores.ledger.read() as tx:
+            titles = " ".join(title for document, title in ledger.titles(tx) if document in self.documents)
+        usable = (word for word in words(titles) if word.isalpha() and len(word) > 1 and not is_empty(word))
+        return [word for word, _ in Counter(stem(word) if is_korean(word) else word for word in usable).most_common()]
+
+    @cached_property
+    def families(self) -> frozenset[str]:
+        return frozenset(family(name) for _, name in self.defined.values() if any(map(str.isdigit, name)))
+
+    def document(self, name: str) -> Document:
+        if found := self.documents.get(name) or self.by_name.get(fold(name)):
+            return found
+        raise NotFoundError("documents.no_document", name=name)
+
+    def of_document(self, name: str) -> list[Passage]:
+        with self.stores.ledger.read() as tx:
+            return ledger.of_document(tx, self.document(name).name)
+
+    def with_ids(self, ids: Collection[str]) -> dict[str, Passage]:
+        with self.stores.ledger.read() as tx:
+            return {passage.id: passage for passage in self._seen(ledger.with_ids(tx, ids))}
+
+    def around(self, passage_id: str, reach: int) -> list[Passage]:
+        with self.stores.ledger.read() as tx:
+            return self._seen(ledger.around(tx, passage_id, reach))
+
+    def of_kind(self, kind: PassageKind) -> list[Passage]:
+        with self.stores.ledger.read() as tx:
+            return self._seen(ledger.of_kind(tx, kind))
+
+    def keyed(self, statute: str, first: str, last: str = "") -> list[Passage]:
+        """A statute's articles, or with no statute an identifier's definitions."""
+        with self.stores.ledger.read() as tx:
+            return self._seen(ledger.between(tx, fold(statute), first, last or first))
+
+    def links_from(self, passage: Passage) -> list[tuple[str, Link]]:
+        with self.stores.ledger.read() as tx:
+            return self._made(ledger.links_from(tx, passage.key, passage.document if passage.statute else None))
+
+    def links_to(self, passage: Passage) -> list[tuple[str, Link]]:
+        with self.stores.ledger.read() as tx:
+            return self._made(ledger.links_to(tx, fold(passage.statute), passage.key))
+
+    def links_of(self, relation: Relation) -> list[tuple[str, Link]]:
+        with self.stores.ledger.read() as tx:
+            return self._made(ledger.links_of(tx, relation))
+
+    def _seen(self, passages: Iterable[Passage]) -> list[Passage]:
+        return [passage for passage in passages if passage.document in self.documents]
+
+    def _made(self, links: Iterable[tuple[str, Link]]) -> list[tuple[str, Link]]:
+        return [(document, link) for document, link in links if document in self.documents]
+
+
+def shelf_for(caller: Caller, stores: Stores) -> Shelf:
+    edition = stores.shared(Library).current()
+    hidden: frozenset[str] = frozenset()
+    if edition.documents and stores.settings.policies:
+        from datanexus.stores.warehouse.visibility import visibility
+
+        hidden = visibility(stores.shared(LiveOntology).current(), caller).hidden_collections
+    if hidden not in edition.shelves:
+        closed = set(map(fold, hidden))
+        seen = {name: each for name, each in edition.documents.items() if fold(each.collection) not in closed}
+        edition.shelves[hidden] = Shelf(edition, seen)
+    return edition.shelves[hidden]

@@ -1,0 +1,1 @@
+"""What a question names, and what it asks of that."""

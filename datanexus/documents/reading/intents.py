@@ -1,0 +1,126 @@
+"""Which structure template a question asks for. In the text, `@` stands for the article or identifier."""
+
+import re
+from typing import Literal
+
+from datanexus.ontology.passage import PassageKind
+
+Template = Literal[
+    "DOCUMENT_LOOKUP",
+    "ARTICLE_CITES",
+    "ARTICLE_CITED_BY",
+    "ARTICLE_IMPLEMENTS",
+    "ARTICLE_IMPLEMENTED_BY",
+    "REQUIREMENT_TRACE",
+    "REQUIREMENT_PARENTS",
+    "REQUIREMENT_CHILDREN",
+    "REQUIREMENT_DECOMPOSITION",
+    "REQUIREMENT_TESTS",
+    "TEST_REQUIREMENTS",
+    "COMPONENT_REQUIREMENTS",
+    "COMPONENT_TESTS",
+    "UNVERIFIED_REQUIREMENTS",
+    "IDENTIFIER_MENTIONS",
+    "IDENTIFIER_MENTIONED_BY",
+]
+
+CUES = {
+    "cite": r"인용|참조|준용|언급|원용|가리키|끌어|\b(?:cit(?:e|ing|ation)|refer|mention)",
+    "implement": r"시행 ?령|시행 ?규칙|시행 ?세칙|하위 ?(?:법|규)|위임|대통령령|부령|시행[하한]|구체화|\b(?:implement|decree|delegat)",
+    "basis": r"모법|근거|상위 ?법|\b(?:basis|based|parent|enabling)",
+    "trace": r"추적|트레이스|\b(?:traceab|trace\b(?!s? (?:back|up|to|from))|chain|lineage)",
+    "decompose": r"분해|트리|계층|\b(?:decompos|break\w* ?down|broken down|descendant|tree|hierarch)",
+    "child": r"하위|자식|\b(?:child|sub-?req|lower|downstream|flows? down|derived req)",
+    "parent": r"상위|부모|출처|\b(?:parent|higher|upstream|origin|source|top-level)",
+    "derive": r"파생|도출|유래|비롯|\b(?:deriv|come|stem|trace[sd]?)",
+    "cover": r"커버|충족|만족|다루|다룬|\b(?:cover|satisf|refine|address|fulfil)",
+    "verify": r"검증|입증|확인[하되할](?!고 싶)|\b(?:verif|validat|check|exercis|prove|demonstrate)",
+    "test": r"시험|테스트|케이스|\b(?:test|cases?\b)",
+    "requirement": r"요구 ?(?:사항|조건)|요건|\b(?:requirement|reqs?\b)",
+    "lack": r"없|않|안 ?[된되]|미검증|누락|빠[진져]|\b(?:no|not|without|lack|missing|never|un(?:tested|verified|covered))|n't\b",
+    "scope": (
+        r"(?:같은|동|이|본|다른|타|어느) ?법률?|법령|법률|조문|조항|규정|세부|정[한하]|항목|관련|연관|연결|직접|할당|컴포넌트|구성 ?요소|받[은는아]"
+        r"|\b(?:same|other|acts?|laws?|provisions?|articles?|related|linked|directly|allocated|components?|full|level|yet|many)\b"
+    ),
+}
+_CUES = {name: re.compile(cue, re.IGNORECASE) for name, cue in CUES.items()}
+_CUE_WORD = re.compile(rf"(?:{'|'.join(CUES.values())})[^\W\d]*", re.IGNORECASE)
+_NAMES_ITS_KIND = re.compile(
+    r"(?:test case|test|requirement|시험|테스트(?: ?케이스)?|요구 ?사항) ?@|@ ?(?:시험|테스트|요구 ?사항)(?=[은는이가을를의에])",
+    re.IGNORECASE,
+)
+_PASSIVE = re.compile(r"[^\W\d]*? ?(?:되|된|돼|됐|됩|받|당)|\w*ed\b")
+
+
+def cues_in(text: str) -> dict[str, re.Match[str]]:
+    return {name: found for name, cue in _CUES.items() if (found := cue.search(text))}
+
+
+def without_cues(text: str) -> str:
+    return _CUE_WORD.sub(" ", text)
+
+
+def article_template(text: str, subordinate: bool) -> Template:
+    cues = cues_in(text)
+    if "cite" in cues:
+        return "ARTICLE_CITES" if _acts(text, cues["cite"]) else "ARTICLE_CITED_BY"
+    if subordinate and "basis" in cues:
+        return "ARTICLE_IMPLEMENTS"
+    if "implement" not in cues:
+        return "DOCUMENT_LOOKUP"
+    lower = re.search(r"규칙|부령|하위|@[을를]", text) or (text.isascii() and not _acts(text, cues["implement"]))
+    return "ARTICLE_IMPLEMENTS" if subordinate and not lower else "ARTICLE_IMPLEMENTED_BY"
+
+
+def identifier_template(text: str, kind: PassageKind) -> Template:
+    text = _NAMES_ITS_KIND.sub("@", text)
+    cues = cues_in(text)
+    if kind == "component":
+        wanted: dict[str, Template] = {"test": "COMPONENT_TESTS", "requirement": "COMPONENT_REQUIREMENTS"}
+        return next((template for cue, template in wanted.items() if cue in cues), "DOCUMENT_LOOKUP")
+    if kind == "test" and cues.keys() & {"requirement", "cover", "verify", "trace"}:
+        return "TEST_REQUIREMENTS"
+    if kind == "requirement" and (template := _requirement_template(text, cues)):
+        return template
+    if "cite" in cues:
+        return "IDENTIFIER_MENTIONS" if _acts(text, cues["cite"]) else "IDENTIFIER_MENTIONED_BY"
+    return "DOCUMENT_LOOKUP"
+
+
+def asks_unverified(text: str) -> bool:
+    cues = cues_in(text).keys()
+    testing = cues & {"test", "verify", "cover"} or re.search(r"\bun(?:tested|verified|covered)", text, re.IGNORECASE)
+    return bool(testing) and {"lack", "requirement"} <= cues
+
+
+def _requirement_template(text: str, cues: dict[str, re.Match[str]]) -> Template | None:
+    if "trace" in cues or {"parent", "child"} <= cues.keys():
+        return "REQUIREMENT_TRACE"
+    if cues.keys() & {"test", "verify"}:
+        return "REQUIREMENT_TESTS"
+    if "decompose" in cues:
+        return "REQUIREMENT_DECOMPOSITION"
+    if "derive" in cues and not cues.keys() & {"parent", "child"}:
+        origin = re.search(r"(?:from|to) @|@ ?(?:에서|으?로부터|에게서|을|를)|@ ?의? ?(?:파생|도출)", text)
+        return "REQUIREMENT_CHILDREN" if origin else "REQUIREMENT_PARENTS"
+    if "child" in cues or re.search(r"@(?: as|[을를] 상위)", text):
+        return "REQUIREMENT_CHILDREN"
+    if "parent" in cues:
+        return "REQUIREMENT_PARENTS"
+    if "cover" in cues:
+        return "REQUIREMENT_PARENTS" if _acts(text, cues["cover"]) else "REQUIREMENT_CHILDREN"
+    return None
+
+
+def _acts(text: str, verb: re.Match[str]) -> bool:
+    """Whether `@` does the citing or covering: by its particle in Korean, and by word order in English."""
+    at = text.find("@")
+    passive = bool(_PASSIVE.match(text, verb.end()))
+    if verb[0].isascii():
+        if at > verb.start():
+            return bool(re.search(r"\b(?:by|in|from|within)\b", text[verb.end() : at]))
+        return not (passive and re.search(r"\b(?:is|are|was|been|gets?)\b", text[: verb.start()]))
+    particle = text[text.rfind("@") + 1 :].lstrip()
+    if particle.startswith(("을", "를")) or re.search("[피역]$", text[: verb.start()]):
+        return False
+    return particle.startswith("에") or not (passive or "어디" in text)

@@ -1,0 +1,129 @@
+"""A question that names an article or identifier, or asks about a specification's structure."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from datanexus.answer.question import Question
+from datanexus.documents.library import Shelf
+from datanexus.documents.reading import intents
+from datanexus.documents.reading.intents import Template
+from datanexus.documents.reading.names import Naming, statutes_named
+from datanexus.documents.reading.references import Reference, articles_in, identifiers_in
+from datanexus.documents.search.words import is_empty, words
+from datanexus.documents.structure.identifiers import identifier_key
+from datanexus.documents.structure.numbering import parent_act
+from datanexus.language.labels import find_labels, longest
+from datanexus.ontology import Ontology
+from datanexus.ontology.glossary import fold
+
+SPARE_WORDS = 3
+"""With more words than this unaccounted for, a question is about more than its reference."""
+DOUBTFUL = 0.5
+
+
+@dataclass(frozen=True)
+class Match:
+    template_id: Template
+    confidence: float
+    references: tuple[Reference, ...] = ()
+    frame: str = ""
+    """The question with `@` for each reference, and without the statutes' names."""
+    among: tuple[str, ...] = ()
+    """Statutes named apart from the references: where to look for what is linked."""
+    spare: tuple[str, ...] = ()
+    """The words that neither a reference nor the template accounts for."""
+
+
+def read(question: Question, ontology: Ontology, shelf: Shelf) -> Match | None:
+    text = " ".join(question.text.replace("\\_", "_").replace("@", " ").split())
+    return (
+        _of_identifiers(text, shelf)
+        or _of_articles(text, question, ontology, shelf)
+        or _of_structure(text, ontology, shelf)
+    )
+
+
+def _of_identifiers(text: str, shelf: Shelf) -> Match | None:
+    references = tuple(identifiers_in(text, shelf))
+    if not references:
+        return None
+    frame = _frame(text, references)
+    kind = next((shelf.defined[each.key][0] for each in references if each.key in shelf.defined), "requirement")
+    return _match(intents.identifier_template(frame, kind), references, frame)
+
+
+def _of_articles(text: str, question: Question, ontology: Ontology, shelf: Shelf) -> Match | None:
+    if not shelf.statutes or not articles_in(text, ()):
+        return None
+    namings = statutes_named(text, ontology, shelf)
+    references = tuple(articles_in(text, namings))
+    frame = _frame(text, references, namings)
+    if not any(each.statutes for each in references):
+        # 3조 is also three trillion.
+        if _spare(frame) and not any(
+            re.match(r"제|부칙|[Aa§]|.*항", text[each.start : each.end]) for each in references
+        ):
+            return None
+        earlier = (each.names for said in reversed(question.previous) for each in statutes_named(said, ontology, shelf))
+        statutes = next(earlier, ())
+        references = tuple(replace(each, statutes=statutes) for each in references)
+    own = references[0].statutes or ()
+    among = [name for each in namings for name in each.names if fold(name) in shelf.statutes]
+    for name in set(own) & set(among):
+        among.remove(name)
+    template = intents.article_template(frame, any(parent_act(name) != name for name in own))
+    if (
+        template == "DOCUMENT_LOOKUP"
+        and not _spare(frame)
+        and any(parent_act(name) in own for name in set(among) - {*own})
+    ):
+        template = "ARTICLE_IMPLEMENTED_BY" if len(references) == 1 else template
+    match = replace(_match(template, references, frame), among=tuple(among))
+    return match if any(fold(name) in shelf.statutes for name in own) else replace(match, confidence=DOUBTFUL)
+
+
+def _of_structure(text: str, ontology: Ontology, shelf: Shelf) -> Match | None:
+    if not shelf.defined or not intents.cues_in(text).keys() & {"requirement", "test"}:
+        return None
+    component = _component(text, ontology, shelf)
+    references = (component,) if component else ()
+    frame = _frame(text, references)
+    if _spare(frame):
+        return None
+    if intents.asks_unverified(frame):
+        return Match("UNVERIFIED_REQUIREMENTS", 1.0, references, frame)
+    template = intents.identifier_template(frame, "component")
+    return Match(template, 1.0, references, frame) if component and template != "DOCUMENT_LOOKUP" else None
+
+
+def _component(text: str, ontology: Ontology, shelf: Shelf) -> Reference | None:
+    """By its abbreviation or what that stands for, or by a glossary synonym of either."""
+    spans = [found.span() for found in re.finditer(r"[^\W_가-힣]+(?:-[A-Za-z0-9]+)*|[가-힣]+", text)]
+    for start, end in ((first[0], last[1]) for at, first in enumerate(spans) for last in spans[at : at + 6][::-1]):
+        said = text[start:end]
+        if (key := shelf.components.get(identifier_key(said))) and not is_empty(said):
+            return Reference(start, end, key, said)
+    for span in longest(find_labels(text, ontology)):
+        labels = (identifier_key(label.text) for iri in span.iris for label in ontology.term(iri).labels)
+        if key := next(filter(None, map(shelf.components.get, labels)), None):
+            return Reference(span.start, span.end, key, text[span.start : span.end])
+    return None
+
+
+def _match(template: Template, references: tuple[Reference, ...], frame: str) -> Match:
+    spare = _spare(frame)
+    if len(spare) > SPARE_WORDS:
+        return Match("DOCUMENT_LOOKUP", DOUBTFUL, references, frame, spare=spare)
+    return Match(template, 1.0, references, frame, spare=spare)
+
+
+def _frame(text: str, references: Sequence[Reference], namings: Sequence[Naming] = ()) -> str:
+    marks = [(each.start, each.end, "@") for each in references] + [(each.start, each.end, "") for each in namings]
+    for start, end, mark in sorted(marks, reverse=True):
+        text = text[:start] + mark + text[end:]
+    return re.sub(r"@(?:까지| of(?: the)? (?=\W|$| ))", "@", text)
+
+
+def _spare(frame: str) -> tuple[str, ...]:
+    return tuple(word for word in words(intents.without_cues(frame)) if not is_empty(word) and len(word) > 1)

@@ -1,0 +1,72 @@
+"""Passages as vectors from the model endpoint, kept in the cache with a file for each document."""
+
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from datanexus.documents.library import Shelf
+from datanexus.stores import Stores
+from datanexus.stores.model import Meter
+
+EMBEDDED_CHARACTERS = 2000
+Vectors = NDArray[np.float32]
+
+
+class Embeddings:
+    """One for each workspace: `stores.shared(Embeddings)`."""
+
+    def __init__(self, stores: Stores) -> None:
+        assert stores.model
+        self._stores, self._model = stores, stores.model
+        self._loaded: dict[str, tuple[list[str], Vectors]] = {}
+
+    def prepare(self, shelf: Shelf, meter: Meter) -> list[tuple[list[str], Vectors]]:
+        """Embeds the documents that have no vectors yet, and forgets those that are gone."""
+        current = {each.digest for each in shelf.edition.documents.values()}
+        loaded = self._loaded = {digest: each for digest, each in self._loaded.items() if digest in current}
+        for document in shelf.documents.values():
+            if document.digest not in loaded:
+                loaded[document.digest] = self._of(document.name, shelf, meter)
+        return [loaded[document.digest] for document in shelf.documents.values()]
+
+    def nearest(self, text: str, shelf: Shelf, meter: Meter, limit: int) -> list[str]:
+        """Passage ids, best first."""
+        documents = [(ids, vectors) for ids, vectors in self.prepare(shelf, meter) if ids]
+        if not documents:
+            return []
+        asked = self._embed([text[:EMBEDDED_CHARACTERS]], meter)[0]
+        ids = [id_ for each, _ in documents for id_ in each]
+        similarity = np.concatenate([vectors @ asked for _, vectors in documents])
+        return [ids[at] for at in np.argsort(-similarity)[:limit]]
+
+    def _of(self, name: str, shelf: Shelf, meter: Meter) -> tuple[list[str], Vectors]:
+        """Only passages whose text is new are sent to the endpoint."""
+        passages = [each for each in shelf.of_document(name) if not each.deleted and each.kind != "supplement"]
+        identity = f"{self._model.settings.url} {self._model.settings.embedding} {name}"
+        path = self._stores.cache / "vectors" / f"{sha256(identity.encode()).hexdigest()[:24]}.npz"
+        known = _read(path)
+        new = [each for each in passages if each.id not in known]
+        texts = [f"{each.name} {each.title}\n{each.text}"[:EMBEDDED_CHARACTERS] for each in new]
+        known |= zip((each.id for each in new), self._embed(texts, meter) if new else (), strict=True)
+        ids, vectors = [each.id for each in passages], np.array([known[each.id] for each in passages], np.float32)
+        if new:
+            path.parent.mkdir(exist_ok=True)
+            with NamedTemporaryFile(dir=path.parent, delete=False) as file:
+                np.savez(file, ids=ids, vectors=vectors)
+            Path(file.name).replace(path)
+        return ids, vectors
+
+    def _embed(self, texts: list[str], meter: Meter) -> Vectors:
+        vectors = np.array(self._model.embed(texts, meter), np.float32)
+        unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        return unit
+
+
+def _read(path: Path) -> dict[str, Vectors]:
+    if not path.exists():
+        return {}
+    with np.load(path) as saved:
+        return dict(zip(saved["ids"].tolist(), saved["vectors"], strict=True))

@@ -1,0 +1,1 @@
+"""Cutting a document into passages, and finding the links that they make."""

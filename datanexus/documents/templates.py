@@ -1,0 +1,87 @@
+"""The structure templates: each is a walk along links from one passage."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from datanexus.documents.library import Shelf
+from datanexus.documents.links import Step, backward, onward, principal
+from datanexus.documents.reading.intents import Template
+from datanexus.documents.reading.matches import Match
+from datanexus.documents.structure.numbering import parent_act
+from datanexus.ontology.glossary import fold
+from datanexus.ontology.passage import Passage, PassageKind, Relation
+
+_CITING: tuple[Relation, ...] = ("refers_to", "implements")
+_NAMING: tuple[Relation, ...] = ("covers", "verifies", "mentions")
+Direction = Callable[[Passage, tuple[Relation, ...], Shelf, str], Iterator[Step]]
+
+ONE_STEP: dict[Template, tuple[Direction, tuple[Relation, ...], PassageKind | None]] = {
+    "ARTICLE_CITES": (onward, _CITING, None),
+    "ARTICLE_CITED_BY": (backward, _CITING, None),
+    "ARTICLE_IMPLEMENTS": (onward, ("implements",), None),
+    "ARTICLE_IMPLEMENTED_BY": (backward, ("implements",), None),
+    "REQUIREMENT_PARENTS": (onward, ("covers",), None),
+    "REQUIREMENT_CHILDREN": (backward, ("covers",), None),
+    "REQUIREMENT_TESTS": (backward, ("verifies",), None),
+    "TEST_REQUIREMENTS": (onward, ("verifies",), None),
+    "COMPONENT_REQUIREMENTS": (backward, _NAMING, "requirement"),
+    "COMPONENT_TESTS": (backward, _NAMING, "test"),
+    "IDENTIFIER_MENTIONS": (onward, _NAMING, None),
+    "IDENTIFIER_MENTIONED_BY": (backward, _NAMING, None),
+}
+
+
+def walk(template: Template, passage: Passage, shelf: Shelf, provision: str = "") -> list[Step]:
+    if template == "REQUIREMENT_DECOMPOSITION":
+        return _repeated("REQUIREMENT_CHILDREN", passage, shelf)
+    if template == "REQUIREMENT_TRACE":
+        below = _repeated("REQUIREMENT_CHILDREN", passage, shelf)
+        requirements = principal([passage, *(step.reached for step in below if step.reached)], shelf)
+        tests = [step for each in requirements for step in walk("REQUIREMENT_TESTS", each, shelf)]
+        return _repeated("REQUIREMENT_PARENTS", passage, shelf) + below + tests
+    direction, relations, kind = ONE_STEP[template]
+    steps = direction(passage, relations, shelf, provision)
+    return [step for step in steps if not kind or (step.reached and step.reached.kind == kind)]
+
+
+def in_scope(step: Step, match: Match) -> bool:
+    """Whether the step ends in the statutes that the question limits it to, if it does."""
+    if not step.link.statute:
+        return True
+    home, reached = fold(step.origin.document), fold(step.reached.document) if step.reached else step.link.statute
+    if match.among:
+        return reached in map(fold, match.among)
+    if ranks := [
+        rank
+        for rank, said in (("시행령", "시행 ?령|대통령령|decree"), ("규칙", "시행 ?규칙|부령"))
+        if re.search(said, match.frame)
+    ]:
+        return reached.endswith(tuple(ranks))
+    if re.search(r"(?<![가-힣])(?:같은|동|이|본) ?(?:법|영)|same (?:act|law|statute)", match.frame):
+        return reached == home
+    if re.search(r"(?:다른|타) ?법|other (?:act|law|statute)", match.frame):
+        return reached != home
+    return (
+        reached == parent_act(home)
+        or parent_act(home) == home
+        or not re.search(r"모법|법률|(?<![가-힣])법 ?(?:조|의|몇)", match.frame)
+    )
+
+
+def unverified(component: Passage | None, shelf: Shelf) -> list[Passage]:
+    verified = {link.first for _, link in shelf.links_of("verifies") if link.source in shelf.defined}
+    steps = walk("COMPONENT_REQUIREMENTS", component, shelf) if component else ()
+    requirements = [step.reached for step in steps if step.reached] if component else shelf.of_kind("requirement")
+    return [each for each in principal(requirements, shelf) if each.key not in verified]
+
+
+def _repeated(template: Template, start: Passage, shelf: Shelf) -> list[Step]:
+    steps: list[Step] = []
+    frontier, seen = [start], {start.key}
+    for passage in frontier:
+        for step in walk(template, passage, shelf):
+            steps.append(step)
+            if step.reached and step.reached.key not in seen:
+                seen.add(step.reached.key)
+                frontier.append(step.reached)
+    return steps
