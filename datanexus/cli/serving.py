@@ -1,5 +1,54 @@
-"""Commands."""
+"""Serving, backup and restore."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from datanexus.cli.session import opened, tell, workspace
+from datanexus.errors import InputError
+from datanexus.messages import say
+
 app = typer.Typer()
+
+
+@app.command()
+def serve(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    tenant: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=DIR", help="Serve this workspace under /t/NAME. Repeat it for each tenant."),
+    ] = None,
+) -> None:
+    """Serve the workspace over HTTP. Every caller needs a token from `user add`, or an OIDC sign-in."""
+    from datanexus.server import running
+
+    pairs = [given.partition("=") for given in tenant or ()]
+    tenants = {name: Path(folder) for name, _, folder in pairs if folder}
+    if len(tenants) != len(pairs):
+        raise InputError("operations.tenant_form")
+    running.serve(tenants or workspace(context), host, port, ready=_announce)
+
+
+@app.command()
+def backup(context: typer.Context, file: Annotated[Path, typer.Argument(help="The file to create.")]) -> None:
+    """Copy the ledger to one file, while it is in use: users, facts, edits, documents, conversations and the audit."""
+    with opened(context) as nexus:
+        tell("operations.backed_up", rows=nexus.operations.backup(file), file=file)
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Discard what the ledger holds now.")] = False,
+) -> None:
+    """Fill the ledger from a backup, of SQLite or PostgreSQL alike. Stop the servers first."""
+    with opened(context) as nexus:
+        tell("operations.restored", rows=nexus.operations.restore(file, replace=replace), file=file)
+
+
+def _announce(url: str) -> None:
+    print(say("server.listening", "en", url=url), flush=True)

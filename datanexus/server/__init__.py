@@ -1,0 +1,1 @@
+"""HTTP. Routes only parse, call `Nexus` and show."""

@@ -24,8 +24,8 @@ from datanexus.stores.warehouse.deadline import POLL_SECONDS, Deadline, Watch
 from datanexus.stores.warehouse.engines import TRAITS, Running, Traits, open_sqlite
 
 _OUT_OF_ORDER = re.compile(
-    r"database is locked|disk i/o|image is malformed|not a database|disk is full|unable to open|^io error|permission denied"
-    r"|access denied|command denied|no space left|out of memory|connection refused|failed to execute",
+    r"database is locked|disk i/o|image is malformed|not a database|disk is full|unable to open|^io error"
+    r"|permission denied|access denied|command denied|no space left|out of memory|failed to execute",
     re.IGNORECASE,
 )
 

@@ -1,0 +1,83 @@
+"""Keeping a workspace running: readiness, retention, backup and restore."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import SecretStr
+
+from datanexus.errors import InputError, NexusError
+from datanexus.nexus.desk import Desk
+from datanexus.stores import Stores
+from datanexus.stores.ledger import audit, copying, questions, users
+from datanexus.stores.ledger.schema import now
+
+
+class OperationsDesk(Desk):
+    def faults(self) -> dict[str, NexusError | None]:
+        """For each part that answers depend on, what is wrong with it now."""
+        self.caller.require("admin")
+        probes: dict[str, Callable[[], object]] = {
+            "ledger": lambda: self.stores.ledger.revisions(),
+            "ontology": lambda: self.ontology,
+        }
+        if self.stores.settings.database:
+            probes["warehouse"] = self.stores.warehouse.ping
+        return {part: _fault(probe) for part, probe in probes.items()}
+
+    def expire(self) -> None:
+        """Deletes what has outlived the audit's retention, and tokens past their end."""
+        self.caller.require("admin")
+        before = now() - timedelta(self.stores.settings.server.audit_days)
+        with self.stores.ledger.write() as tx:
+            audit.forget(tx, before)
+            questions.forget(tx, before)
+            users.forget_expired(tx)
+
+    def backup(self, file: str | Path) -> int:
+        """Writes the ledger as it is at one moment to a new SQLite file, and gives the number of rows."""
+        self.caller.require("admin")
+        file = Path(file).resolve()
+        if file.exists():
+            raise InputError("operations.backup_exists", file=file)
+        try:
+            with TemporaryDirectory(dir=file.parent, prefix=".backup-") as folder:
+                draft = Path(folder) / "ledger.sqlite"
+                with closing(self._stores_on(draft)) as backup:
+                    rows = copying.copy(self.stores.ledger, backup.ledger)
+                draft.chmod(0o600)
+                draft.replace(file)
+        except OSError as error:
+            raise InputError("operations.unwritable", file=file, cause=error.strerror) from None
+        return rows
+
+    def restore(self, file: str | Path, *, replace: bool = False) -> int:
+        """Fills the ledger from a backup, all or nothing. One that is not empty is kept unless `replace` is set."""
+        self.caller.require("admin")
+        copying.check_backup(Path(file))
+        if not replace and not copying.is_empty(self.stores.ledger):
+            raise InputError("operations.ledger_in_use")
+        with TemporaryDirectory() as folder:
+            # Opening a ledger brings its tables up to date, which must not change the backup.
+            draft = Path(shutil.copyfile(file, Path(folder) / "ledger.sqlite"))
+            with closing(self._stores_on(draft)) as backup:
+                rows = copying.copy(backup.ledger, self.stores.ledger)
+        shutil.rmtree(self.stores.cache)
+        with self.stores.ledger.write() as tx:
+            audit.record(tx, self.caller.name, "ledger.restore", "ledger", file=Path(file).name, rows=rows)
+        return rows
+
+    def _stores_on(self, ledger: Path) -> Stores:
+        settings = self.stores.settings.model_copy(update={"ledger": SecretStr(f"sqlite:///{ledger.name}")})
+        return Stores(ledger.parent, settings)
+
+
+def _fault(probe: Callable[[], object]) -> NexusError | None:
+    try:
+        probe()
+    except NexusError as error:
+        return error
+    return None

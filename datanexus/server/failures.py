@@ -1,0 +1,70 @@
+"""The one shape of every error: `{"error": {"code", "message", "problems"?}}`."""
+
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+
+from datanexus.errors import AccessError, ConflictError, InputError, NexusError, NotFoundError, ProblemsError, Refusal
+from datanexus.messages import Language
+
+_BY_CLASS = {NotFoundError: 404, InputError: 400, AccessError: 403, ConflictError: 409, Refusal: 422}
+_BY_KEY = {
+    "server.token_needed": 401,
+    "server.wrong_method": 405,
+    "server.too_large": 413,
+    "server.bad_request": 422,
+    "server.too_many_requests": 429,
+    "server.internal": 500,
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}}
+
+
+class Fault(BaseModel):
+    code: str
+    message: str
+    problems: list[str] | None = None
+
+
+class Failure(BaseModel):
+    error: Fault
+
+
+def language_asked(request: HTTPConnection) -> Language:
+    return "ko" if request.headers.get("accept-language", "").lower().startswith("ko") else "en"
+
+
+def described(error: NexusError, language: Language) -> dict[str, object]:
+    problems = [each.text(language) for each in error.problems] if isinstance(error, ProblemsError) else None
+    message = error.message.text(language).encode(errors="replace").decode()
+    return Failure(error=Fault(code=error.code, message=message, problems=problems)).model_dump(exclude_none=True)
+
+
+def failure(request: HTTPConnection, error: NexusError, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    by_class = (status for kind, status in _BY_CLASS.items() if isinstance(error, kind))
+    status = _BY_KEY.get(error.message.key) or next(by_class, 503)
+    return JSONResponse(described(error, language_asked(request)), status, headers or _HEADERS.get(status))
+
+
+def report_failures(app: FastAPI) -> None:
+    @app.exception_handler(NexusError)
+    async def ours(request: Request, error: NexusError) -> JSONResponse:
+        return failure(request, error)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        causes = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10]]
+        return failure(request, InputError("server.bad_request", causes=causes))
+
+    @app.exception_handler(HTTPException)
+    async def routing(request: Request, error: HTTPException) -> JSONResponse:
+        # FastAPI wraps whatever is raised while it reads a body.
+        if isinstance(error.__cause__, NexusError):
+            return failure(request, error.__cause__)
+        known = {404: NotFoundError("server.not_found"), 405: InputError("server.wrong_method")}
+        ours = known.get(error.status_code) or InputError("server.bad_request", causes=error.detail)
+        return failure(request, ours, error.headers)

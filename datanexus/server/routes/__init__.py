@@ -1,0 +1,1 @@
+"""A module a topic. Each one's `router` is served for every tenant."""

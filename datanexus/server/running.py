@@ -1,0 +1,64 @@
+"""Listens, serves until it is told to stop, and lets the work under way finish."""
+
+import gc
+import os
+import signal
+import socket
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import uvicorn
+
+from datanexus.errors import InputError
+from datanexus.nexus.tenants import Tenants
+from datanexus.server.app import SOLE_TENANT, create_app
+from datanexus.server.logs import log_as_json
+
+GRACE_SECONDS = 25
+"""Under the 30 s after which orchestrators kill a process."""
+IDLE_SECONDS = 75
+"""Over the 60 s for which load balancers keep a connection."""
+
+
+def serve(
+    workspaces: Path | Mapping[str, Path],
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    *,
+    ready: Callable[[str], object] = print,
+    log_requests: bool = True,
+) -> None:
+    """Serves one workspace, or several by tenant name. `ready` is told the address; port 0 takes any free one."""
+    named = {SOLE_TENANT: workspaces} if isinstance(workspaces, Path) else workspaces
+    with _listen(host, port) as listener, Tenants(named) as tenants:
+        log_as_json((nexus.stores.settings for nexus in tenants.values()), requests=log_requests)
+        for nexus in tenants.values():
+            # This loads the ontology and the engines, so that a broken workspace fails now and no user waits for them.
+            nexus.classify("warm up")
+        options = uvicorn.Config(
+            create_app(tenants),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws="none",
+            timeout_keep_alive=IDLE_SECONDS,
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+        server = uvicorn.Server(options)
+        # Uvicorn raises the signal again once it has stopped, which would otherwise end the process with stores open.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, server.handle_exit)
+        # What is loaded by now lives as long as the process, and walking it would pause every request.
+        gc.freeze()
+        ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+        server.run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise InputError("server.cannot_listen", host=host, port=port, cause=cause) from None

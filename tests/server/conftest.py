@@ -1,0 +1,37 @@
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+from datanexus.nexus.tenants import Tenants
+from datanexus.server.app import SOLE_TENANT, create_app
+from tests.stores.warehouse.chain import CHAIN
+from tests.workspaces import write_workspace
+
+
+@pytest.fixture
+def serving():
+    """Takes a workspace's folder, or several by tenant name, and gives a client with the workspaces as `.tenants`."""
+    with ExitStack() as stack:
+
+        def serve(workspaces):
+            named = {SOLE_TENANT: workspaces} if isinstance(workspaces, Path) else workspaces
+            tenants = stack.enter_context(Tenants(named))
+            client = stack.enter_context(TestClient(create_app(tenants), follow_redirects=False))
+            client.tenants = tenants
+            return client
+
+        yield serve
+
+
+@pytest.fixture
+def serve_chain(serving, tmp_path):
+    """Takes more settings, and gives a client of the chain of stores. `client.nexus` is its operator."""
+
+    def serve(settings=""):
+        client = serving(write_workspace(tmp_path, **CHAIN | {"settings": CHAIN["settings"] + settings}))
+        client.nexus = client.tenants[SOLE_TENANT]
+        return client
+
+    return serve
