@@ -11,6 +11,7 @@ Status = Literal["answered", "clarify", "refused"]
 Route = Literal["CYPHER_TEMPLATE", "GOVERNED_SQL", "DOCUMENT_SEARCH", "LLM_FALLBACK"]
 Trust = Literal["governed", "verified", "model"]
 Authority = Literal["glossary", "warehouse", "approved_fact", "extracted_fact", "document", "model"]
+"""The Hierarchy of Truth, from the top."""
 Cell = str | int | float | bool | None
 
 
@@ -52,7 +53,8 @@ class Edge:
 class Claim:
     authority: Authority
     text: str
-    source: str = ""
+    source: str
+    document: str | None = None
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,6 @@ def show(answer: Answer) -> None:
         _table(answer)
     _listed("", [f"{number}. {option}" for number, option in enumerate(answer.options, 1)])
     _listed(say("cli.notes", language), answer.notes)
-    _listed(say("cli.conflicts", language), [f"{c.loser.source}: {c.loser.text}" for c in answer.conflicts])
     _listed(say("cli.sources", language), [f"{each.document} {each.locator}" for each in answer.citations])
     _listed(say("cli.reading", language), [answer.reading] if answer.reading else [])
     _listed(say(f"cli.query_{answer.trust or 'governed'}", language), (answer.query or "").splitlines())

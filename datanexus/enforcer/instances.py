@@ -10,13 +10,9 @@ from datanexus.enforcer.lexicon import Meaning
 from datanexus.ontology import Ontology
 from datanexus.ontology.fact import IDENTIFIER, row_iri
 from datanexus.ontology.glossary import fold
-from datanexus.ontology.plan import Count, Field, OneOf, Plan
 from datanexus.ontology.triple import Candidate
 from datanexus.stores import Stores
-from datanexus.stores.ledger.schema import batches
-
-NAMES_A_QUERY = 900
-"""Under Oracle's limit on the length of an IN list."""
+from datanexus.stores.named_rows import rows_named
 
 
 def instances(names: Collection[str], ontology: Ontology, stores: Stores, caller: Caller) -> dict[str, Meaning]:
@@ -46,22 +42,11 @@ def _identifiers(names: Collection[str], stores: Stores) -> Iterator[tuple[str, 
 def _rows(
     names: Collection[str], ontology: Ontology, stores: Stores, caller: Caller
 ) -> Iterator[tuple[str, Candidate, int]]:
-    named = {entity: each.name for entity, each in ontology.bindings.entities.items() if each.name}
-    if not named or not ontology.settings.database:
-        return
-    from datanexus.compiler.plans import compile_plan
-    from datanexus.stores.warehouse.visibility import visibility
-
     typed = defaultdict(list)
     for name in names:
         typed[fold(name)].append(name)
     spellings = sorted({each for name in names for each in (name, fold(name), name.upper(), name.title())})
-    for entity, attribute in named.items():
-        if visibility(ontology, caller).hides(attribute) or ontology.bindings.attributes[attribute].type != "text":
-            continue
-        for batch in batches(spellings, NAMES_A_QUERY):
-            plan = Plan((Count(entity),), (Field(attribute),), (OneOf(Field(attribute), tuple(batch)),))
-            query = compile_plan(plan, ontology).tree
-            for stored, count in stores.warehouse.run(query, ontology, caller, compiled=True).rows:
-                candidate = Candidate(row_iri(entity, str(stored)), str(stored), 1.0)
-                yield from ((name, candidate, int(count or 0)) for name in typed.get(fold(str(stored)), ()))
+    for entity in ontology.bindings.entities:
+        for stored, count in rows_named(entity, spellings, ontology, stores, caller):
+            candidate = Candidate(row_iri(entity, stored), stored, 1.0)
+            yield from ((name, candidate, count) for name in typed.get(fold(stored), ()))

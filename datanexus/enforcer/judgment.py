@@ -46,14 +46,17 @@ class Judgment:
     def doubts(self, language: Language) -> Iterator[Proposal]:
         """The decisions that it waits on."""
         triple = self.submission.triple
-        evidence = (triple.evidence or str(triple),)
+        evidence, sources = (
+            (triple.evidence or str(triple),),
+            {"documents": [triple.document] if triple.document else []},
+        )
         for place, meaning in self.meanings.items():
             if meaning.status == "REVIEW":
-                detail = _name_detail(meaning, place, language)
+                detail = _name_detail(meaning, place, language) | sources
                 yield Proposal("name", review_key(meaning.name, place), meaning.name, evidence, detail=detail)
         if self.clashes:
             reasons = [clash.message.text(language) for clash in self.clashes]
-            yield Proposal("triple", triple.key, str(triple), evidence, detail={"reason": " ".join(reasons)})
+            yield Proposal("triple", triple.key, str(triple), evidence, detail={"reason": " ".join(reasons), **sources})
 
     def verdict(self, language: Language, review_ids: tuple[int, ...] = ()) -> Verdict:
         subject, predicate, target = self.meanings.values()

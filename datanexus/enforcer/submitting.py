@@ -117,12 +117,15 @@ def _queue(tx: Transaction, proposals: Iterable[Proposal]) -> dict[tuple[Proposa
     alike = defaultdict(list)
     for proposal in proposals:
         alike[proposal.kind, proposal.key].append(proposal)
-    merged = [
-        replace(same[0], evidence=tuple(dict.fromkeys(each.evidence[0] for each in same))[:EXAMPLES])
-        for same in alike.values()
-    ]
-    ids = queue.propose(tx, merged, reopen=("settled", "approved", "remapped", "created"))
+    ids = queue.propose(tx, map(_merged, alike.values()), reopen=("settled", "approved", "remapped", "created"))
     return dict(zip(alike, ids, strict=True))
+
+
+def _merged(alike: Sequence[Proposal]) -> Proposal:
+    shown = list({each.evidence: each for each in alike}.values())[:EXAMPLES]
+    documents = sorted({name for each in shown for name in each.detail["documents"]})
+    detail = {**alike[0].detail, "documents": documents}
+    return replace(alike[0], evidence=tuple(each.evidence[0] for each in shown), detail=detail)
 
 
 def _record(

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from datanexus.nexus.docs import DocumentDesk
     from datanexus.nexus.glossary import GlossaryDesk
     from datanexus.nexus.imports import ImportDesk
+    from datanexus.nexus.operations import OperationsDesk
     from datanexus.nexus.queries import QueryDesk
     from datanexus.nexus.review import ReviewDesk
     from datanexus.nexus.templates import TemplateDesk
@@ -31,7 +32,7 @@ class Nexus(AskingDesk):
 
     def acting_as(self, caller: Caller | str) -> Self:
         """The same open workspace, under a user's role and data policies."""
-        return type(self)(self.stores, self.users.caller(caller) if isinstance(caller, str) else caller)
+        return type(self)(self.stores, self.users.get(caller).caller if isinstance(caller, str) else caller)
 
     def close(self) -> None:
         self.stores.close()
@@ -95,3 +96,9 @@ class Nexus(AskingDesk):
         from datanexus.nexus.words import WordDesk
 
         return WordDesk(self.stores, self.caller)
+
+    @property
+    def operations(self) -> "OperationsDesk":
+        from datanexus.nexus.operations import OperationsDesk
+
+        return OperationsDesk(self.stores, self.caller)

@@ -14,7 +14,7 @@ from datanexus.answer.question import Progress, Question, unwatched
 from datanexus.errors import InputError
 from datanexus.nexus.desk import Desk
 from datanexus.ontology import Ontology
-from datanexus.stores.ledger import questions
+from datanexus.stores.ledger import questions, queue
 
 if TYPE_CHECKING:
     from datanexus.router.choice import Classification
@@ -37,6 +37,7 @@ class AskingDesk(Desk):
     ) -> Answer:
         """A follow-up is read after the `previous` questions, or those of an earlier Answer's `conversation`."""
         from datanexus import router
+        from datanexus.router.truth import for_stewards
 
         started = perf_counter()
         earlier = [self.question(text).text for text in (*self._turns(conversation), *previous)[-REMEMBERED_TURNS:]]
@@ -49,6 +50,7 @@ class AskingDesk(Desk):
         )
         with self.stores.ledger.write() as tx:
             questions.record(tx, asked, answer)
+            queue.propose(tx, map(for_stewards, answer.conflicts))
         return answer
 
     def classify(self, question: str, today: date | str | None = None) -> "Classification":

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from datanexus import documents
 from datanexus.answer.caller import OPERATOR
 from datanexus.enforcer import upkeep
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.staleness import is_in_step, mark_in_step
-from datanexus.errors import InputError
+from datanexus.errors import InputError, NotFoundError
 from datanexus.nexus.desk import Desk
 from datanexus.ontology import Ontology
 from datanexus.ontology.proposal import ProposalKind
@@ -44,12 +45,12 @@ class ReviewDesk(Desk):
         """Open items come heaviest first, decided ones latest first."""
         self._follow_glossary()
         with self.stores.ledger.read() as tx:
-            return queue.listed(tx, kind, state, limit, offset)
+            return [item for item in queue.listed(tx, kind, state, limit, offset) if self._may_see(item)]
 
     def item(self, item_id: int) -> Item:
         self.caller.require("steward")
         with self.stores.ledger.read() as tx:
-            return recording.find(tx, item_id)
+            return self._visible(recording.find(tx, item_id))
 
     def approve(self, ids: int | Iterable[int]) -> Decided:
         return self.decide([Decision(each, "approve") for each in _many(ids)])
@@ -65,7 +66,7 @@ class ReviewDesk(Desk):
         self.caller.require("steward")
         ledger, before, steward = self.stores.ledger, self.ontology, self.caller.name
         with ledger.read() as tx:
-            items = [recording.undecided(tx, decision.item) for decision in decisions]
+            items = [self._visible(recording.undecided(tx, decision.item)) for decision in decisions]
         rulings = [rule(*pair, before, self.stores, self.caller) for pair in zip(decisions, items, strict=True)]
         made = [edit for ruling in rulings for edit in ruling.edits]
         after = self.stores.shared(LiveOntology).trial(made) if made else before
@@ -117,6 +118,15 @@ class ReviewDesk(Desk):
             with self.stores.ledger.write() as tx:
                 count += len(queue.propose(tx, proposals))
         return count
+
+    def _may_see(self, item: Item) -> bool:
+        quoted = item.proposal.detail.get("documents")
+        return not quoted or documents.hidden(self.caller, self.stores).isdisjoint(quoted)
+
+    def _visible(self, item: Item) -> Item:
+        if not self._may_see(item):
+            raise NotFoundError("review.no_such_item", id=item.id)
+        return item
 
     def _follow_glossary(self) -> None:
         self.caller.require("steward")

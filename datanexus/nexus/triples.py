@@ -8,6 +8,7 @@ from typing import Any
 from datanexus import documents
 from datanexus.answer.caller import OPERATOR
 from datanexus.enforcer.extraction import without_model
+from datanexus.enforcer.known_facts import visible_facts
 from datanexus.enforcer.lexicon import term_lexicon
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.submitting import submit
@@ -64,8 +65,6 @@ class TripleDesk(Desk):
 
     def facts(self, name: str, *, ended: bool = False, limit: int = 1000) -> list[Fact]:
         """The facts about a term, row or identifier. With `ended`, superseded and retracted ones too."""
-        from datanexus.router.known_facts import visible_facts
-
         meanings = Meanings(self.ontology, self.stores, self.caller)
         meanings.look_up([Triple(name, "IsA", name)])
         iri = meanings.things[name].uri or name

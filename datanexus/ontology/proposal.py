@@ -30,6 +30,6 @@ class Proposal:
     edits: tuple[Edit, ...] = ()
     """What approving it does to the ontology."""
     detail: Mapping[str, Any] = field(default_factory=dict)
-    """Plain JSON. An "answer" or "report" holds `question` and `sql`."""
+    """Plain JSON. An "answer" or "report" holds `question` and `sql`. `documents` names those that it quotes."""
     weight: int = 1
     """How much waits on it. The queue shows the heaviest first."""

@@ -28,5 +28,4 @@ def answer(question: Question, ontology: Ontology, stores: Stores) -> Answer:
     except NexusError as error:
         # Only the reader's look-up of stored values can fail before a route is chosen.
         return refused("GOVERNED_SQL", error, question.language)
-    question.progress("route", choice.route)
-    return replace(choice.run(question.language), language=question.language)
+    return choice.run(question, ontology, stores)

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from datanexus.answer import Answer, Route, refused
+from datanexus.answer.question import Question
 from datanexus.errors import NexusError
-from datanexus.messages import Language
+from datanexus.ontology import Ontology
+from datanexus.router.truth import settled
+from datanexus.stores import Stores
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,11 @@ class Choice:
     meaning: object = None
     """Equal for two wordings that ask the same."""
 
-    def run(self, language: Language) -> Answer:
+    def run(self, question: Question, ontology: Ontology, stores: Stores) -> Answer:
+        """The answer, checked against the other sources; or why there is none."""
         try:
-            return self.answer()
+            question.progress("route", self.route)
+            answer = settled(self.answer(), self.meaning, question, ontology, stores)
         except NexusError as error:
-            return replace(refused(self.route, error, language), template_id=self.template_id)
+            answer = replace(refused(self.route, error, question.language), template_id=self.template_id)
+        return replace(answer, language=question.language)

@@ -36,7 +36,7 @@ def in_parts(case: Case) -> Choice | None:
     choices = [choice for _, choice in readings[0]]
     lead = next((choice for choice in choices if choice.route == "GOVERNED_SQL"), choices[0])
     confidence = min(choice.confidence for choice in choices)
-    return Choice(lead.route, "COMPOUND", confidence, partial(_joined, readings[0], case.question.language))
+    return Choice(lead.route, "COMPOUND", confidence, partial(_joined, readings[0], case))
 
 
 Parts = list[tuple[str, Choice]]
@@ -87,9 +87,10 @@ def _ask_back(options: tuple[str, ...], language: Language) -> Answer:
     return Answer("clarify", "GOVERNED_SQL", text, options=options, reason=Reason("ambiguous", text))
 
 
-def _joined(parts: Parts, language: Language) -> Answer:
+def _joined(parts: Parts, case: Case) -> Answer:
     """The rows are those of the first part that has data. A part that fails is named, and the rest still answer."""
-    answers = [(text, replace(choice.run(language), language=language)) for text, choice in parts]
+    language = case.question.language
+    answers = [(text, each.run(replace(case.question, text=text), case.ontology, case.stores)) for text, each in parts]
     good = [answer for _, answer in answers if answer.status == "answered"]
     if not good:
         return answers[0][1]

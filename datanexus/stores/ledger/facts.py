@@ -81,6 +81,10 @@ def about(tx: Transaction, iri: str, *, ended: bool = False, limit: int | None =
     return _where(tx, named if ended else named & _CURRENT, limit)
 
 
+def stated_of(tx: Transaction, subject: str, predicates: Collection[str]) -> list[Fact]:
+    return _where(tx, _CURRENT & (facts.c.subject == subject) & facts.c.predicate.in_(predicates))
+
+
 def using(tx: Transaction, iri: str) -> list[Fact]:
     return _where(tx, _CURRENT & ((facts.c.subject == iri) | (facts.c.object == iri) | (facts.c.predicate == iri)))
 
