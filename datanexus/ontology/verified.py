@@ -11,3 +11,5 @@ class VerifiedQuestion(Binding):
     verified_by: str = ""
     asked_on: date | None = None
     """The day that relative dates in the question were read against."""
+    waived: tuple[str, ...] = ()
+    """The checks that it failed when the steward verified it all the same."""

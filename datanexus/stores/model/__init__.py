@@ -1,6 +1,7 @@
 """The language model, at any OpenAI-compatible endpoint. Every call is held to the budget and recorded."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime, time
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +12,7 @@ from datanexus.errors import ServiceError
 from datanexus.stores.ledger import model_calls
 from datanexus.stores.model.meter import Meter
 from datanexus.stores.model.turns import Turn, assistant, estimate_tokens, system, user
+from datanexus.stores.tracing import span
 
 if TYPE_CHECKING:
     from datanexus.stores import Stores
@@ -70,7 +72,7 @@ class Model:
         reply = Reply()
         # Only a streamed reply can be stopped half way.
         streaming = {"stream": True, "stream_options": {"include_usage": True}} if on_text or meter.cancel else {}
-        with faults_named(self.settings):
+        with self._span(self.settings.name, meter) as traced, faults_named(self.settings):
             response = self._create(model=self.settings.name, messages=turns, **request, **streaming)
             try:
                 if streaming:
@@ -79,7 +81,7 @@ class Model:
                 else:
                     reply.take(response)
             finally:
-                self._record(meter, self.settings.name, self._usage(turns, reply))
+                self._record(meter, self.settings.name, self._usage(turns, reply), traced)
         return reply.text()
 
     def _create(self, **request: Any) -> Any:
@@ -102,14 +104,14 @@ class Model:
 
         assert self.settings.embedding
         self._admit(meter)
-        with faults_named(self.settings):
+        with self._span(self.settings.embedding, meter) as traced, faults_named(self.settings):
             response = self._client.embeddings.create(
                 model=self.settings.embedding, input=list(texts), encoding_format="float"
             )
-        vectors, counted = vectors_of(response, len(texts))
-        tokens = counted or sum(map(estimate_tokens, texts))
-        cost = tokens * self.settings.prices.embedding / MILLION
-        self._record(meter, self.settings.embedding, Usage(prompt_tokens=tokens, cost=cost))
+            vectors, counted = vectors_of(response, len(texts))
+            tokens = counted or sum(map(estimate_tokens, texts))
+            cost = tokens * self.settings.prices.embedding / MILLION
+            self._record(meter, self.settings.embedding, Usage(prompt_tokens=tokens, cost=cost), traced)
         return vectors
 
     def _usage(self, turns: Sequence[Turn], reply: "Reply") -> Usage:
@@ -137,7 +139,14 @@ class Model:
         if any(limit is not None and spent >= limit for spent, limit in spending):
             raise ServiceError("model.model_budget")
 
-    def _record(self, meter: Meter, model: str, usage: Usage) -> None:
+    @staticmethod
+    def _span(model: str, meter: Meter) -> AbstractContextManager[dict[str, Any]]:
+        return span("model", **{"gen_ai.system": "openai", "gen_ai.request.model": model, "purpose": meter.purpose})
+
+    def _record(self, meter: Meter, model: str, usage: Usage, traced: dict[str, Any]) -> None:
         meter.add(usage)
+        traced["gen_ai.usage.input_tokens"] = usage.prompt_tokens
+        traced["gen_ai.usage.cache_read.input_tokens"] = usage.cached_tokens
+        traced["gen_ai.usage.output_tokens"] = usage.completion_tokens
         with self._stores.ledger.write() as tx:
             model_calls.record(tx, meter.actor, meter.purpose, model, usage)

@@ -9,6 +9,7 @@ from datanexus.errors import Refusal
 from datanexus.messages import Language, Message, say
 from datanexus.stores.model.meter import Meter
 from datanexus.stores.model.turns import Turn, assistant, user
+from datanexus.stores.tracing import span
 
 T = TypeVar("T")
 MAX_REPAIRS = 2
@@ -60,8 +61,10 @@ def code_in(reply: str) -> str:
 
 
 def _counted(accept: Callable[[str], T], code: str, meter: Meter) -> T:
-    try:
-        return accept(code)
-    except Unsound as error:
-        meter.findings.extend(each.rule for each in error.findings)
-        raise
+    with span("checks", input=code, findings=[]) as traced:
+        try:
+            return accept(code)
+        except Unsound as error:
+            traced["findings"] = [each.rule for each in error.findings]
+            meter.findings.extend(traced["findings"])
+            raise

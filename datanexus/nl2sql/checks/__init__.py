@@ -1,0 +1,70 @@
+"""The checks on SQL that the compiler did not write: small named rules, in order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from datanexus.answer.question import Question
+from datanexus.errors import Refusal
+from datanexus.nl2sql.case import Case
+from datanexus.nl2sql.checks import aggregates, definitions, joins, names, periods, rows, values, wording
+from datanexus.nl2sql.query import Query
+from datanexus.ontology import Ontology
+from datanexus.reader.hints import hints
+from datanexus.stores import Stores
+from datanexus.stores.model.repair import Finding, Unsound
+
+Rule = Callable[[Case], Iterator[Finding]]
+
+MEANING: Sequence[Rule] = (joins.unrelated_join, definitions.restated_metric, definitions.missing_segment)
+"""These need no data, so they also tell when a change to the ontology has broken a query."""
+RULES: Sequence[Rule] = (
+    *MEANING,
+    joins.missing_join,
+    joins.missing_role,
+    aggregates.fan_out,
+    aggregates.bare_column,
+    aggregates.merged_namesakes,
+    aggregates.unshown_group,
+    aggregates.integer_division,
+    values.wrong_type,
+    values.unknown_value,
+    values.not_in_nulls,
+    values.contradiction,
+    periods.cut_off_day,
+    periods.wrong_period,
+    wording.missing_value,
+    wording.missing_attribute,
+    wording.missing_number,
+    wording.missing_negation,
+    wording.unasked_negation,
+    wording.wrong_direction,
+    wording.unasked_filter,
+    rows.repeated_rows,
+    rows.negated_child,
+    rows.either_for_both,
+    rows.arbitrary_row,
+    rows.arbitrary_limit,
+    rows.bare_key,
+)
+
+
+def case_of(sql: str, question: Question, ontology: Ontology, stores: Stores | None) -> Case:
+    """Raises `Unsound` if the query could not even run, and `AccessError` if it reads what the caller may not."""
+    try:
+        query = Query(sql, ontology)
+        asked = [replace(question, text=text, previous=()) for text in (question.text, *question.previous)]
+        latest, *earlier = (hints(each, ontology, stores) for each in asked)
+        case = Case(query, question, latest, tuple(earlier), ontology, stores)
+        if unknown := findings_of(case, [names.unknown_table]) or findings_of(case, [names.unknown_column]):
+            raise Unsound(unknown)
+        if stores:
+            stores.warehouse.admit(query.written, ontology, question.caller)
+    except Unsound:
+        raise
+    except Refusal as error:
+        raise Unsound([Finding(error.code, error.message)]) from error
+    return case
+
+
+def findings_of(case: Case, rules: Sequence[Rule] = RULES) -> list[Finding]:
+    return list({each.message.text(): each for rule in rules for each in rule(case)}.values())
