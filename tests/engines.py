@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from sqlalchemy import NullPool, create_engine
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError
 
 START_SECONDS = 90
 PASSWORD = "test-only-password"
@@ -52,7 +52,7 @@ class Server:
         while self._process.poll() is None and time.monotonic() < deadline:
             try:
                 return execute(self._root_url, "SELECT 1")
-            except OperationalError:
+            except DBAPIError:
                 time.sleep(0.1)
         self.stop()
         pytest.fail(f"{self._command[0]} did not start:\n{log.read_text()}")

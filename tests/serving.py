@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,3 +33,10 @@ def server_process(workspace, *options, port=0):
 
 def bearer(token):
     return {"Authorization": f"Bearer {token}"}
+
+
+def eventually(holds, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "It never came to hold."
+        time.sleep(0.05)

@@ -1,11 +1,12 @@
 """Serving, backup and restore."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from datanexus.cli.session import opened, tell, workspace
+from datanexus.cli.session import Json, opened, print_json, print_table, tell, workspace
 from datanexus.errors import InputError
 from datanexus.messages import say
 
@@ -30,6 +31,26 @@ def serve(
     if len(tenants) != len(pairs):
         raise InputError("operations.tenant_form")
     running.serve(tenants or workspace(context), host, port, ready=_announce)
+
+
+@app.command()
+def audit(
+    context: typer.Context,
+    user: Annotated[str | None, typer.Option(help="Only what this user did.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000_000, help="How many entries to show.")] = 50,
+    as_json: Json = False,
+) -> None:
+    """Show who asked, queried and decided what, latest first."""
+    with opened(context) as nexus:
+        events = nexus.operations.audit(user, limit)
+    if as_json:
+        print_json(events)
+        return
+    rows = [
+        (f"{each.at:%F %T}", each.actor, each.action, each.subject, json.dumps(each.detail, ensure_ascii=False))
+        for each in events
+    ]
+    print_table(("UTC", "user", "action", "subject", "detail"), rows)
 
 
 @app.command()

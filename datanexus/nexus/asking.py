@@ -15,6 +15,8 @@ from datanexus.errors import InputError
 from datanexus.nexus.desk import Desk
 from datanexus.ontology import Ontology
 from datanexus.stores.ledger import questions, queue
+from datanexus.stores.ledger.schema import Transaction
+from datanexus.stores.tracing import Tracing
 
 if TYPE_CHECKING:
     from datanexus.router.choice import Classification
@@ -36,21 +38,17 @@ class AskingDesk(Desk):
         progress: Progress = unwatched,
     ) -> Answer:
         """A follow-up is read after the `previous` questions, or those of an earlier Answer's `conversation`."""
-        from datanexus import router
         from datanexus.router.truth import for_stewards
 
-        started = perf_counter()
         earlier = [self.question(text).text for text in (*self._turns(conversation), *previous)[-REMEMBERED_TURNS:]]
         asked = self.question(question, today, previous=tuple(earlier), area=area, cancel=cancel, progress=progress)
-        answer = replace(
-            router.answer(asked, self.ontology, self.stores),
-            id=uuid4().hex,
-            conversation=conversation or uuid4().hex,
-            elapsed_ms=(perf_counter() - started) * 1000,
-        )
-        with self.stores.ledger.write() as tx:
+        answer = replace(self._answer(asked), id=uuid4().hex, conversation=conversation or uuid4().hex)
+
+        def record(tx: Transaction) -> None:
             questions.record(tx, asked, answer)
             queue.propose(tx, map(for_stewards, answer.conflicts))
+
+        self.stores.ledger.append(record)
         return answer
 
     def classify(self, question: str, today: date | str | None = None) -> "Classification":
@@ -66,9 +64,16 @@ class AskingDesk(Desk):
 
     def under(self, ontology: Ontology) -> Callable[[Question], Answer]:
         """Answers as they would be with another ontology. The questions are not recorded."""
+        return partial(self._answer, ontology=ontology)
+
+    def _answer(self, question: Question, ontology: Ontology | None = None) -> Answer:
         from datanexus import router
 
-        return partial(router.answer, ontology=ontology, stores=self.stores)
+        started = perf_counter()
+        with self.stores.shared(Tracing).trace("question", input=question.text) as traced:
+            answer = router.answer(question, ontology or self.ontology, self.stores)
+            traced.update(output=answer.reading, status=answer.status, reason=answer.reason and answer.reason.code)
+        return replace(answer, elapsed_ms=(perf_counter() - started) * 1000)
 
     def _turns(self, conversation: str | None) -> list[str]:
         if not conversation:

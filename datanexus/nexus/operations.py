@@ -12,7 +12,8 @@ from pydantic import SecretStr
 from datanexus.errors import InputError, NexusError
 from datanexus.nexus.desk import Desk
 from datanexus.stores import Stores
-from datanexus.stores.ledger import audit, copying, questions, users
+from datanexus.stores.ledger import audit, copying, history, questions, users
+from datanexus.stores.ledger.history import Event
 from datanexus.stores.ledger.schema import now
 
 
@@ -27,6 +28,12 @@ class OperationsDesk(Desk):
         if self.stores.settings.database:
             probes["warehouse"] = self.stores.warehouse.ping
         return {part: _fault(probe) for part, probe in probes.items()}
+
+    def audit(self, actor: str | None = None, limit: int = 100, offset: int = 0) -> list[Event]:
+        """Questions, queries and decisions together, latest first."""
+        self.caller.require("admin")
+        with self.stores.ledger.read() as tx:
+            return history.latest(tx, actor, limit, offset)
 
     def expire(self) -> None:
         """Deletes what has outlived the audit's retention, and tokens past their end."""

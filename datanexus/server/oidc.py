@@ -1,13 +1,14 @@
 """OpenID Connect's authorisation code flow, with PKCE."""
 
 import hmac
+from base64 import urlsafe_b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any
 from urllib.parse import quote_plus
 
 import httpx
-from authlib.oauth2.rfc7636 import create_s256_code_challenge
 from joserfc import jwt
 from joserfc.errors import JoseError
 from joserfc.jwk import KeySet
@@ -39,7 +40,7 @@ class SignIn:
             "scope": " ".join(dict.fromkeys(("openid", *self._oidc.scopes))),
             "state": self._state,
             "nonce": self.nonce,
-            "code_challenge": create_s256_code_challenge(self._verifier),
+            "code_challenge": urlsafe_b64encode(sha256(self._verifier.encode()).digest()).decode().rstrip("="),
             "code_challenge_method": "S256",
         }
         with self._provider() as (_, endpoints):

@@ -1,6 +1,7 @@
 """Listens, serves until it is told to stop, and lets the work under way finish."""
 
 import gc
+import logging
 import os
 import signal
 import socket
@@ -9,7 +10,8 @@ from pathlib import Path
 
 import uvicorn
 
-from datanexus.errors import InputError
+from datanexus.errors import InputError, ServiceError
+from datanexus.nexus import Nexus
 from datanexus.nexus.tenants import Tenants
 from datanexus.server.app import SOLE_TENANT, create_app
 from datanexus.server.logs import log_as_json
@@ -18,6 +20,8 @@ GRACE_SECONDS = 25
 """Under the 30 s after which orchestrators kill a process."""
 IDLE_SECONDS = 75
 """Over the 60 s for which load balancers keep a connection."""
+
+log = logging.getLogger(__name__)
 
 
 def serve(
@@ -33,8 +37,7 @@ def serve(
     with _listen(host, port) as listener, Tenants(named) as tenants:
         log_as_json((nexus.stores.settings for nexus in tenants.values()), requests=log_requests)
         for nexus in tenants.values():
-            # This loads the ontology and the engines, so that a broken workspace fails now and no user waits for them.
-            nexus.classify("warm up")
+            _warm_up(nexus)
         options = uvicorn.Config(
             create_app(tenants),
             log_config=None,
@@ -52,6 +55,15 @@ def serve(
         gc.freeze()
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         server.run([listener])
+
+
+def _warm_up(nexus: Nexus) -> None:
+    """Loads the ontology and the engines, so that a broken workspace fails now and no user waits for them."""
+    try:
+        nexus.classify("warm up")
+    except ServiceError as error:
+        # A database that is down may come back: /readyz tells of it meanwhile.
+        log.warning("%s", error)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -26,11 +26,13 @@ def serving():
 
 
 @pytest.fixture
-def serve_chain(serving, tmp_path):
+def serve_chain(serving, tmp_path_factory):
     """Takes more settings, and gives a client of the chain of stores. `client.nexus` is its operator."""
 
     def serve(settings=""):
-        client = serving(write_workspace(tmp_path, **CHAIN | {"settings": CHAIN["settings"] + settings}))
+        client = serving(
+            write_workspace(tmp_path_factory.mktemp("chain"), **CHAIN | {"settings": CHAIN["settings"] + settings})
+        )
         client.nexus = client.tenants[SOLE_TENANT]
         return client
 

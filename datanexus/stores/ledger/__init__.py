@@ -8,17 +8,19 @@ from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, create_engine, event, make_url
+from sqlalchemy import URL, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 
 from datanexus.errors import InputError, ServiceError
 from datanexus.stores.ledger import revisions
+from datanexus.stores.ledger.group_commit import GroupCommit, Work
 from datanexus.stores.ledger.schema import Transaction, every_table
 
 if TYPE_CHECKING:
     from datanexus.stores import Stores
 
 LOCK_WAIT_SECONDS = 60
+_SCHEMA_LOCK = 0x4E455855
 
 
 class Ledger:
@@ -37,7 +39,11 @@ class Ledger:
         if self._embedded:
             Path(self.url.database or "").parent.mkdir(parents=True, exist_ok=True)
             event.listen(self._engine, "connect", _tune_sqlite)
+        self._group = GroupCommit(self.write if self._embedded else self._begin)
         with self.write() as tx:
+            if not self._embedded:
+                # Processes that start together would each find the tables missing.
+                tx.execute(select(func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
             every_table().create_all(tx)
 
     @contextmanager
@@ -49,10 +55,12 @@ class Ledger:
     def write(self) -> Iterator[Transaction]:
         """All or nothing, and on disk when the block ends. Do not nest."""
         # Threads queue on a lock rather than in SQLite's busy handler, which sleeps between tries.
-        with _faults_named(), self._one_writer, self._engine.begin() as tx:
-            if self._embedded:
-                tx.exec_driver_sql("BEGIN IMMEDIATE")
+        with self._one_writer, self._begin() as tx:
             yield tx
+
+    def append(self, work: Work) -> None:
+        """A small write that reads nothing first. It is on disk on return, in one commit with other threads'."""
+        self._group.write(work)
 
     def revisions(self) -> dict[str, int]:
         with self.read() as tx:
@@ -60,6 +68,13 @@ class Ledger:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    @contextmanager
+    def _begin(self) -> Iterator[Transaction]:
+        with _faults_named(), self._engine.begin() as tx:
+            if self._embedded:
+                tx.exec_driver_sql("BEGIN IMMEDIATE")
+            yield tx
 
 
 def ledger_url(setting: str, root: Path) -> URL:

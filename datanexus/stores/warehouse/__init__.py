@@ -16,6 +16,7 @@ from datanexus.errors import NexusError, Refusal
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.settings.warehouse import dialect_of
+from datanexus.stores.tracing import span
 from datanexus.stores.warehouse.admission import Admitted, admit_compiled, admit_written
 from datanexus.stores.warehouse.database import Database, Rows
 from datanexus.stores.warehouse.results import RecentResults
@@ -66,8 +67,11 @@ class Warehouse:
         """`compiled` vouches that the tree was built from the bindings alone."""
         trail, admitted = self._stores.shared(_trail), None
         try:
-            admitted = self.admit(query, ontology, caller, compiled=compiled)
-            rows, age = self._rows(admitted, ontology, max_rows or self._limits.max_rows, cancel)
+            with span("query") as traced:
+                admitted = self.admit(query, ontology, caller, compiled=compiled)
+                traced["input"] = admitted.sql
+                rows, age = self._rows(admitted, ontology, max_rows or self._limits.max_rows, cancel)
+                traced["rows"] = len(rows.rows)
         except NexusError as error:
             sql = admitted.sql if admitted else str(query)
             trail.record(caller.name, error.code, sql=sql[:MAX_SQL_CHARACTERS])

@@ -10,7 +10,8 @@ from datanexus.errors import Refusal
 from datanexus.messages import Message
 from datanexus.ontology.bindings import Relationship
 from datanexus.stores.warehouse import statement
-from datanexus.stores.warehouse.columns import check_concealed, check_known
+from datanexus.stores.warehouse.columns import check_known
+from datanexus.stores.warehouse.concealing import check_concealed
 from datanexus.stores.warehouse.references import References, rename_ctes
 from datanexus.stores.warehouse.rewriting import Rewriting
 from datanexus.stores.warehouse.visibility import Visibility
@@ -38,7 +39,7 @@ def admit_compiled(tree: exp.Expr, seen: Visibility, dialect: str) -> Admitted:
     entities = [name for each, table in read for name in table.entities if each.meta.get("entity", name) == name]
     notes: tuple[Message, ...] = ()
     if any(table.query or seen.restricts(table) for _, table in read):
-        tree = tree.copy()
+        tree = _unshadowed(tree.copy(), seen)
         notes = _restrict(tree, References(tree, seen.tables), seen, compiled=True)
     return Admitted(tree, statement.printed(tree, dialect), _links(entities, seen), (), notes, _FILTERED in notes)
 
@@ -71,7 +72,14 @@ def _expanded(tree: exp.Expr, seen: Visibility, dialect: str) -> tuple[exp.Expr,
     from datanexus.compiler.semantic import expand
 
     compiled = expand(tree, seen.ontology, dialect)  # type: ignore[arg-type]
-    return compiled.tree, compiled.terms
+    return _unshadowed(compiled.tree, seen), compiled.terms
+
+
+def _unshadowed(tree: exp.Expr, seen: Visibility) -> exp.Expr:
+    """The compiler's name for a CTE may be that of a table which a row filter reads."""
+    if any(seen.tables.names(cte.alias) for cte in tree.find_all(exp.CTE)):
+        rename_ctes(tree, seen.tables)
+    return tree
 
 
 def _restrict(tree: exp.Expr, references: References, seen: Visibility, *, compiled: bool) -> tuple[Message, ...]:

@@ -10,7 +10,8 @@ _SYNTAX = """
     Window WindowSpec Filter WithinGroup IgnoreNulls RespectNulls AtTimeZone FromTimeZone Collate Escape Bracket
     And Or Xor Not Neg Pos Add Sub Mul Div IntDiv Mod DPipe BitwiseAnd BitwiseOr BitwiseXor BitwiseNot
     BitwiseLeftShift BitwiseRightShift EQ NEQ GT GTE LT LTE NullSafeEQ NullSafeNEQ Is In Between Like ILike Glob
-    SimilarTo Overlaps Exists Any All Case If Cast TryCast JSONPath JSONPathRoot JSONPathKey JSONPathSubscript
+    SimilarTo Overlaps Exists Any All Case If Cast TryCast Try SafeFunc JSONPath JSONPathRoot JSONPathKey
+    JSONPathSubscript
 """
 _FUNCTIONS = """
     Count CountIf Sum Avg Min Max Median Mode AnyValue ArgMax ArgMin First Last Stddev StddevPop StddevSamp Variance
@@ -37,6 +38,7 @@ _UNPARSED_FUNCTIONS = """
     julianday unixepoch strftime date time datetime timediff total printf instr age now date_part datepart datename
     make_date makedate weekday isodow yearweek dayofweek period_diff period_add adddate subdate unix_timestamp
     time_to_sec date_format to_date to_char trunc truncate mod btrim format_date lengthb octet_length sysdate
+    try_strptime
 """
 
 NODES: frozenset[type[exp.Expr]] = frozenset(getattr(exp, name) for name in (_SYNTAX + _FUNCTIONS).split())

@@ -27,10 +27,11 @@ class QueryTrail:
         self._writer = Thread(target=self._keep_writing, name="query-audit", daemon=True)
         self._writer.start()
 
-    def record(self, actor: str, outcome: str, **detail: Any) -> None:
+    def record(self, actor: str, outcome: str, sql: str, **detail: Any) -> None:
         if len(self._waiting) >= MAX_UNWRITTEN:
             raise ServiceError("warehouse.audit_behind")
-        self._waiting.append((actor, outcome, detail))
+        # Half a surrogate pair cannot be stored, and would hold up every entry behind it.
+        self._waiting.append((actor, outcome, {"sql": sql.encode(errors="replace").decode(), **detail}))
 
     def close(self) -> None:
         self._closed.set()
