@@ -1,8 +1,11 @@
-"""Whether an answer's rows are the expected ones."""
+"""Whether an answer holds what is expected of it."""
 
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+
+from datanexus.answer import Answer
+from datanexus.ontology.glossary import fold
 
 Rows = Sequence[Sequence[object]]
 EXTRA_COLUMNS = 3
@@ -31,6 +34,12 @@ def same_rows(rows: Rows, expected: Rows, *, ordered: bool = False) -> bool:
                 yield from matchings((*chosen, index))
 
     return next(matchings(()), None) is not None
+
+
+def mentioned(text: str, answer: Answer) -> bool:
+    """In the reply, its rows or its citations."""
+    cited = (f"{each.document} {each.locator} {each.text}" for each in answer.citations)
+    return fold(text) in fold(" ".join((answer.text, *cited, *(str(cell) for row in answer.rows for cell in row))))
 
 
 def comparable(cell: object) -> object:

@@ -1,5 +1,7 @@
 """Runs the SQL against which an answer is compared."""
 
+from datetime import date
+
 from datanexus.answer.caller import OPERATOR
 from datanexus.answer.comparison import Rows
 from datanexus.compiler.semantic import is_semantic
@@ -8,10 +10,11 @@ from datanexus.stores import Stores
 from datanexus.stores.warehouse.statement import parse
 
 
-def reference_rows(sql: str, ontology: Ontology, stores: Stores) -> Rows:
+def reference_rows(sql: str, today: date, ontology: Ontology, stores: Stores) -> Rows:
     """Read-only, but not narrowed to the bindings: a reference that moved with them could not catch their faults.
 
     So it must come from the workspace's own files, which are as trusted as the bindings.
+    `{today}` in it stands for the day of the question.
     """
-    tree = parse(sql, stores.warehouse.dialect)
+    tree = parse(sql.replace("{today}", today.isoformat()), stores.warehouse.dialect)
     return stores.warehouse.run(tree, ontology, OPERATOR, compiled=not is_semantic(tree)).rows

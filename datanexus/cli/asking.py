@@ -32,10 +32,8 @@ def ask(
     with opened(context, user) as nexus:
 
         def reply(line: dict[str, Any]) -> dict[str, Any]:
-            previous = line.get("previous") or []
-            if not isinstance(previous, list) or not all(isinstance(each, str) for each in previous):
-                raise InputError("cli.bad_previous")
-            return nexus.ask(line["question"], line.get("today") or today, previous=previous, area=area).to_json()
+            day = line.get("today") or today
+            return nexus.ask(line["question"], day, previous=previous_of(line), area=area).to_json()
 
         if batch:
             run_batch(batch, ["question"], reply)
@@ -59,6 +57,13 @@ def chat(context: typer.Context, today: Today = None, user: As = None, area: Are
                 continue
             show(answer)
             conversation, options = answer.conversation, {str(n): each for n, each in enumerate(answer.options, 1)}
+
+
+def previous_of(line: dict[str, Any]) -> list[str]:
+    previous = line.get("previous") or []
+    if not isinstance(previous, list) or not all(isinstance(each, str) for each in previous):
+        raise InputError("cli.bad_previous")
+    return previous
 
 
 def finish(answer: "Answer", as_json: bool) -> None:

@@ -10,6 +10,7 @@ from datanexus.workspace.settings_file import read_settings
 
 if TYPE_CHECKING:
     from datanexus.nexus.docs import DocumentDesk
+    from datanexus.nexus.doctor import DoctorDesk
     from datanexus.nexus.glossary import GlossaryDesk
     from datanexus.nexus.imports import ImportDesk
     from datanexus.nexus.operations import OperationsDesk
@@ -102,3 +103,9 @@ class Nexus(AskingDesk):
         from datanexus.nexus.operations import OperationsDesk
 
         return OperationsDesk(self.stores, self.caller)
+
+    @property
+    def doctor(self) -> "DoctorDesk":
+        from datanexus.nexus.doctor import DoctorDesk
+
+        return DoctorDesk(self.stores, self.caller)

@@ -51,11 +51,13 @@ class AskingDesk(Desk):
         self.stores.ledger.append(record)
         return answer
 
-    def classify(self, question: str, today: date | str | None = None) -> "Classification":
+    def classify(
+        self, question: str, today: date | str | None = None, *, previous: Sequence[str] = ()
+    ) -> "Classification":
         """The route that the question would take. No query is run for its answer, and no model is called."""
         from datanexus import router
 
-        return router.classify(self.question(question, today), self.ontology, self.stores)
+        return router.classify(self.question(question, today, previous=tuple(previous)), self.ontology, self.stores)
 
     def execute_template(self, template_id: str, params: Mapping[str, object]) -> Answer:
         from datanexus.nexus.templates import TemplateDesk

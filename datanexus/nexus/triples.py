@@ -7,6 +7,7 @@ from typing import Any
 
 from datanexus import documents
 from datanexus.answer.caller import OPERATOR
+from datanexus.enforcer.compliance import Compliance, compliance
 from datanexus.enforcer.extraction import without_model
 from datanexus.enforcer.known_facts import visible_facts
 from datanexus.enforcer.lexicon import term_lexicon
@@ -90,6 +91,12 @@ class TripleDesk(Desk):
         with self.stores.ledger.read() as tx:
             counted = triples.unknown_names(tx, documents.hidden(self.caller, self.stores))
         return [(name, count) for name, count in counted if not lexicon.known(name)][:limit]
+
+    def compliance(self) -> Compliance:
+        self.caller.require("steward")
+        ontology = self.ontology
+        with self.stores.ledger.read() as tx:
+            return compliance(tx, ontology)
 
     def tally(self) -> dict[Standing, int]:
         self.caller.require("steward")

@@ -1,7 +1,5 @@
 """Sends each question to the surest route that takes it."""
 
-from dataclasses import replace
-
 from datanexus.answer import Answer, refused
 from datanexus.answer.question import Question
 from datanexus.errors import NexusError
@@ -10,6 +8,7 @@ from datanexus.router.choice import Choice, Classification
 from datanexus.router.compound import in_parts
 from datanexus.router.routes import EXACT, LOOSE, Case, fallback
 from datanexus.stores import Stores
+from datanexus.stores.tracing import span
 
 
 def choose(question: Question, ontology: Ontology, stores: Stores) -> Choice:
@@ -24,7 +23,9 @@ def classify(question: Question, ontology: Ontology, stores: Stores) -> Classifi
 
 def answer(question: Question, ontology: Ontology, stores: Stores) -> Answer:
     try:
-        choice = choose(question, ontology, stores)
+        with span("route") as traced:
+            choice = choose(question, ontology, stores)
+            traced.update(output=choice.route, template=choice.template_id, confidence=choice.confidence)
     except NexusError as error:
         # Only the reader's look-up of stored values can fail before a route is chosen.
         return refused("GOVERNED_SQL", error, question.language)

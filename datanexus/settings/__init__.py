@@ -40,6 +40,7 @@ class Settings(Section):
     documents: DocumentSettings = Field(default_factory=DocumentSettings)
     graph: GraphSettings | None = None
     model: ModelSettings | None = None
+    judge: ModelSettings | None = Field(None, description="A model that rates answers in benchmarks. Keys as `model`.")
     datahub: DataHubSettings | None = None
     tracing: TracingSettings | None = None
 

@@ -18,7 +18,8 @@ GLOSSARY = """
 :Busan a skos:Concept ; skos:prefLabel "부산"@ko ; skos:broader :Region .
 :Store a skos:Concept ; skos:prefLabel "매장"@ko .
 :StoreName a skos:Concept ; skos:prefLabel "매장명"@ko .
-:Runs a owl:ObjectProperty ; skos:prefLabel "운영"@ko ; skos:altLabel "runs"@en ; rdfs:domain :Unit ; rdfs:range :Store .
+:Runs a owl:ObjectProperty ;
+    skos:prefLabel "운영"@ko ; skos:altLabel "runs"@en ; rdfs:domain :Unit ; rdfs:range :Store .
 :RunBy a owl:ObjectProperty ; skos:prefLabel "운영 주체"@ko ; owl:inverseOf :Runs .
 :BasedIn a owl:ObjectProperty, owl:FunctionalProperty ; skos:prefLabel "소재지"@ko ; rdfs:range :Region .
 :Budget a owl:DatatypeProperty, owl:FunctionalProperty ; skos:prefLabel "예산"@ko ; rdfs:range xsd:integer .

@@ -1,13 +1,12 @@
 """What a competency question demands of its answer."""
 
 from datanexus.answer import Answer
-from datanexus.answer.comparison import Rows, same_rows
+from datanexus.answer.comparison import Rows, mentioned, same_rows
 from datanexus.catalog.competency.questions import CompetencyQuestion
 from datanexus.catalog.competency.structure import Failures
 from datanexus.catalog.reference import reference_rows
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
-from datanexus.ontology.glossary import fold
 from datanexus.stores import Stores
 
 SHOWN_ROWS = 3
@@ -27,14 +26,13 @@ def reply_failures(question: CompetencyQuestion, answer: Answer, ontology: Ontol
 
 
 def _content_failures(question: CompetencyQuestion, answer: Answer, ontology: Ontology, stores: Stores) -> Failures:
-    reference = reference_rows(question.sql, ontology, stores) if question.sql else None
+    today = question.today or ontology.settings.today()
+    reference = reference_rows(question.sql, today, ontology, stores) if question.sql else None
     for key, expected in (("rows", question.rows), ("sql", reference)):
         if expected is not None and not same_rows(answer.rows, expected, ordered=question.ordered):
             yield key, Message("competency.other_rows", {"expected": _sample(expected), "found": _sample(answer.rows)})
-    cited = (f"{each.document} {each.locator} {each.text}" for each in answer.citations)
-    said = fold(" ".join((answer.text, *cited, *(str(cell) for row in answer.rows for cell in row))))
     for text in question.mentions:
-        if fold(text) not in said:
+        if not mentioned(text, answer):
             yield "mentions", Message("competency.not_mentioned", {"text": text})
 
 

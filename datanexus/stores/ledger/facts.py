@@ -71,6 +71,11 @@ def current(tx: Transaction) -> list[Fact]:
     return _where(tx, _CURRENT)
 
 
+def latest(tx: Transaction, limit: int) -> list[Fact]:
+    newest_first = _FACTS.where(_CURRENT).order_by(None).order_by(facts.c.id.desc())
+    return [Fact(*row) for row in tx.execute(newest_first.limit(limit))]
+
+
 def changed_since(tx: Transaction, revision: int) -> list[Fact]:
     """Facts recorded, ended or restored after that revision of the topic, each in its present state."""
     return _where(tx, facts.c.revision > revision)

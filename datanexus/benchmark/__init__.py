@@ -1,0 +1,1 @@
+"""Measures a workspace on a test set."""

@@ -1,0 +1,82 @@
+"""A test set: questions, and what each should get."""
+
+import json
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+
+from datanexus.answer import Authority, Cell, Route
+from datanexus.errors import InputError, Problem, ProblemsError
+from datanexus.messages import Message
+from datanexus.workspace.text import read_text
+
+
+class Cited(BaseModel):
+    document: str | None = None
+    locator: str
+
+
+class Case(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    id: str
+    question: str
+    today: date | None = None
+    previous: tuple[str, ...] = ()
+    tier: Literal["governed", "open", "decline"] = "governed"
+    """An open question may go unanswered; one to decline must."""
+    sql: str | None = Field(None, validation_alias=AliasChoices("sql", "gold_sql"))
+    sql_alternatives: tuple[str, ...] = ()
+    rows: tuple[tuple[Cell, ...], ...] | None = None
+    ordered: bool = False
+    citations: tuple[Cited, ...] = ()
+    mentions: tuple[str, ...] = ()
+    conflict: tuple[Authority, Authority] | None = None
+    """The source that should win, and the one that should be shown to lose."""
+    route: Route | None = None
+    template: str | None = None
+    group: str | None = None
+    """Shared by paraphrases."""
+    hops: int = 1
+
+    @property
+    def golds(self) -> tuple[str, ...]:
+        return self.sql_alternatives or ((self.sql,) if self.sql else ())
+
+    @property
+    def has_expectation(self) -> bool:
+        return bool(self.golds or self.citations or self.mentions or self.rows is not None or self.tier == "decline")
+
+
+def read_cases(path: Path) -> list[Case]:
+    """From a JSON list, an object with a list under `questions`, or JSON Lines."""
+    cases, problems = {}, []
+    for position, given in enumerate(_objects(path), 1):
+        try:
+            case = Case.model_validate({"id": position} | given if isinstance(given, dict) else given)
+        except ValidationError as error:
+            causes = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()]
+            problems.append(Problem(Message("gates.bad_case", {"position": position, "causes": causes}), path.name))
+            continue
+        if case.id in cases:
+            problems.append(Problem(Message("competency.repeated_id", {"id": case.id}), path.name))
+        cases[case.id] = case
+    if problems:
+        raise ProblemsError(problems)
+    if not cases:
+        raise InputError("gates.no_cases", file=path)
+    return list(cases.values())
+
+
+def _objects(path: Path) -> Iterator[Any]:
+    text, decoder, at = read_text(path), json.JSONDecoder(), 0
+    while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            raise InputError("gates.bad_json", file=path, cause=error) from None
+        value = value.get("questions", value) if isinstance(value, dict) else value
+        yield from value if isinstance(value, list) else [value]
