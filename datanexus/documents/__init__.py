@@ -11,13 +11,14 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.passage import Passage
 from datanexus.ontology.term import Term
 from datanexus.stores import Stores
+from datanexus.stores.tracing import span
 from datanexus.workspace.live import LiveOntology
 
 if TYPE_CHECKING:
     from datanexus.documents.findings import Findings
     from datanexus.documents.reading.matches import Match
 
-_MAY_NAME = re.compile(r"\d ?조|[A-Za-z§][-_. ]?\d|요구|요건|시험|테스트|req|test", re.IGNORECASE)
+_MAY_NAME = re.compile(r"\d ?[조편장절관]|별[표지]|[A-Za-z§][-_. ]?\d|요구|요건|시험|테스트|req|test", re.IGNORECASE)
 
 
 def match(question: Question, ontology: Ontology, stores: Stores) -> "Match | None":
@@ -42,7 +43,10 @@ def search(question: Question, ontology: Ontology, stores: Stores, limit: int = 
     from datanexus.documents import findings
 
     shelf = shelf_for(question.caller, stores)
-    return findings.search(question, ontology, shelf, limit, restate) if shelf.documents else findings.Findings()
+    with span("retrieval") as noted:
+        found = findings.search(question, ontology, shelf, limit, restate) if shelf.documents else findings.Findings()
+        noted["passages"] = len(found.hits)
+    return found
 
 
 def present(findings: "Findings", question: Question, ontology: Ontology, stores: Stores) -> Answer:

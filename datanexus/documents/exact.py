@@ -75,14 +75,25 @@ def _articles(reference: Reference, shelf: Shelf) -> list[Quote]:
     )
     if not held:
         raise NotFoundError("documents.no_statute", name=named)
-    having = {name: found for name in held if (found := shelf.keyed(name, reference.key, reference.last))}
+    having = {name: found for name in held if (found := _held(reference, name, shelf))}
     if len(named) > 1 or len(having) > 1:
         raise Ambiguous(reference, list(having) or held)
+    if not having and named and reference.key.startswith("별"):
+        raise NotFoundError("documents.no_annex", name=held, annex=reference.said)
     if not having:
         raise NotFoundError(
             "documents.no_article" if named else "documents.no_such_article", name=held, article=reference.said
         )
     return [Quote(each, _provision(each, reference.provision)) for found in having.values() for each in found]
+
+
+def _held(reference: Reference, statute: str, shelf: Shelf) -> list[Passage]:
+    if reference.division:
+        articles = (each for each in shelf.of_document(statute) if each.kind == "article")
+        return [each for each in articles if {*reference.division} <= {h.partition(" ")[0] for h in each.headings}]
+    found = shelf.keyed(statute, reference.key, reference.last)
+    # Every amendment has a 부칙 of its own, and the latest is printed last.
+    return found[::-1] if found and found[0].kind == "supplement" else found
 
 
 def _provision(article: Passage, asked: str) -> str:

@@ -11,10 +11,11 @@ from datanexus.answer.question import Question
 from datanexus.documents.exact import resolve
 from datanexus.documents.library import Shelf
 from datanexus.documents.quoting import Quote
+from datanexus.documents.reading.intents import wanted_kind
 from datanexus.documents.reading.matches import read
 from datanexus.documents.reading.names import statutes_named
 from datanexus.documents.search.queries import topics_of
-from datanexus.documents.search.ranking import CANDIDATES, Hit, ranked
+from datanexus.documents.search.ranking import CANDIDATES, Focus, Hit, ranked
 from datanexus.documents.search.words import is_empty, stem, stems, word_list, words
 from datanexus.errors import ServiceError
 from datanexus.language.labels import find_labels, longest
@@ -60,13 +61,14 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     notes = [fault.message for fault in faults]
     meter = Meter.of(question, "documents")
     text, favoured = _pointed(question.text, ontology, shelf)
+    focus = Focus(favoured, wanted_kind(text) if shelf.defined else None)
     only_names = match and match.references and not match.spare
-    hits = [] if only_names else _hits(text, favoured, ontology, shelf, limit)
+    hits = [] if only_names else _hits(text, focus, ontology, shelf, limit)
     coverage = 1.0 if exact else max((hit.coverage for hit in hits[:3]), default=0.0)
     if (model := shelf.stores.model) and not only_names:
         try:
             if restate:
-                restated = _hits(_restated(question, model, shelf, meter), favoured, ontology, shelf, limit)
+                restated = _hits(_restated(question, model, shelf, meter), focus, ontology, shelf, limit)
                 hits = _fused(hits, restated)
             hits = _fused(hits, _similar(text, shelf, meter)) if model.settings.embedding else hits
         except ServiceError as error:
@@ -99,10 +101,10 @@ def _pointed(text: str, ontology: Ontology, shelf: Shelf) -> tuple[str, set[str]
     return text, favoured
 
 
-def _hits(text: str, favoured: set[str], ontology: Ontology, shelf: Shelf, limit: int) -> list[Hit]:
+def _hits(text: str, focus: Focus, ontology: Ontology, shelf: Shelf, limit: int) -> list[Hit]:
     """With no hits, tries again with the glossary's broader, narrower and related terms."""
     index = shelf.edition.index
-    if hits := ranked(topics_of(text, ontology, index), shelf, favoured, limit):
+    if hits := ranked(topics_of(text, ontology, index), shelf, focus, limit):
         return hits
     terms = [ontology.term(iri) for span in longest(find_labels(text, ontology)) for iri in span.iris]
     kin = (
@@ -113,7 +115,7 @@ def _hits(text: str, favoured: set[str], ontology: Ontology, shelf: Shelf, limit
     labels = " ".join(label.text for iri in kin for label in ontology.term(iri).labels)
     return [
         replace(hit, coverage=min(hit.coverage, LEAST_COVERAGE))
-        for hit in ranked(topics_of(labels, ontology, index), shelf, favoured, limit)
+        for hit in ranked(topics_of(labels, ontology, index), shelf, focus, limit)
     ]
 
 

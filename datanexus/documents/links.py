@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datanexus.documents.library import Shelf
 from datanexus.ontology.passage import Link, Passage, Relation, within
 
+CITING: tuple[Relation, ...] = ("refers_to", "implements")
+
 
 @dataclass(frozen=True)
 class Step:

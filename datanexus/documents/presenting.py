@@ -40,7 +40,7 @@ def answer(match: Match, question: Question, ontology: Ontology, shelf: Shelf) -
     found = exact.answer(match, question, ontology, shelf)
     if found.status != "answered":
         return found
-    if len(match.spare) > SPARE_WORDS:
+    if match.template_id == "DOCUMENT_LOOKUP" and len(match.spare) > SPARE_WORDS:
         return present(
             search(question, ontology, shelf, PASSAGES + len(found.citations), True), question, ontology, shelf
         )

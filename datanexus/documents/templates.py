@@ -4,20 +4,19 @@ import re
 from collections.abc import Callable, Iterator
 
 from datanexus.documents.library import Shelf
-from datanexus.documents.links import Step, backward, onward, principal
+from datanexus.documents.links import CITING, Step, backward, onward, principal
 from datanexus.documents.reading.intents import Template
 from datanexus.documents.reading.matches import Match
 from datanexus.documents.structure.numbering import parent_act
 from datanexus.ontology.glossary import fold
 from datanexus.ontology.passage import Passage, PassageKind, Relation
 
-_CITING: tuple[Relation, ...] = ("refers_to", "implements")
 _NAMING: tuple[Relation, ...] = ("covers", "verifies", "mentions")
 Direction = Callable[[Passage, tuple[Relation, ...], Shelf, str], Iterator[Step]]
 
 ONE_STEP: dict[Template, tuple[Direction, tuple[Relation, ...], PassageKind | None]] = {
-    "ARTICLE_CITES": (onward, _CITING, None),
-    "ARTICLE_CITED_BY": (backward, _CITING, None),
+    "ARTICLE_CITES": (onward, CITING, None),
+    "ARTICLE_CITED_BY": (backward, CITING, None),
     "ARTICLE_IMPLEMENTS": (onward, ("implements",), None),
     "ARTICLE_IMPLEMENTED_BY": (backward, ("implements",), None),
     "REQUIREMENT_PARENTS": (onward, ("covers",), None),
@@ -29,9 +28,19 @@ ONE_STEP: dict[Template, tuple[Direction, tuple[Relation, ...], PassageKind | No
     "IDENTIFIER_MENTIONS": (onward, _NAMING, None),
     "IDENTIFIER_MENTIONED_BY": (backward, _NAMING, None),
 }
+BOTH_WAYS: dict[Template, tuple[Template, Template]] = {
+    "ARTICLE_RELATED": ("ARTICLE_CITES", "ARTICLE_CITED_BY"),
+    "REQUIREMENT_RELATED": ("REQUIREMENT_PARENTS", "REQUIREMENT_CHILDREN"),
+}
+_PUNISHES = re.compile(r"(?:징역|금고|벌금|과료|과태료)[에를] (?:처|부과)|(?:과징금|이행강제금)을 부과")
 
 
 def walk(template: Template, passage: Passage, shelf: Shelf, provision: str = "") -> list[Step]:
+    if template in BOTH_WAYS:
+        return [step for each in BOTH_WAYS[template] for step in walk(each, passage, shelf, provision)]
+    if template == "ARTICLE_PENALTIES":
+        citing = walk("ARTICLE_CITED_BY", passage, shelf, provision)
+        return [step for step in citing if step.reached and _PUNISHES.search(step.reached.text)]
     if template == "REQUIREMENT_DECOMPOSITION":
         return _repeated("REQUIREMENT_CHILDREN", passage, shelf)
     if template == "REQUIREMENT_TRACE":

@@ -11,10 +11,13 @@ Template = Literal[
     "ARTICLE_CITED_BY",
     "ARTICLE_IMPLEMENTS",
     "ARTICLE_IMPLEMENTED_BY",
+    "ARTICLE_RELATED",
+    "ARTICLE_PENALTIES",
     "REQUIREMENT_TRACE",
     "REQUIREMENT_PARENTS",
     "REQUIREMENT_CHILDREN",
     "REQUIREMENT_DECOMPOSITION",
+    "REQUIREMENT_RELATED",
     "REQUIREMENT_TESTS",
     "TEST_REQUIREMENTS",
     "COMPONENT_REQUIREMENTS",
@@ -25,22 +28,25 @@ Template = Literal[
 ]
 
 CUES = {
-    "cite": r"인용|참조|준용|언급|원용|가리키|끌어|\b(?:cit(?:e|ing|ation)|refer|mention)",
-    "implement": r"시행 ?령|시행 ?규칙|시행 ?세칙|하위 ?(?:법|규)|위임|대통령령|부령|시행[하한]|구체화|\b(?:implement|decree|delegat)",
-    "basis": r"모법|근거|상위 ?법|\b(?:basis|based|parent|enabling)",
+    "cite": r"인용|참조|준용|언급|원용|거론|가리키|끌어|\b(?:cit(?:e|ing|ation)|refer|mention|invok|points? to)",
+    "penalty": r"벌칙|처벌|과태료|벌금|\b(?:penalt|punish|sanction)",
+    "related": r"관련|연관|연결|\b(?:relat|linked|connected|associated)",
+    "implement": r"시행 ?령|시행 ?규칙|시행 ?세칙|하위 ?(?:법|규)|위임|대통령령|부령|시행[하한]|구체화|대응|\b(?:implement|decree|delegat)",
+    "basis": r"모법|근거|기반|상위 ?법|\b(?:basis|based|parent|enabling)",
     "trace": r"추적|트레이스|\b(?:traceab|trace\b(?!s? (?:back|up|to|from))|chain|lineage)",
     "decompose": r"분해|트리|계층|\b(?:decompos|break\w* ?down|broken down|descendant|tree|hierarch)",
     "child": r"하위|자식|\b(?:child|sub-?req|lower|downstream|flows? down|derived req)",
     "parent": r"상위|부모|출처|\b(?:parent|higher|upstream|origin|source|top-level)",
-    "derive": r"파생|도출|유래|비롯|\b(?:deriv|come|stem|trace[sd]?)",
-    "cover": r"커버|충족|만족|다루|다룬|\b(?:cover|satisf|refine|address|fulfil)",
+    "derive": r"파생|도출|유래|비롯|나[왔온]|\b(?:deriv|come|stem|trace[sd]?)",
+    "cover": r"커버|충족|만족|다루|다룬|\b(?:cover|satisf|refine|address|fulfil|implement|depend|elaborat)",
     "verify": r"검증|입증|확인[하되할](?!고 싶)|\b(?:verif|validat|check|exercis|prove|demonstrate)",
     "test": r"시험|테스트|케이스|\b(?:test|cases?\b)",
     "requirement": r"요구 ?(?:사항|조건)|요건|\b(?:requirement|reqs?\b)",
     "lack": r"없|않|안 ?[된되]|미검증|누락|빠[진져]|\b(?:no|not|without|lack|missing|never|un(?:tested|verified|covered))|n't\b",
     "scope": (
-        r"(?:같은|동|이|본|다른|타|어느) ?법률?|법령|법률|조문|조항|규정|세부|정[한하]|항목|관련|연관|연결|직접|할당|컴포넌트|구성 ?요소|받[은는아]"
-        r"|\b(?:same|other|acts?|laws?|provisions?|articles?|related|linked|directly|allocated|components?|full|level|yet|many)\b"
+        r"(?:같은|동|이|본|다른|타|어느) ?법률?|법령|법률|조문|조항|규정|세부|정[한하]|항목|직접|할당|컴포넌트|구성 ?요소|받[은는아]"
+        r"|본문|명시|번호|나열|열거|빠짐|리스트|따른|따라|위반|적용"
+        r"|\b(?:same|other|acts?|laws?|provisions?|articles?|directly|explicitly|allocated|components?|full|level|yet|many)\b"
     ),
 }
 _CUES = {name: re.compile(cue, re.IGNORECASE) for name, cue in CUES.items()}
@@ -48,6 +54,27 @@ _CUE_WORD = re.compile(rf"(?:{'|'.join(CUES.values())})[^\W\d]*", re.IGNORECASE)
 _NAMES_ITS_KIND = re.compile(
     r"(?:test case|test|requirement|시험|테스트(?: ?케이스)?|요구 ?사항) ?@|@ ?(?:시험|테스트|요구 ?사항)(?=[은는이가을를의에])",
     re.IGNORECASE,
+)
+_ASKS_ARTICLES = re.compile(
+    r"@ ?(?:[이가을를]|에서?) (?:\S+ ){0,2}?(?P<verb>\S+[는한된온]) (?:(?:다른|같은|동|타|법) ?)*(?:조문|조항)"
+)
+"""Articles that stand in some relation to `@`, whatever the verb."""
+_ASKS_REQUIREMENTS = re.compile(
+    r"\b(?:which|what) (?:[\w-]+ ){0,2}requirements? (?P<verb>(?:(?:do|does|is|are) @ )?\w+)"
+    r"|@ ?(?:[이가을를]|에서?) (?:\S+ )?(?P<korean>\S+[는한된온]) (?:다른 )?요구",
+    re.IGNORECASE,
+)
+_STATES = re.compile(
+    r"is|are|has|.*\b(?:say|mean|state|impose|define|specify)s?|\S*(?:말|뜻|의미|정|요구|포함|속)(?:하는|한|된)"
+)
+"""Verbs by which a passage has its own content."""
+_ASKS_CONTENT = re.compile(
+    r"검증 ?(?:방법|방식|수준)|절차|기대 ?결과|목적|\b(?:verification (?:method|level)|procedure|steps|expected|purpose)",
+    re.IGNORECASE,
+)
+"""A field of the record itself, though its name may sound like a link."""
+_OBLIGATION = re.compile(
+    r"\b(?:must|shall|should|required?|allowed|(?:ha[sv]e?|needs?) to)\b|야 ?[하되합됩해돼]", re.IGNORECASE
 )
 _PASSIVE = re.compile(r"[^\W\d]*? ?(?:되|된|돼|됐|됩|받|당)|\w*ed\b")
 
@@ -64,12 +91,20 @@ def article_template(text: str, subordinate: bool) -> Template:
     cues = cues_in(text)
     if "cite" in cues:
         return "ARTICLE_CITES" if _acts(text, cues["cite"]) else "ARTICLE_CITED_BY"
-    if subordinate and "basis" in cues:
-        return "ARTICLE_IMPLEMENTS"
-    if "implement" not in cues:
-        return "DOCUMENT_LOOKUP"
-    lower = re.search(r"규칙|부령|하위|@[을를]", text) or (text.isascii() and not _acts(text, cues["implement"]))
-    return "ARTICLE_IMPLEMENTS" if subordinate and not lower else "ARTICLE_IMPLEMENTED_BY"
+    if "implement" in cues or (subordinate and "basis" in cues):
+        passive = "implement" in cues and text.isascii() and not _acts(text, cues["implement"])
+        lower = passive or re.search(r"규칙|부령|하위|@[을를]", text)
+        return "ARTICLE_IMPLEMENTS" if subordinate and not lower else "ARTICLE_IMPLEMENTED_BY"
+    if "penalty" in cues and re.search(r"위반|어기|어긴|어겼|violat|breach|break", text, re.IGNORECASE):
+        return "ARTICLE_PENALTIES"
+    if "related" in cues and re.search(
+        r"조문|조항|규정|articles|provisions", text[cues["related"].end() :] + text[:15]
+    ):
+        return "ARTICLE_RELATED"
+    if (asked := _ASKS_ARTICLES.search(text)) and not _STATES.fullmatch(asked["verb"]):
+        acts = re.search("@ ?[이가]", text) and not re.search("나오|나온|등장|[되된]", asked["verb"])
+        return "ARTICLE_CITES" if acts or re.search("@ ?에", text) else "ARTICLE_CITED_BY"
+    return "DOCUMENT_LOOKUP"
 
 
 def identifier_template(text: str, kind: PassageKind) -> Template:
@@ -78,13 +113,23 @@ def identifier_template(text: str, kind: PassageKind) -> Template:
     if kind == "component":
         wanted: dict[str, Template] = {"test": "COMPONENT_TESTS", "requirement": "COMPONENT_REQUIREMENTS"}
         return next((template for cue, template in wanted.items() if cue in cues), "DOCUMENT_LOOKUP")
-    if kind == "test" and cues.keys() & {"requirement", "cover", "verify", "trace"}:
+    if _ASKS_CONTENT.search(text) and ("requirement" if kind == "test" else "test") not in cues:
+        return "DOCUMENT_LOOKUP"
+    if kind == "test" and (cues.keys() & {"requirement", "cover", "verify", "trace"} or re.search(r"@ test", text)):
         return "TEST_REQUIREMENTS"
     if kind == "requirement" and (template := _requirement_template(text, cues)):
         return template
     if "cite" in cues:
         return "IDENTIFIER_MENTIONS" if _acts(text, cues["cite"]) else "IDENTIFIER_MENTIONED_BY"
     return "DOCUMENT_LOOKUP"
+
+
+def wanted_kind(text: str) -> PassageKind | None:
+    """What a question that names no identifier looks for first."""
+    cues = cues_in(text)
+    if "requirement" in cues or _OBLIGATION.search(text):
+        return "requirement"
+    return "test" if "test" in cues else None
 
 
 def asks_unverified(text: str) -> bool:
@@ -103,12 +148,19 @@ def _requirement_template(text: str, cues: dict[str, re.Match[str]]) -> Template
     if "derive" in cues and not cues.keys() & {"parent", "child"}:
         origin = re.search(r"(?:from|to) @|@ ?(?:에서|으?로부터|에게서|을|를)|@ ?의? ?(?:파생|도출)", text)
         return "REQUIREMENT_CHILDREN" if origin else "REQUIREMENT_PARENTS"
-    if "child" in cues or re.search(r"@(?: as|[을를] 상위)", text):
+    if "child" in cues or re.search(r"@(?: as| (?:in|under) (?:their|the)|[을를] 상위)", text):
         return "REQUIREMENT_CHILDREN"
     if "parent" in cues:
         return "REQUIREMENT_PARENTS"
     if "cover" in cues:
         return "REQUIREMENT_PARENTS" if _acts(text, cues["cover"]) else "REQUIREMENT_CHILDREN"
+    if {"related", "requirement"} <= cues.keys():
+        return "REQUIREMENT_RELATED"
+    if "cite" not in cues and (asked := _ASKS_REQUIREMENTS.search(text)):
+        if _STATES.fullmatch(asked["verb"] or asked["korean"]):
+            return None
+        subject = "@" in (asked["verb"] or "") or re.search("@ ?[이가]", text)
+        return "REQUIREMENT_PARENTS" if subject else "REQUIREMENT_CHILDREN"
     return None
 
 

@@ -18,7 +18,7 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import fold
 
 SPARE_WORDS = 3
-"""With more words than this unaccounted for, a question is about more than its reference."""
+"""With more words than this unaccounted for, or twice as many beside a link, a question is about something else."""
 DOUBTFUL = 0.5
 
 
@@ -60,9 +60,11 @@ def _of_articles(text: str, question: Question, ontology: Ontology, shelf: Shelf
     references = tuple(articles_in(text, namings))
     frame = _frame(text, references, namings)
     if not any(each.statutes for each in references):
+        if all(each.division for each in references):
+            return None
         # 3조 is also three trillion.
         if _spare(frame) and not any(
-            re.match(r"제|부칙|[Aa§]|.*항", text[each.start : each.end]) for each in references
+            re.match(r"제|부칙|별[표지]|[Aa§]|.*항", text[each.start : each.end]) for each in references
         ):
             return None
         earlier = (each.names for said in reversed(question.previous) for each in statutes_named(said, ontology, shelf))
@@ -113,7 +115,7 @@ def _component(text: str, ontology: Ontology, shelf: Shelf) -> Reference | None:
 
 def _match(template: Template, references: tuple[Reference, ...], frame: str) -> Match:
     spare = _spare(frame)
-    if len(spare) > SPARE_WORDS:
+    if len(spare) > SPARE_WORDS * (1 if template == "DOCUMENT_LOOKUP" else 2):
         return Match("DOCUMENT_LOOKUP", DOUBTFUL, references, frame, spare=spare)
     return Match(template, 1.0, references, frame, spare=spare)
 

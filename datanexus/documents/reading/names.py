@@ -16,6 +16,7 @@ _LIKE_A_NAME = re.compile(
     r"(?:[가-힣]+ )?[가-힣]*?[가-힣] ?(?:법률|법|(?<!시행)규칙|규정|조례|정관|약관|지침)(?![가-힣]*법)"
 )
 _NO_NAME = re.compile(r"(?:같은|동|이|본|그|해당|다른|타|모|방|불|위|적|시행|관련|관한|하위|상위) ?(?:법률?|규칙|규정)")
+_ENGLISH_NAME = re.compile(r"(?<=\bthe )(?:[A-Z][\w'-]* (?:(?:and|of|on) )?){1,8}(?:Act|Code|Decree|Law)\b")
 MAX_NAME_CHARACTERS = 120
 
 
@@ -39,6 +40,8 @@ def statutes_named(text: str, ontology: Ontology, shelf: Shelf) -> list[Naming]:
     guessed = [
         each for start in starts for each in _shortened(text, start, shelf) if (each.start, each.end) not in spans
     ]
+    english = (Naming(*found.span(), (found[0],)) for found in _ENGLISH_NAME.finditer(text))
+    guessed += [each for each in english if not any(each.start < end and start < each.end for start, end in spans)]
     ordered = sorted(certain + guessed, key=lambda each: (each.start, -each.end))
     return longest([_with_rank(each, text) for each in ordered])
 

@@ -13,7 +13,16 @@ from datanexus.documents.structure.identifiers import (
     identifier_pattern,
     is_distinctive,
 )
-from datanexus.documents.structure.numbering import CIRCLED, ITEM_LETTERS, address, article_key, article_name
+from datanexus.documents.structure.numbering import (
+    CIRCLED,
+    ITEM_LETTERS,
+    address,
+    annex_name,
+    article_key,
+    article_name,
+    parent_act,
+)
+from datanexus.ontology.glossary import fold
 
 _PROVISION = (
     rf"(?:(?:의|,)? ?(?:제 ?)?(?P<paragraph>\d{{1,3}}(?= ?항)|[{CIRCLED}]) ?항?)?"
@@ -30,9 +39,13 @@ _ENGLISH = re.compile(
     r"(?:,? ?(?:\(|para(?:graph|\.)? ?\(?)(?P<paragraph>\d{1,3})\)?)?",
     re.IGNORECASE,
 )
+_BARE_NUMBER = re.compile(r"(?<![\d.,의-])(?:제 ?)?(?P<number>\d{1,4})(?=(?: ?[,ㆍ·~∼] ?(?:제 ?)?\d{1,4}){1,10} ?조)")
+"""`750, 751조` and `750~752조` say 조 once."""
+_ANNEX = re.compile(r"\[?(?P<annex>별[표지]) ?(?:제 ?)?(?P<number>\d{1,3}) ?호?(?:의(?P<branch>\d{1,2}))?\]?")
+_DIVISION = re.compile(r"(?:제 ?\d{1,2} ?[편장절관](?:의\d)?(?![가-힣](?<![은는이가을를의에과와])) ?)+(?<! )")
 _FURTHER = re.compile(rf"(?: ?(?:,|및|과|와|이랑|하고|ㆍ|·) ?)(?=(?:제 ?)?\d+ ?[항호]|[{CIRCLED}]){_PROVISION}")
 _RANGE = re.compile(r" ?(?:부터|내지|[~∼-]|to|through) ?")
-_BARE_RANK = re.compile(r"(시행 ?(?:령|규칙|세칙)) ?$")
+_BARE_RANK = re.compile(r"(?:(시행 ?(?:령|규칙|세칙))|(?<!같은 )(?<![이동본] )(?<![가-힣])모?법) ?$")
 _ADJACENT = re.compile(r"(?:[ 」』\"'”(,]|의|상|중|에서|of|the|in)*")
 
 
@@ -47,13 +60,18 @@ class Reference:
     provision: str = ""
     last: str = ""
     """The key that ends a range."""
+    division: tuple[str, ...] = ()
+    """In place of a key, such as `제3편`, `제2장`."""
 
 
 def articles_in(text: str, namings: Sequence[Naming]) -> list[Reference]:
     found: list[Reference] = []
-    for token in sorted([*_KOREAN.finditer(text), *_ENGLISH.finditer(text)], key=re.Match.start):
+    tokens = [token for form in (_KOREAN, _ENGLISH, _BARE_NUMBER) for token in form.finditer(text)]
+    for token in sorted(tokens, key=re.Match.start):
+        if found and token.start() < found[-1].end:
+            continue
         parts = token.groupdict()
-        key = article_key(token["number"], token["branch"] or parts.get("before"))
+        key = article_key(token["number"], parts.get("branch") or parts.get("before"))
         if found and _RANGE.fullmatch(text, found[-1].end, token.start()) and key > found[-1].key:
             found[-1] = replace(found[-1], end=token.end(), last=key, provision="")
             continue
@@ -62,10 +80,20 @@ def articles_in(text: str, namings: Sequence[Naming]) -> list[Reference]:
         said = f"{prefix} {article_name(key)}".strip()
         found.append(Reference(token.start(), token.end(), prefix + key, said, statutes, _address(token)))
         while further := _FURTHER.match(text, found[-1].end):
-            paragraph = "" if further["paragraph"] or not token["paragraph"] else address(token["paragraph"])
+            paragraph = "" if further["paragraph"] or not parts.get("paragraph") else address(token["paragraph"])
             provision = f"{paragraph} {_address(further)}".strip()
             found.append(replace(found[-1], start=further.start(), end=further.end(), provision=provision))
-    return found
+    return found or list(_parts_in(text, namings))
+
+
+def _parts_in(text: str, namings: Sequence[Naming]) -> Iterator[Reference]:
+    """Annexes and chapters."""
+    for token in _ANNEX.finditer(text):
+        said = annex_name(token["annex"], token["number"], token["branch"])
+        yield Reference(*token.span(), said, said, _statutes_of(token, namings, None))
+    for token in _DIVISION.finditer(text):
+        division = tuple(re.findall(r"제[^제]+", fold(token[0])))
+        yield Reference(*token.span(), "", " ".join(division), _statutes_of(token, namings, None), division=division)
 
 
 def identifiers_in(text: str, shelf: Shelf) -> Iterator[Reference]:
@@ -91,7 +119,9 @@ def identifiers_in(text: str, shelf: Shelf) -> Iterator[Reference]:
 
 def _address(token: re.Match[str]) -> str:
     parts = token.groupdict()
-    return address(parts["paragraph"], parts.get("point"), parts.get("early") or parts.get("late"), parts.get("item"))
+    return address(
+        parts.get("paragraph"), parts.get("point"), parts.get("early") or parts.get("late"), parts.get("item")
+    )
 
 
 def _statutes_of(token: re.Match[str], namings: Sequence[Naming], previous: Reference | None) -> tuple[str, ...]:
@@ -106,5 +136,5 @@ def _statutes_of(token: re.Match[str], namings: Sequence[Naming], previous: Refe
     if follows and (not previous or token.re is _ENGLISH):
         return after[0].names
     names = (previous and previous.statutes) or next((each.names for each in [*before[::-1], *after]), ())
-    rank = _BARE_RANK.search(text[max(token.start() - 8, 0) : token.start()])
-    return tuple(ranked(name, rank[1]) for name in names) if rank else names
+    rank = _BARE_RANK.search(text, max(token.start() - 8, 0), token.start())
+    return tuple(ranked(name, rank[1]) if rank[1] else parent_act(name) for name in names) if rank else names

@@ -16,7 +16,7 @@ from datanexus.ontology.passage import Document, Passage
 from datanexus.stores import Stores
 from datanexus.stores.ledger import documents as ledger
 
-FIELD_WEIGHTS = {"text": 1.0, "title": 0.5, "headings": 0.2}
+FIELD_WEIGHTS = {"text": 1.0, "title": 0.4, "headings": 0.2}
 ASIDES = ("supplement", "pending")
 """Kinds of passage that the main body outranks."""
 
@@ -25,7 +25,8 @@ class TextIndex:
     def __init__(self, stores: Stores) -> None:
         self._schema = _schema()
         # Tokens made by other word lists would not meet a question's, so each edition has a folder of its own.
-        edition = sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("words.*"))))
+        sources = [Path(__file__), *sorted(Path(__file__).parent.glob("words.*"))]
+        edition = sha256(b"".join(path.read_bytes() for path in sources))
         folder = stores.cache / f"passages-{edition.hexdigest()[:8]}"
         with FileLock(stores.cache / "passages.lock"):
             try:
@@ -39,21 +40,25 @@ class TextIndex:
         count = self._searcher.doc_freq("text", token) or self._searcher.doc_freq("title", token)
         return self._idf(count) if count else 0.0
 
+    def topicality(self, token: str) -> float:
+        """The share of its passages that have the token in their title: high for subjects, low for chance words."""
+        return (self._searcher.doc_freq("title", token) + 0.1) / (self._searcher.doc_freq("text", token) + 2) + 0.02
+
     @property
     def greatest_rarity(self) -> float:
         return self._idf(1)
 
     def best(
-        self, weights: Mapping[str, float], documents: Collection[str] | None, limit: int, asides: bool = False
+        self, weights: Mapping[str, float], documents: Collection[str] | None, limit: int, part: str = "body"
     ) -> dict[str, float]:
-        """BM25 scores by passage id, among those documents, in the main body or else in what stands beside it."""
+        """BM25 scores by passage id, among those documents. A part is `body`, `aside` or a kind of passage."""
         wanted = (
             Query.boost_query(self._term(field, token), weight * share)
             for token, weight in weights.items()
             for field, share in FIELD_WEIGHTS.items()
         )
         query = Query.boolean_query([(Occur.Should, each) for each in wanted])
-        return self._scores([query], documents, limit, self._term("part", "aside" if asides else "body"))
+        return self._scores([query], documents, limit, self._term("part", part))
 
     def holding(self, every: Iterable[str], documents: Collection[str] | None, limit: int) -> dict[str, float]:
         return self._scores([self._term("text", token) for token in every], documents, limit)
@@ -111,7 +116,7 @@ def _entry(passage: Passage, document: Document) -> Entry:
         id=passage.id,
         document=document.name,
         digest=document.digest,
-        part="deleted" if passage.deleted else "aside" if passage.kind in ASIDES else "body",
+        part=[] if passage.deleted else ["aside" if passage.kind in ASIDES else "body", passage.kind],
         text=tokens(f"{passage.title} {NOTE.sub('', passage.text)}"),
         title=tokens(passage.title),
         headings=tokens(" ".join((document.name, *passage.headings))),

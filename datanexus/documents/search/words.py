@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
@@ -62,13 +61,10 @@ def tokens(text: str) -> str:
     return " ".join(map(_tokens, words(text)))
 
 
-def plainer_words(text: str) -> Iterator[tuple[str, str]]:
-    """Each everyday expression in the text, with the formal words for it."""
-    stems = {stem(word) for word in words(text)}
-    for pattern, short, formal in _everyday():
-        found = pattern.search(text.casefold())
-        if said := found[0] if found else next(iter(short & stems), None):
-            yield said, formal
+def formal_words(word: str) -> list[str]:
+    """What documents say for an everyday word."""
+    starts = (f"{word[:size]}-" for size in range(1, len(word) + 1))
+    return [formal for key in (stem(word), *starts) for formal in _everyday().get(key, ())]
 
 
 @lru_cache(maxsize=200_000)
@@ -84,15 +80,12 @@ def _korean_stem() -> re.Pattern[str]:
 
 
 @cache
-def _everyday() -> list[tuple[re.Pattern[str], frozenset[str], str]]:
-    entries = []
+def _everyday() -> dict[str, list[str]]:
+    """By whole word, or by a word's beginning and `-`."""
+    entries: dict[str, list[str]] = {}
     for key, formal in _data("everyday").items():
-        sayings = key.split(",")
-        starts = "|".join(
-            saying.replace(" ", " ?") for saying in sayings if len(saying) > 1 or saying in "짓깎갚뺏뽑샀꿔"
-        )
-        short = frozenset(saying for saying in sayings if len(saying) == 1)
-        entries.append((re.compile(rf"(?<![가-힣])(?:{starts or '(?!)'})"), short, formal))
+        for saying in key.split(","):
+            entries.setdefault(saying if len(saying) == 1 else f"{saying.rstrip('-')}-", []).extend(formal.split())
     return entries
 
 

@@ -23,7 +23,7 @@ _NAMED = re.compile(
     r"|[가-힣ㆍ]*(?:법|법률|규칙|규정|령)|영|부칙|종전의?)(?P<rank> ?시행(?:령|규칙))? ?$"
 )
 _LIST_GOES_ON = re.compile(
-    r"(?:[ ,ㆍ·~∼]|및|또는|이나|[와과나목의중]|부터|까지|내지|본문|단서|전단|후단|각 호|외의 부분|규정|제\d+[편장절])*"
+    r"(?:[ ,ㆍ·~∼]|및|또는|이나|[와과나목의중]|부터|까지|내지|본문|단서|전단|후단|각 호|외의 부분|에 대한 부분|규정|죄|제\d+[편장절][^,.()제]{0,30}? 중|제\d+[편장절])*"
 )
 _RANGE = re.compile(r" ?(?:부터|내지|[~∼]) ?")
 
@@ -42,9 +42,10 @@ def statute_links(name: str, passages: Sequence[Passage]) -> list[Link]:
     articles = [passage for passage in passages if passage.kind == "article"]
     aliases |= {alias: full for passage in articles for full, alias in _ALIAS.findall(passage.text)}
     superiors = {fold(aliases["법"]), fold(aliases["영"])} - {fold(name)} if aliases["법"] != name else set()
+    keys = {passage.key for passage in articles}
     links: list[Link] = []
     for index, passage in enumerate(articles):
-        scan = _Scan(name, aliases, passage.key, [each.key for each in articles[max(index - 9, 0) : index]])
+        scan = _Scan(name, aliases, keys, passage.key, [each.key for each in articles[max(index - 9, 0) : index]])
         for line, place in zip(passage.text.split("\n"), passage.outline, strict=False):
             for first, last in scan.places(NOTE.sub("", line)):
                 if first.statute and (first.statute, first.key, last) != (name, passage.key, passage.key):
@@ -62,7 +63,8 @@ def _link(source: str, place: str, first: _Place, last: str, superiors: set[str]
 class _Scan:
     """Reads one article, remembering what `같은 법`, `같은 조` and a list's bare numbers lean on."""
 
-    def __init__(self, name: str, aliases: dict[str, str], key: str, earlier: Sequence[str]) -> None:
+    def __init__(self, name: str, aliases: dict[str, str], keys: set[str], key: str, earlier: Sequence[str]) -> None:
+        self._keys = keys
         self._home, self._aliases, self._earlier = _Place(name, key), aliases, earlier
         self._last_act, self._last_article = name, self._home
 
@@ -103,7 +105,11 @@ class _Scan:
         if listed and inside and listed.statute in (self._aliases["법"], self._aliases["영"]) and listed.key:
             listed = None
         statute = listed.statute if listed else self._statute(gap[-80:])
-        self._last_article = _Place(statute, article_key(token["number"], token["branch"]), provision)
+        key = article_key(token["number"], token["branch"])
+        if statute == self._home.statute and key not in self._keys:
+            # Only the act last spoken of can be meant by a number that this statute does not have.
+            statute = self._last_act
+        self._last_article = _Place(statute, key, provision)
         return self._last_article
 
     def _statute(self, before: str) -> str:

@@ -20,6 +20,11 @@ def article_name(key: str) -> str:
     return f"제{int(key[:5])}조" + (f"의{int(key[5:])}" if int(key[5:]) else "")
 
 
+def annex_name(word: str, number: str | None, branch: str | None) -> str:
+    """`별표 1의2`, which is also the annex's key."""
+    return f"{word} {int(number or 1)}" + (f"의{int(branch)}" if branch else "")
+
+
 def address(paragraph: str | None, point: str | None = None, branch: str | None = None, item: str | None = None) -> str:
     """`제1항 제2호의3 가목`, from whichever of its numbers are given."""
     parts = (

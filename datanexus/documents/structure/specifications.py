@@ -28,7 +28,7 @@ _TESTED_BY = (
 )
 _LINK_FIELD = re.compile(
     rf"(?:^|\| )(?i:(?:(?P<tested>{_TESTED_BY})|{_UPWARD})(?:[ _]?ids?)?)(?= ?[:|]|$| ?[A-Z]\w*[-_]\w)"
-    r"|\bCOVERS\b|Covered Requirements"
+    r"|\b(?:COVERS|VERIFIES|SATISFIES|REFINES|(?:Covered|Verified|Related|Parent) Requirements)\b"
 )
 _ABBREVIATIONS = re.compile(r"acronym|abbreviation|약어", re.IGNORECASE)
 

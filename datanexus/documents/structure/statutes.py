@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from datanexus.documents.formats.lines import Content, Line
-from datanexus.documents.structure.numbering import CIRCLED, article_key, article_name, outline
+from datanexus.documents.structure.numbering import CIRCLED, annex_name, article_key, article_name, outline
 from datanexus.documents.structure.sections import pieces
 from datanexus.ontology.passage import Passage, PassageKind
 
@@ -24,7 +24,7 @@ _ARTICLE = re.compile(
 _CONTINUES = re.compile(r"(?:및|또는|내지|부터|단서|본문|전단|후단|각|중|등|의|에|같은)(?: |$)|제\d|[,ㆍ]")
 _DIVISION = re.compile(rf"제 ?\d+ ?([{DIVISIONS}])(?:의\d+)?(?: [^.]{{1,60}})?")
 _SUPPLEMENT = re.compile(r"부 ?칙(?: ?\([^<>]*\))?(?: ?[<(〈]([^<>()]*)[>)〉].*)?")
-_ANNEX = re.compile(r"(?:■[^\[]*)?[\[<](별[표지](?: ?제?\d+(?:호|의\d+)*)?)[^\]>]*[\]>](?!.*다\.)(.*)")
+_ANNEX = re.compile(r"(?:■[^\[]*)?[\[<]((별[표지])(?: ?제?(\d{1,3})호?(?:의(\d{1,2}))?호?)?)[^\]>]*[\]>](?!.*다\.)(.*)")
 _BROKEN = re.compile(r"<[^<>]{1,400}>|[한된있없는본같]\n다\.")
 """Line breaks after which a date, or a sentence's last syllable, would pass for a provision's number."""
 _TITLE = re.compile(
@@ -75,7 +75,7 @@ class _Units:
 
     def _annex(self, line: Line) -> bool:
         if found := _ANNEX.fullmatch(line.text):
-            self.found.append(_Unit("annex", found[1], found[2].strip()))
+            self.found.append(_Unit("annex", found[1], found[5].strip(), key=annex_name(*found.group(2, 3, 4))))
         return bool(found)
 
     def _addendum(self, line: Line) -> bool:
@@ -104,13 +104,7 @@ class _Units:
     def _opened(self, key: str, title: str) -> _Unit:
         name, headings = article_name(key), tuple(self._divisions.values())
         if self._supplement is not None:
-            return _Unit(
-                "supplement",
-                f"부칙 {name}{self._supplement}",
-                title,
-                ("부칙",),
-                "" if self._supplement else f"부칙{key}",
-            )
+            return _Unit("supplement", f"부칙 {name}{self._supplement}", title, ("부칙",), f"부칙{key}")
         if key == self._key:
             # An official text prints an article twice when an amendment to it is not yet in force.
             return _Unit("pending", f"시행 예정 {name}", title, headings)
@@ -139,7 +133,7 @@ class _Units:
 def _passages(unit: _Unit, join: Callable[[str, str], str] | None) -> Iterator[Passage]:
     if unit.kind in ("section", "annex"):
         if unit.kind == "annex" or any(line.text.endswith("다.") for line in unit.lines):
-            yield from pieces(unit.locator, unit.kind, unit.lines, unit.title)
+            yield from (replace(each, key=unit.key) for each in pieces(unit.locator, unit.kind, unit.lines, unit.title))
         return
     texts = [line.text for line in unit.lines]
     texts = _unwrapped(texts, join) if join else texts
