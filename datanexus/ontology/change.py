@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from datanexus.ontology import Part
+from datanexus.ontology import Ontology, Part
 from datanexus.ontology.glossary import Glossary
 from datanexus.ontology.term import Term
 
@@ -64,6 +64,12 @@ class Change:
                 return changed.union(of_terms)
             changed.update(part for part in of_terms if getattr(old, part) != getattr(new, part))
         return changed
+
+
+def between(before: Ontology, after: Ontology) -> Change:
+    terms = {iri: after.glossary.terms.get(iri) for iri in sorted(after.glossary.changed_since(before.glossary))}
+    rebinds = after.bindings is not before.bindings and after.bindings.model_dump() != before.bindings.model_dump()
+    return Change(before.glossary, terms, rebinds)
 
 
 def _kind(old: Term | None, new: Term | None) -> ChangeKind:

@@ -49,6 +49,15 @@ class Glossary:
         """The terms that have this label, of any kind and language, but for case, spacing and width."""
         return tuple(self.terms[iri] for iri in self.by_label.get(fold(text), ()))
 
+    def preferring(self, text: str) -> list[Term]:
+        """The terms whose preferred label this is. A deprecated one counts only if there is no other."""
+        terms = [
+            term
+            for term in self.labelled(text)
+            if any(label.kind == "pref" and fold(label.text) == fold(text) for label in term.labels)
+        ]
+        return [term for term in terms if not term.deprecated] or terms
+
     def narrower(self, iri: str) -> tuple[str, ...]:
         return self._narrower.get(iri, ())
 

@@ -56,7 +56,7 @@ def seen_by(shapes: Collection[Term]) -> set[str] | None:
 
 
 def rdflib_graph(terms: Iterable[Term], predicates: Container[str] | None = None) -> Graph:
-    graph = Graph("SimpleMemory")
+    graph = Graph()
     node = cache(lambda iri: BNode(iri.removeprefix(v.BLANK)) if iri.startswith(v.BLANK) else URIRef(iri))
     for term in terms:
         labels = (Note(LABEL_PREDICATES[kind], text, language) for text, language, kind in term.labels)

@@ -1,6 +1,7 @@
 """Terms to RDF, always in the same order, so that a small change gives a small diff."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
@@ -48,6 +49,12 @@ def triples(term: Term) -> Iterator[Triple]:
         yield from (Triple(subject, *_predicate_and_object(each)) for each in said)
     except ValueError as error:
         raise InputError("glossary.not_rdf", term=term.iri, cause=error) from None
+
+
+def is_iri(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(NamedNode(text))
+    return False
 
 
 def node(iri: str) -> NamedNode | BlankNode:

@@ -6,7 +6,7 @@ from datanexus.errors import Problem
 from datanexus.messages import Message
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.bindings import Bindings
-from datanexus.ontology.glossary import Glossary, fold
+from datanexus.ontology.glossary import Glossary
 from datanexus.ontology.term import id_of
 from datanexus.workspace.yaml_file import YamlFile
 
@@ -18,7 +18,7 @@ def find_aliases(glossary: Glossary, bindings: Bindings, file: YamlFile) -> tupl
     found: dict[str, str] = {}
     problems = []
     for name in names:
-        iris = [name] if name in glossary.terms else kept.get(name) or _preferring(glossary, name)
+        iris = [name] if name in glossary.terms else kept.get(name) or [x.iri for x in glossary.preferring(name)]
         if len(iris) > 1:
             problems.append(_problem(file, name, "glossary.ambiguous_key", terms=iris))
         elif iris and (other := found.get(iris[0]) or _bound_id(glossary, bindings, iris[0])):
@@ -40,16 +40,6 @@ def _kept_names(glossary: Glossary) -> dict[str, list[str]]:
             if note.predicate == v.BOUND_AS:
                 kept[note.text].append(term.iri)
     return kept
-
-
-def _preferring(glossary: Glossary, name: str) -> list[str]:
-    """A deprecated term counts only if no other has the label."""
-    terms = [
-        term
-        for term in glossary.labelled(name)
-        if any(label.kind == "pref" and fold(label.text) == fold(name) for label in term.labels)
-    ]
-    return [term.iri for term in [each for each in terms if not each.deprecated] or terms]
 
 
 def _problem(file: YamlFile, name: str, key: str, **params: object) -> Problem:

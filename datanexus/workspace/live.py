@@ -83,6 +83,11 @@ class LiveOntology:
         known = self.snapshot()
         return reassemble(known, overlay(known.contents, proposed))
 
+    def without(self, origin: str) -> Ontology:
+        """The ontology that undoing this origin's edits would give. Raises if that would break it."""
+        known = self.snapshot()
+        return reassemble(known, overlay(known.files, (each.edit for each in known.unsaved if each.origin != origin)))
+
     def _reread(self, known: Snapshot) -> Snapshot:
         problems: list[Problem] = []
         with noting(problems):

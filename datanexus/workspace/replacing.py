@@ -5,6 +5,16 @@ import shutil
 from pathlib import Path
 from uuid import uuid4
 
+from datanexus.errors import InputError
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """For a file that the user asked for."""
+    try:
+        replace_file(path, content)
+    except OSError as error:
+        raise InputError("glossary.unwritable", file=path, cause=error.strerror) from None
+
 
 def replace_file(path: Path, content: bytes) -> None:
     path = path.resolve()

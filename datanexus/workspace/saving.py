@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-from datanexus.errors import InputError
 from datanexus.ontology.edits import Edit
 from datanexus.skos import rewriting
 from datanexus.skos.writing import turtle
@@ -16,7 +15,7 @@ from datanexus.workspace.assembly import assemble
 from datanexus.workspace.contents import SAVES, Contents, Source, read_contents, turtle_file
 from datanexus.workspace.merging import DATAHUB
 from datanexus.workspace.overlay import overlay
-from datanexus.workspace.replacing import replace_file
+from datanexus.workspace.replacing import write_file
 from datanexus.workspace.text import read_text
 
 _SAVES_HEADING = "# Which edits of the ledger these files hold. Commit it with them; in a merge, keep both sides."
@@ -63,8 +62,5 @@ def _rewrite(root: Path, name: str, change: Callable[[str], str]) -> list[str]:
         changed = changed.replace("\n", "\r\n")
     if changed == text:
         return []
-    try:
-        replace_file(root / name, changed.encode())
-    except OSError as error:
-        raise InputError("glossary.unwritable", file=name, cause=error.strerror) from None
+    write_file(root / name, changed.encode())
     return [name]

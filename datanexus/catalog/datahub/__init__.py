@@ -1,0 +1,1 @@
+"""Keeps the glossary in step with DataHub."""

@@ -1,0 +1,114 @@
+"""What a steward wants a term or a binding to become, as the edits that bring it about."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from datanexus.catalog.browsing import Name
+from datanexus.errors import InputError, NotFoundError
+from datanexus.messages import language_of
+from datanexus.ontology import vocabulary as v
+from datanexus.ontology.bindings import Relationship
+from datanexus.ontology.edits import AmendTerm, Edit, PutBinding
+from datanexus.ontology.term import Label, Link, Note, Term, concept, iri_safe
+from datanexus.review.teaching import named_term
+from datanexus.workspace.assembly import Assembled
+from datanexus.workspace.contents import BINDINGS
+from datanexus.workspace.merging import merged
+from datanexus.workspace.yaml_file import YamlFile
+
+
+@dataclass(frozen=True)
+class TermDraft:
+    """A part that is given replaces that part of the term. An id that the glossary lacks makes a new term."""
+
+    term: str
+    labels: tuple[Name, ...] | None = None
+    definitions: Mapping[str, str] | None = None
+    """By language."""
+    broader: tuple[str, ...] | None = None
+    related: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class BindingDraft:
+    """With no body, removes the binding. Tables and columns are bound in the files, under review."""
+
+    section: Literal["metrics", "segments", "relationships", "values"]
+    key: str
+    body: Mapping[str, Any] | None
+
+
+Draft = TermDraft | BindingDraft
+
+
+def drafted(drafts: Iterable[Draft], state: Assembled) -> list[Edit]:
+    return [
+        edit
+        for each in drafts
+        for edit in (_term_edits(each, state) if isinstance(each, TermDraft) else _binding_edits(each))
+    ]
+
+
+def _binding_edits(draft: BindingDraft) -> Iterator[PutBinding]:
+    if draft.section not in ("metrics", "segments", "relationships", "values"):
+        raise InputError("glossary.bad_path", path=draft.section)
+    body = None if draft.body is None else {key: value for key, value in draft.body.items() if value is not None}
+    key = draft.key
+    if draft.section == "relationships" and body is not None:
+        key = YamlFile(BINDINGS, body).parsed(Relationship).id
+        if draft.key not in ("", key):
+            yield PutBinding((draft.section, draft.key), None)
+    yield PutBinding((draft.section, key), body)
+
+
+def _term_edits(draft: TermDraft, state: Assembled) -> Iterator[AmendTerm]:
+    """An overruled statement is removed too, or it would come back when the one over it goes."""
+    old = state.ontology.glossary.get(draft.term)
+    if not old and not (draft.labels and draft.term.strip()):
+        raise NotFoundError("review.no_such_term", name=draft.term)
+    iri = old.iri if old else v.TERM + iri_safe(draft.term.removeprefix(v.TERM))
+    wanted, sources = _wanted(iri, draft, state), state.contents.sources
+    said = {name: terms[iri] for name, terms in sources.items() if iri in terms}
+    remove = Term(iri)
+    for term in said.values():
+        remove = remove.merged(_replaced(term, draft).without(wanted))
+    left = merged({name: {iri: term.without(remove)} for name, term in said.items()}, iri)
+    add = wanted.without(left) if left else replace(concept(""), iri=iri).merged(wanted)
+    if old and old.alias and remove.labels:
+        add = add.merged(Term(iri, notes=(Note(v.BOUND_AS, old.alias),)))
+    if not (add.is_empty and remove.is_empty):
+        yield AmendTerm(iri, None if add.is_empty else add, None if remove.is_empty else remove)
+
+
+def _wanted(iri: str, draft: TermDraft, state: Assembled) -> Term:
+    ontology, stated = state.ontology, state.ontology.term(iri)
+    labels = [Label(text, _language(x, stated), x.kind) for x in draft.labels or () if (text := x.text.strip())]
+    if draft.labels is not None and not any(label.kind == "pref" for label in labels):
+        raise InputError("glossary.needs_label", term=draft.term)
+    notes = [Note(v.DEFINITION, text.strip(), tag.lower()) for tag, text in (draft.definitions or {}).items()]
+    links = [
+        Link(predicate, name if (predicate, name) in stated.links else named_term(name, ontology).iri)
+        for predicate, names in ((v.IS_A, draft.broader), (v.RELATED_TO, draft.related))
+        for name in names or ()
+    ]
+    for predicate, parent in {*links} - {*stated.links}:
+        if predicate == v.IS_A and iri in (parent, *ontology.glossary.ancestors(parent)):
+            raise InputError("shapes.cycle", term=stated.label(ontology.settings.language))
+    return Term(iri).merged(Term(iri, tuple(labels), tuple(links), tuple(note for note in notes if note.text)))
+
+
+def _language(name: Name, stated: Term) -> str:
+    untagged = any(label.text == name.text and not label.language for label in stated.labels)
+    return name.language.lower() or ("" if untagged else language_of(name.text))
+
+
+def _replaced(term: Term, draft: TermDraft) -> Term:
+    """The term's statements in the parts that the draft gives."""
+    parts = {v.IS_A: draft.broader, v.RELATED_TO: draft.related, v.DEFINITION: draft.definitions}
+    return Term(
+        term.iri,
+        () if draft.labels is None else term.labels,
+        tuple(link for link in term.links if parts.get(link.predicate) is not None),
+        tuple(note for note in term.notes if parts.get(note.predicate) is not None),
+    )

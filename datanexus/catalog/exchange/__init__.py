@@ -1,0 +1,1 @@
+"""Glossaries in and out, as RDF or as a spreadsheet."""

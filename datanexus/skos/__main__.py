@@ -1,0 +1,56 @@
+"""`python -m datanexus.skos validate`: the gate on the glossary's shapes and on how much of it maps to SKOS."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from datanexus.cli.session import Json, print_json, printable, run, tell
+from datanexus.nexus import Nexus
+
+SHOWN_OF_A_KIND = 10
+Workspace = Annotated[Path | None, typer.Option("--workspace", "-w", help="The workspace's folder.")]
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback()
+def skos(workspace: Workspace = None) -> None:
+    """Checks on the glossary."""
+
+
+@app.command()
+def validate(
+    context: typer.Context,
+    coverage_threshold: Annotated[float, typer.Option(min=0, max=1)] = 0.95,
+    workspace: Workspace = None,
+    as_json: Json = False,
+) -> None:
+    """Check the SHACL shapes, and the share of the glossary's statements that map to SKOS."""
+    with Nexus.open(workspace or context.find_root().params["workspace"] or ".") as nexus:
+        problems, coverage = nexus.glossary.problems(), nexus.glossary.coverage()
+    errors = [each for each in problems if each.severity == "error"]
+    passed = not errors and coverage.share >= coverage_threshold
+    if as_json:
+        found = [
+            {"severity": x.severity, "file": x.file, "line": x.line, "message": x.message.text()} for x in problems
+        ]
+        print_json({"passed": passed, "coverage": coverage.share, "unmapped": coverage.unmapped, "problems": found})
+        raise typer.Exit(0 if passed else 1)
+    shown = Counter[str]()
+    for each in problems:
+        shown[each.message.key] += each.severity == "warning"
+        if shown[each.message.key] <= SHOWN_OF_A_KIND:
+            print(printable(f"{each.severity}: {each.text()}"))
+    if hidden := sum(max(0, count - SHOWN_OF_A_KIND) for count in shown.values()):
+        tell("glossary.and_more", count=hidden)
+    for predicate, count in list(coverage.unmapped.items())[:SHOWN_OF_A_KIND]:
+        tell("glossary.unmapped", predicate=printable(predicate), count=count)
+    warnings = len(problems) - len(errors)
+    tell("glossary.validated", errors=len(errors), warnings=warnings, share=coverage.share, needed=coverage_threshold)
+    raise typer.Exit(0 if passed else 1)
+
+
+if __name__ == "__main__":
+    run(app)
