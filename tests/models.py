@@ -161,13 +161,21 @@ def _embeddings(request):
     return CreateEmbeddingResponse(object="list", model=request["model"], data=data, usage=usage)
 
 
-@pytest.fixture
-def scripted_model():
+@contextmanager
+def scripted():
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.model = ScriptedModel(f"http://127.0.0.1:{server.server_port}/v1")
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server.model
-        server.shutdown()
+        try:
+            yield server.model
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture
+def scripted_model():
+    with scripted() as model:
+        yield model
 
 
 @contextmanager

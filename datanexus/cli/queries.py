@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from datanexus.cli.asking import finish
+from datanexus.cli.asking import finish, previous_of
 from datanexus.cli.session import As, Batch, Json, Today, opened, print_json, print_table, printable, run_batch, tell
 from datanexus.errors import InputError
 
@@ -29,8 +29,6 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Judge SQL written elsewhere. A batch line is {"question", "sql", "today"?, "previous"?}."""
-    from datanexus.cli.asking import previous_of
-
     if (query is None) == (batch is None):
         raise InputError("queries.sql_or_batch")
     with opened(context, user) as nexus:

@@ -1,19 +1,20 @@
 """What a rule is given: a query, what its question names, and a way to ask the data."""
 
-import re
-import tomllib
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
+
+from sqlglot import exp
 
 from datanexus.answer.question import Question
 from datanexus.compiler.formulas import dependencies
-from datanexus.language.labels import find_labels, longest
 from datanexus.messages import Message
 from datanexus.nl2sql.filters import Filter, filters_in
 from datanexus.nl2sql.grain import Grain
-from datanexus.nl2sql.probes import Probes
+from datanexus.nl2sql.phrasing import Phrasing
+from datanexus.nl2sql.probes import MAX_COMPARED_ROWS, Probes
 from datanexus.nl2sql.query import Query, columns_of
+from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin, Schema
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Kind, Relationship
@@ -69,17 +70,32 @@ class Case:
         return (self.terms & bindings.entities.keys()) | {each.entity for each in through if each and each.entity}
 
     @cached_property
-    def mentions(self) -> list[tuple[str, ...]]:
-        """The senses of each word that names a term. A query answers to the word if it uses any of them."""
-        named = set(self.hints.terms)
-        spans = longest(find_labels(self.question.text, self.ontology))
-        senses = [tuple(term for iri in span.iris if (term := self.ontology.term(iri).id) in named) for span in spans]
-        implied = tuple(sorted(named.difference(*senses)))
-        return [each for each in dict.fromkeys([*senses, implied]) if each]
+    def phrasing(self) -> Phrasing:
+        return Phrasing(self.question.text, self.hints.terms, self.ontology)
 
     def named(self, kind: Kind) -> list[tuple[str, ...]]:
-        """The mentions that can only be of that kind."""
-        return [each for each in self.mentions if all(self.ontology.bindings.kinds.get(t) == kind for t in each)]
+        """The senses of each word that can only name something of that kind."""
+        senses = [each.senses for each in self.phrasing.mentions]
+        implied = tuple(sorted(set(self.hints.terms).difference(*senses)))
+        return [each for each in dict.fromkeys([*senses, implied]) if each and self.all_of(kind, each)]
+
+    def all_of(self, kind: Kind, terms: Collection[str]) -> bool:
+        return all(self.ontology.bindings.kinds.get(term) == kind for term in terms)
+
+    def reads(self, attributes: Collection[str], typed: str, origins: Collection[Origin]) -> bool:
+        """Whether the columns hold one of the attributes, or are themselves called by the word that was typed."""
+        domains = {column for origin in origins for column in self.schema.domain(origin)}
+        wanted = (self.schema.domain(origin) for name in attributes for origin in self.schema.origins(name))
+        names = [f"{origin} {self.schema.attribute(origin)}".lower() for origin in origins]
+        words = stems(typed)
+        called = bool(words) and any(all(word in name for word in words) for name in names)
+        return called or any(not domains.isdisjoint(each) for each in wanted)
+
+    def changes(self, node: exp.Expr, repaired: exp.Expr) -> bool:
+        """Whether a repair would change the result. A doubtful construct is a fault only where it does."""
+        queries = self.query.written, self.query.rewritten(node, repaired)
+        before, after = (each and self.probes.rows(each, MAX_COMPARED_ROWS) for each in queries)
+        return before is not None and after is not None and set(map(repr, before)) != set(map(repr, after))
 
     def shows(self, link: Relationship) -> bool:
         ends = (end for pair in self.schema.pairs(link) for end in pair)
@@ -113,19 +129,9 @@ class Case:
         fixed = ((entity, link.constants) for entity in entities for link in bindings.children[entity])
         return compared | {(self.schema.origin(e, c), str(v)) for e, constants in fixed for c, v in constants.items()}
 
-    def says(self, cue: str) -> bool:
-        return bool(_cues()[cue].search(self.question.text))
-
     def label(self, term: str) -> str:
         return self.ontology.label(term, self.question.language)
 
 
 def finding(rule: str, wording: str | None = None, /, **params: object) -> Finding:
     return Finding(rule, Message(f"checks.{wording or rule}", params))
-
-
-@cache
-def _cues() -> dict[str, re.Pattern[str]]:
-    listed = tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
-    spelled = {cue: (rf"\b{word}\b" if word.isascii() else word for word in words) for cue, words in listed.items()}
-    return {cue: re.compile("|".join(words), re.IGNORECASE | re.ASCII) for cue, words in spelled.items()}

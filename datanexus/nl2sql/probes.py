@@ -14,6 +14,7 @@ from datanexus.stores import Stores
 from datanexus.stores.warehouse.tables import BoundTable
 
 SAMPLE = 200
+MAX_COMPARED_ROWS = 1000
 
 
 class Probes:

@@ -16,7 +16,7 @@ from datanexus.ontology import Ontology
 from datanexus.stores.warehouse.statement import parse
 from datanexus.stores.warehouse.tables import BoundTable
 
-_WRITTEN = "written"
+_WRITTEN, _PLACE = "written", "place"
 
 
 class Query:
@@ -30,6 +30,8 @@ class Query:
         for select in self.written.find_all(exp.Select):
             source = select.args.get("from_")
             select.meta[_WRITTEN] = not (source and source.name.lower() == "semantic")
+        for place, node in enumerate(self.written.find_all(exp.AggFunc)):
+            node.meta[_PLACE] = place
         compiled = expand(self.written, ontology) if is_semantic(self.written) else None
         self.compiled_terms = compiled.terms if compiled else ()
         self.tables: dict[str, BoundTable] = {}
@@ -56,6 +58,14 @@ class Query:
     @cached_property
     def recursive(self) -> bool:
         return any(cte.alias in {t.name for t in cte.find_all(exp.Table)} for cte in self.tree.find_all(exp.CTE))
+
+    def rewritten(self, function: exp.Expr, other: exp.Expr) -> exp.Expr | None:
+        """What runs, with something else in the place of one of `tree`'s aggregates."""
+        copy = self.written.copy()
+        found = [each for each in copy.find_all(exp.AggFunc) if each.meta[_PLACE] == function.meta.get(_PLACE)]
+        for each in found:
+            each.replace(other)
+        return copy if found else None
 
     def source(self, column: exp.Column) -> exp.Expr | Scope | None:
         return self._sources.get(id(column))

@@ -82,7 +82,7 @@ class Reading:
         )
 
     def _words_for(self, node: exp.Expr) -> str:
-        """A node with a phrase of its own in the catalogue is said with that. Any other stays SQL, around its parts' words."""
+        """A node with a phrase in the catalogue is said with that. Any other stays SQL, around its parts' words."""
         if isinstance(node, exp.Literal):
             subject = self.term(node.parent.this) if isinstance(node.parent, exp.Predicate) else None
             codes = (

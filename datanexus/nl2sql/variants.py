@@ -70,12 +70,13 @@ def variant_of(question: Question, ontology: Ontology, stores: Stores) -> tuple[
             for verified, before in shapes.varied.get(shape_of(question.text, slots), ()):
                 yield verified, before, slots
 
-    filled = ((verified, _filled(verified, before, now, ontology)) for verified, before, now in candidates())
+    fresh = (each for each in candidates() if periods or not _speaks_of_its_day(each[0], question.today))
+    filled = ((verified, _filled(verified, before, now, ontology)) for verified, before, now in fresh)
     return next(((verified, sql) for verified, sql in filled if sql), None)
 
 
 def shape_of(text: str, slots: Sequence[Slot]) -> Shape:
-    """The words around the slots. A Korean particle takes the form that the word before it needs, so one form stands for both."""
+    """The words around the slots. A Korean particle follows the word before it, so one form stands for both."""
     edges = [0, *(edge for slot in slots for edge in (slot.start, slot.end)), len(text)]
     between = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     levelled = [_PARTICLE.sub(lambda found: _AFTER_VOWEL.get(found[1], found[1]), each) for each in between]
@@ -93,6 +94,12 @@ def value_slots(verified: VerifiedQuestion, ontology: Ontology) -> list[Slot]:
             Slot(span.start, span.end, str(each.value)) for each in values if each and str(each.value) in literals
         ]
     return longest(slots)
+
+
+def _speaks_of_its_day(verified: VerifiedQuestion, today: date) -> bool:
+    """A date that the question does not give was worked out from the day of asking, unless a steward insisted on it."""
+    dated = any((days := days_in(text)) and days.is_day for text in _STRING.findall(verified.sql))
+    return dated and verified.asked_on not in (None, today) and "unasked_filter" not in verified.waived
 
 
 def _spans(words: str, text: str) -> list[tuple[int, int]]:

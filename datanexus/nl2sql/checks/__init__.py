@@ -6,7 +6,7 @@ from dataclasses import replace
 from datanexus.answer.question import Question
 from datanexus.errors import Refusal
 from datanexus.nl2sql.case import Case
-from datanexus.nl2sql.checks import aggregates, definitions, joins, names, periods, rows, values, wording
+from datanexus.nl2sql.checks import aggregates, definitions, form, joins, names, periods, rows, slips, values, wording
 from datanexus.nl2sql.query import Query
 from datanexus.ontology import Ontology
 from datanexus.reader.hints import hints
@@ -18,6 +18,8 @@ Rule = Callable[[Case], Iterator[Finding]]
 MEANING: Sequence[Rule] = (joins.unrelated_join, definitions.restated_metric, definitions.missing_segment)
 """These need no data, so they also tell when a change to the ontology has broken a query."""
 RULES: Sequence[Rule] = (
+    slips.made_up_result,
+    form.missing_entity,
     *MEANING,
     joins.missing_join,
     joins.missing_role,
@@ -26,6 +28,11 @@ RULES: Sequence[Rule] = (
     aggregates.merged_namesakes,
     aggregates.unshown_group,
     aggregates.integer_division,
+    slips.stray_column,
+    slips.loose_or,
+    slips.counted_gap,
+    slips.self_defeating_join,
+    slips.unlike_extreme,
     values.wrong_type,
     values.unknown_value,
     values.not_in_nulls,
@@ -35,10 +42,15 @@ RULES: Sequence[Rule] = (
     wording.missing_value,
     wording.missing_attribute,
     wording.missing_number,
+    wording.wrong_comparison,
     wording.missing_negation,
     wording.unasked_negation,
     wording.wrong_direction,
     wording.unasked_filter,
+    form.missing_calculation,
+    form.missing_group,
+    form.missing_output,
+    form.missing_distinct,
     rows.repeated_rows,
     rows.negated_child,
     rows.either_for_both,

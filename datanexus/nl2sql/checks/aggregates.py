@@ -31,11 +31,14 @@ def bare_column(case: Case) -> Iterator[Finding]:
         select, functions = grain.select, aggregates_of(grain.select)
         # With a lone MIN or MAX, SQLite takes the other columns from that very row.
         picked = case.schema.dialect == "sqlite" and len({*functions}) == 1 and functions[0].key in ("min", "max")
-        if (functions or groups_of(select)) and not picked:
+        if functions or groups_of(select):
             known = grain.given((), groups_of(select))
-            shown = [*select.selects, *filter(None, [select.args.get("having"), select.args.get("order")])]
+            shown = [*(() if picked else select.selects), *filter(None, map(select.args.get, ("having", "order")))]
             for column in (column for each in shown for column in known.missing_from(each)):
-                yield finding("bare_column", column=case.query.origin(column) or column.name)
+                origin = case.query.origin(column)
+                # A star stands for every bound column here, and the caller may not learn of them all.
+                if not (origin and origin.column in case.seen.concealed(origin.table)):
+                    yield finding("bare_column", column=origin or column.name)
 
 
 def merged_namesakes(case: Case) -> Iterator[Finding]:

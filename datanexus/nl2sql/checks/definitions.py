@@ -75,7 +75,7 @@ def _reads_like(case: Case, metric: str) -> bool:
 
 
 def _computes(case: Case, metric: str) -> bool:
-    """Both are worked out for one made-up row. Formulas that agree there agree everywhere, however they are arranged."""
+    """Both are worked out for one made-up row, on which only equal formulas agree, however they are arranged."""
     wanted = _defined_value(case, metric)
     if math.isnan(wanted) or wanted in (0, 1) or case.query.recursive:
         return True

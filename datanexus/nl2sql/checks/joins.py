@@ -23,7 +23,7 @@ def unrelated_join(case: Case) -> Iterator[Finding]:
     """Two columns that no relationship pairs match only by chance."""
     for left, right in _matched(case):
         one, other = case.query.origin(left, *_PICKING), case.query.origin(right, *_PICKING)
-        if one and other and not _comparable(case, one, other):
+        if one and other and not comparable(case, one, other):
             yield finding("unrelated_join", left=one, right=other, hint=_ways(case, one.table, other.table))
 
 
@@ -60,7 +60,7 @@ def _matched(case: Case) -> Iterator[tuple[exp.Expr, exp.Expr]]:
             yield from zip(first.selects, second.selects, strict=False)
 
 
-def _comparable(case: Case, one: Origin, other: Origin) -> bool:
+def comparable(case: Case, one: Origin, other: Origin) -> bool:
     """Besides relationships, two dates, or two columns for the same thing, such as a buyer's and a seller's city."""
     schema = case.schema
     if schema.domain(one) & schema.domain(other):

@@ -7,18 +7,20 @@ from sqlglot import exp
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.filters import Filter
 from datanexus.nl2sql.grain import Grain, gives_one_row, limit_of, summarises
+from datanexus.nl2sql.probes import MAX_COMPARED_ROWS
 from datanexus.nl2sql.query import aggregates_of, arms, columns_of
 from datanexus.ontology.glossary import fold
 from datanexus.stores.model.repair import Finding
-
-MAX_COMPARED_ROWS = 1000
 
 
 def repeated_rows(case: Case) -> Iterator[Finding]:
     """A list repeats its rows when it is joined to many, or when the question asks for the different ones."""
     for grain in _listing(case):
         shown = {column.table for each in grain.select.selects for column in columns_of(each)}
-        if not summarises(grain.select) and (case.says("distinct") or grain.given(shown).unsettled):
+        kinds = len(grain.select.selects) == 1 and any(
+            case.all_of("attribute", each.senses) for each in case.phrasing.after("which")
+        )
+        if not summarises(grain.select) and (kinds or case.phrasing.says("distinct") or grain.given(shown).unsettled):
             rows = case.probes.rows(case.query.written, MAX_COMPARED_ROWS) or ()
             if len(set(map(repr, rows))) < len(rows):
                 yield finding("repeated_rows")
@@ -34,8 +36,8 @@ def negated_child(case: Case) -> Iterator[Finding]:
 
 def either_for_both(case: Case) -> Iterator[Finding]:
     """OR finds what has either value. What has both needs two rows, one with each."""
-    for grain in _listing(case) if not case.says("either") and not case.hints.negated else ():
-        filters = _restricting(case, grain) if case.says("both") else _on_children(case, grain)
+    for grain in _listing(case) if not case.phrasing.says("either") and not case.hints.negated else ():
+        filters = _restricting(case, grain) if case.phrasing.says("both") else _on_children(case, grain)
         shown = [each.unalias() for each in grain.select.selects]
         for each in (each for each in filters if each.subject not in shown and not case.declares_filter(each)):
             choice = each.node if isinstance(each.node, exp.In) else each.node.find_ancestor(exp.Or)
@@ -55,7 +57,7 @@ def arbitrary_row(case: Case) -> Iterator[Finding]:
 
 
 def arbitrary_limit(case: Case) -> Iterator[Finding]:
-    """A LIMIT with no order, or one that cuts through a tie for first, drops rows that are as good as those it keeps."""
+    """A LIMIT with no order, or one that cuts a tie for first, drops rows that are as good as those it keeps."""
     select, count = case.query.written, limit_of(case.query.written)
     if not isinstance(select, exp.Select) or count is None or select.args.get("offset"):
         return
@@ -64,7 +66,9 @@ def arbitrary_limit(case: Case) -> Iterator[Finding]:
         aliases = {each.alias: each.unalias() for each in select.selects if each.alias}
         keys = [_ranked(each.this, select, aliases) for each in order.expressions]
         rows = case.probes.rows(select.select(*keys).limit(2), 2) or ()
-        if len(rows) == 2 and rows[0] != rows[1] and rows[0][-len(keys) :] == rows[1][-len(keys) :]:
+        if rows and rows[0][-len(keys)] is None:
+            yield finding("arbitrary_limit", "null_first")
+        elif len(rows) == 2 and rows[0] != rows[1] and rows[0][-len(keys) :] == rows[1][-len(keys) :]:
             yield finding("arbitrary_limit", "cut_tie")
     elif not order and case.question.text and count not in (*case.hints.numbers, case.hints.limit):
         rows = case.probes.rows(select.limit(count + 1), count + 1) or ()
@@ -75,7 +79,7 @@ def arbitrary_limit(case: Case) -> Iterator[Finding]:
 def bare_key(case: Case) -> Iterator[Finding]:
     """Asked which ones, a user wants their names, not the numbers by which another table refers to them."""
     bindings = case.ontology.bindings
-    for arm in arms(case.query.tree) if case.question.text and not case.says("identifier") else ():
+    for arm in arms(case.query.tree) if case.question.text and not case.phrasing.says("identifier") else ():
         shown = [case.query.origin(each) for each in arm.selects if not case.query.aggregates(each)]
         if len(shown) == 1 and (origin := shown[0]) and case.probes.stores_integers(origin):
             for key in case.schema.domain(origin) - {origin}:

@@ -11,7 +11,7 @@ from datanexus.language.text import key
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.checks.periods import is_dated
 from datanexus.nl2sql.days import days_in
-from datanexus.nl2sql.filters import Filter, number_in
+from datanexus.nl2sql.filters import OPPOSITE, Filter, number_in
 from datanexus.nl2sql.query import groups_of
 from datanexus.nl2sql.schema import Origin
 from datanexus.ontology.glossary import fold
@@ -36,12 +36,10 @@ def missing_value(case: Case) -> Iterator[Finding]:
 
 def missing_attribute(case: Case) -> Iterator[Finding]:
     """An attribute that the question names must be read, and not another that resembles it."""
-    for attributes in case.named("attribute"):
-        domains = {column for origin in case.query.used for column in case.schema.domain(origin)}
-        read = (case.schema.domain(origin) & domains for name in attributes for origin in case.schema.origins(name))
-        if not any(read) and set(attributes).isdisjoint(case.query.compiled_terms):
-            columns = sorted({str(origin) for name in attributes for origin in case.schema.origins(name)})
-            yield finding("missing_attribute", label=case.label(attributes[0]), columns=columns)
+    for each in case.phrasing.mentions:
+        if case.all_of("attribute", each.senses) and not case.reads(each.senses, each.typed, case.query.used):
+            columns = sorted({str(origin) for name in each.senses for origin in case.schema.origins(name)})
+            yield finding("missing_attribute", label=each.typed, columns=columns[:8])
 
 
 def missing_number(case: Case) -> Iterator[Finding]:
@@ -59,6 +57,18 @@ def missing_number(case: Case) -> Iterator[Finding]:
         implied = number <= 1 or (number == 2 and not written)
         if not implied and not any(_same(number, each) for each in written | strict):
             yield finding("missing_number", number=f"{number:.15g}")
+
+
+def wrong_comparison(case: Case) -> Iterator[Finding]:
+    """ "More than 3" is not "at least 3". Its opposite may be meant, in a subquery of what to leave out."""
+    thresholds = list(case.phrasing.thresholds())
+    for operator, number in thresholds:
+        own = [each for each in case.filters if number_in(each.text) == number and not case.declares_filter(each)]
+        asked = {spelled for said, n in thresholds if n == number for spelled in (said, OPPOSITE[said])}
+        if not case.hints.negated and not case.query.tree.find(exp.Not, exp.Except, exp.Case):
+            asked = {said for said, n in thresholds if n == number}
+        if own and all(each.operator in _STEPS and each.operator not in asked for each in own):
+            yield finding("wrong_comparison", operator=operator, number=f"{number:.15g}")
 
 
 def missing_negation(case: Case) -> Iterator[Finding]:
@@ -93,6 +103,9 @@ def wrong_direction(case: Case) -> Iterator[Finding]:
     found["lowest"] = False in ordered or tree.find(exp.Min, exp.ArgMin, exp.Least, exp.All)
     if case.hints.ranking and not found[case.hints.ranking]:
         yield finding("wrong_direction", f"wants_{case.hints.ranking}")
+    said = [way for way in ("ascending", "descending") if case.phrasing.says(way)]
+    if said and ("descending" in said) not in ordered:
+        yield finding("wrong_direction", f"wants_{said[-1]}")
 
 
 def unasked_filter(case: Case) -> Iterator[Finding]:
