@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from datanexus.messages import Message
-from datanexus.ontology.bindings import Binding, Bindings, Entity, Metric, Relationship, Segment
-from datanexus.ontology.term import Term
+from datanexus.ontology import Ontology
+from datanexus.ontology.bindings import Binding, Bindings, Entity, Metric, Relationship, Segment, Value
+from datanexus.ontology.paths import JoinPaths
+from datanexus.ontology.term import Label, Term
+from datanexus.settings import Settings
 
 
 @dataclass
@@ -17,6 +20,7 @@ class Draft:
     entities: dict[str, Entity] = field(default_factory=dict)
     relationships: list[Relationship] = field(default_factory=list)
     segments: dict[str, Segment] = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)
     metrics: dict[str, Metric] = field(default_factory=dict)
     evidence: dict[str, list[Message]] = field(default_factory=lambda: defaultdict(list))
     """By the id of a term or a relationship."""
@@ -24,7 +28,21 @@ class Draft:
     """The table and column that a term was drafted from. An entity's column is empty."""
     notes: list[Message] = field(default_factory=list)
     """What was left out or assumed."""
+    outdated: dict[str, tuple[Label, ...]] = field(default_factory=dict)
+    """Labels that the workspace has for a term, and that the draft's own replace."""
+    coded: set[str] = field(default_factory=set)
+    """Attributes whose stored codes a list names."""
+    not_additive: set[str] = field(default_factory=set)
+    """Attributes that are known not to add up, such as balances."""
     _taken: set[str] = field(default_factory=set)
+
+    def reserve(self, ids: Iterable[str]) -> None:
+        self._taken.update(map(str.lower, ids))
+
+    def has_one_path(self, source: str, target: str, steps: int | None = None) -> bool:
+        """Whether the compiler would join the two in one way only, and in that many steps."""
+        paths = JoinPaths(Ontology(Settings(language="en"), bindings=self.bindings)).between(source, target)
+        return len(paths) == 1 and steps in (None, len(paths[0]))
 
     def new_id(self, words: Iterable[str]) -> str:
         return claim(camel_case(words), self._taken)
@@ -36,9 +54,12 @@ class Draft:
 
     @property
     def bindings(self) -> Bindings:
-        relationships = tuple(self.relationships)
         return Bindings(
-            entities=self.entities, relationships=relationships, segments=self.segments, metrics=self.metrics
+            entities=self.entities,
+            relationships=tuple(self.relationships),
+            segments=self.segments,
+            values=self.values,
+            metrics=self.metrics,
         )
 
 

@@ -58,14 +58,24 @@ def found(root: Path, database: str | None, language: Language, scope: Scope, pr
         BINDINGS: _yaml(as_yaml(draft.bindings)),
         SETTINGS: _yaml(settings, False),
     }
-    _write(root, files if (root / ".gitignore").exists() else {".gitignore": "state/\n.cache/\n", **files})
+    write_files(root, files if (root / ".gitignore").exists() else {".gitignore": "state/\n.cache/\n", **files})
     return Founded(len(draft.entities), len(draft.bindings.attributes), len(draft.relationships), tuple(draft.notes))
+
+
+def is_founded(root: Path) -> bool:
+    return (root / SETTINGS).exists()
+
+
+def require_same_database(given: str | None, stores: Stores) -> None:
+    own = stores.settings.database
+    if given and (not own or own.get_secret_value() not in (given, url_to_keep(given, stores.root))):
+        raise InputError("onboarding.other_database", folder=stores.root)
 
 
 def draft_database(stores: Stores, scope: Scope, progress: Progress = iter) -> Draft:
     inspection = Inspection(stores.warehouse)
     tables = scope.chosen(inspection)
-    if not tables and (scope.tables or scope.schemas):
+    if not tables and (scope.tables or any(scope.schemas)):
         raise InputError("onboarding.no_tables", chosen=[*scope.schemas, *scope.tables])
     surveyed, skipped = survey(tables, inspection, scope.sample_rows, progress)
     draft = draft_tables(surveyed, stores.settings.language, stores.warehouse.dialect)
@@ -106,10 +116,10 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(dict, _Dumper.represent_dict)
 
 
-def _write(root: Path, files: dict[str, str]) -> None:
+def write_files(root: Path, files: dict[str, str]) -> None:
     try:
-        (root / "ontology").mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text(text, "utf-8")
     except OSError as error:
         raise InputError("onboarding.cannot_write", file=root, cause=error.strerror) from None

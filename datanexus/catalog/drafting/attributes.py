@@ -41,6 +41,13 @@ def column_of(name: str, dialect: str) -> exp.Expr:
     return exp.Column(this=identifier(written(name, dialect)))
 
 
+def stored_as(value: object) -> str | None:
+    """How a value spells a date: "iso", a `format`, or "blank" for a stand-in for none."""
+    layouts = {"iso": _ISO, **_PACKED}
+    found = (layout for layout, pattern in layouts.items() if pattern.fullmatch(spelling(value)))
+    return "blank" if spelling(value).lower() in _BLANKS else next(found, None)
+
+
 def flag_values(field: Field) -> tuple[object, object] | None:
     """How a yes-or-no column stores each answer. One that the sample lacks is None."""
     seen = {spelling(value).lower(): value for value in field.present}
@@ -91,5 +98,12 @@ def _aggregate(table: Surveyed, field: Field) -> Literal["sum", "none"]:
         for other in table.fields.values()
     )
     additive = name.says("additive") and not (name.is_a("code_like") or name.is_a("date") or "unit" in name.words)
-    doubtful = name.says("not_additive") or table.name.says("snapshot") or mixed_units
-    return "sum" if additive and not doubtful else "none"
+    return "sum" if additive and not is_not_additive(table, field) and not mixed_units else "none"
+
+
+def is_not_additive(table: Surveyed, field: Field) -> bool:
+    """A price, a rate or a balance; or any figure of a table that restates the same things day after day."""
+    is_history = table.name.says("history") and any(
+        table.fields[column].name.is_a("date") for column in table.spelt(table.table.primary_key)
+    )
+    return field.name.says("not_additive") or table.name.says("snapshot") or is_history

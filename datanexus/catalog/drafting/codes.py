@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from datanexus.catalog.draft import Draft
 from datanexus.catalog.drafting.attributes import column_of
+from datanexus.catalog.drafting.labels import term_of
 from datanexus.catalog.drafting.survey import Field, Surveyed, spelling
 from datanexus.catalog.drafting.words import split
 from datanexus.messages import Message
-from datanexus.ontology.bindings import Attribute
+from datanexus.ontology.bindings import Attribute, Value
 
 MAX_CODES = 100_000
 MAX_CODES_A_COLUMN = 2000
@@ -26,6 +27,8 @@ class CodeList:
     source: str
     table: str = ""
     names: dict[str, str] = field(default_factory=dict)
+    other_names: dict[str, list[str]] = field(default_factory=dict)
+    """By code: its name in another language, and its synonyms."""
 
 
 def code_lists(tables: Iterable[Surveyed]) -> list[CodeList]:
@@ -60,7 +63,7 @@ def label_codes(
             table = surveyed[title]
             names = [*also_called(table, column), *_names(draft, term, table, table.fields[column])]
             if chosen := _choose(table, table.fields[column], names, by_title):
-                attributes[term] = _coded(table.fields[column], chosen.names, dialect)
+                attributes[term] = _coded(draft, term, table.fields[column], chosen, dialect)
                 evidence = {"column": f"{title}.{column}", "group": chosen.titles[0], "source": chosen.source}
                 draft.evidence[term].append(Message("onboarding.from_codes", evidence))
                 used.add(chosen)
@@ -113,14 +116,21 @@ def _holds(codes: Collection[str], column: Field) -> bool:
     return len(codes) <= MAX_CODES_A_COLUMN and covered >= MIN_COVERED * len(stored)
 
 
-def _coded(column: Field, names: Mapping[str, str], dialect: str) -> Attribute:
-    """Codes are spelt as the column stores them: a spreadsheet turns 01 into 1."""
+def _coded(draft: Draft, attribute: str, column: Field, chosen: CodeList, dialect: str) -> Attribute:
+    """Codes are spelt as the column stores them: a spreadsheet turns 01 into 1. Only a term can hold several names."""
     stored = {_unpadded(spelling(value)): spelling(value) for value in column.present}
     widths = {len(code) for code in stored.values()}
     width = widths.pop() if len(widths) == 1 and any(code.startswith("0") for code in stored.values()) else 0
-    codes = {
-        stored.get(_unpadded(code), code.zfill(width) if code.isdigit() else code): name for code, name in names.items()
-    }
+    codes = {}
+    for given, name in chosen.names.items():
+        code = stored.get(_unpadded(given), given.zfill(width) if given.isdigit() else given)
+        if others := chosen.other_names.get(given):
+            term_id = draft.add(term_of(draft.new_id((attribute, code)), [name, *others]))
+            is_number = column.column.storage == "number" and code.isdigit()
+            draft.values[term_id] = Value(attribute=attribute, value=int(code) if is_number else code)
+        else:
+            codes[code] = name
+    draft.coded.add(attribute)
     return Attribute(sql=column_of(column.column.name, dialect).sql(dialect), codes=codes)
 
 

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from datanexus.catalog.draft import Draft
 from datanexus.catalog.drafting import labels
-from datanexus.catalog.drafting.attributes import attribute_of, column_of, flag_values
+from datanexus.catalog.drafting.attributes import attribute_of, column_of, flag_values, is_not_additive
 from datanexus.catalog.drafting.keys import Reference, identifies, keys_and_references, stem
 from datanexus.catalog.drafting.survey import Field, Surveyed
 from datanexus.catalog.drafting.words import CLASSES, Name, Words, in_singular, shortens, tokens
@@ -38,6 +38,9 @@ class _Drafting:
         for table in tables:
             self.draft.entities[self._ids[table]] = self._entity(table)
         self.draft.relationships += map(self._relationship, references)
+        uses = Counter(label.text.lower() for term in self.draft.terms.values() for label in term.labels)
+        for name in self.draft.bindings.attributes:
+            self.draft.terms[name] = labels.told_apart(self.draft.terms[name], uses)
 
     def _entity_term(self, table: Surveyed) -> str:
         words = table.name.words
@@ -60,6 +63,7 @@ class _Drafting:
             term_id = self._attribute_term(table, field)
             attributes[term_id] = attribute_of(table, field, column in joining, self._dialect)
             fields[term_id] = field
+            self.draft.not_additive.update([term_id] if is_not_additive(table, field) else [])
         own = [f for name, f in table.fields.items() if name not in joining and not _is_bookkeeping(f.name)]
         has_facts = any(each.aggregate == "sum" or each.type == "date" for each in attributes.values())
         where = self._live_rows(table)

@@ -1,6 +1,7 @@
 """Readable names for tables and columns."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import inflection
 
@@ -24,7 +25,22 @@ def term_of(term_id: str, names: Iterable[str], comment: str = "") -> Term:
     term = concept(term_id, *labels.values())
     if not comment or comment.lower() in labels:
         return term
-    return term.merged(Term(term.iri, notes=(Note(vocabulary.DEFINITION, comment, language_of(comment)),)))
+    return term.merged(Term(term.iri, notes=definition(comment)))
+
+
+def definition(text: str) -> tuple[Note]:
+    return (Note(vocabulary.DEFINITION, text, language_of(text)),)
+
+
+def told_apart(term: Term, uses: Mapping[str, int]) -> Term:
+    """Prefers a label that no other term has, where one holds the shared label: "order date" to "date"."""
+    labels = list(term.labels)
+    for shared in (each for each in term.labels if each.kind == "pref" and uses[each.text.lower()] > 1):
+        own = (each for each in labels if uses[each.text.lower()] == 1 and each.language == shared.language)
+        if better := next((each for each in own if each.text.endswith(shared.text)), None):
+            labels[labels.index(better)] = better._replace(kind="pref")
+            labels[labels.index(shared)] = shared._replace(kind="alt")
+    return replace(term, labels=tuple(labels))
 
 
 def entity_names(table: Surveyed, language: Language) -> list[str]:
@@ -141,7 +157,10 @@ def _translated(words: Words, language: Language) -> list[str]:
 def role_names(words: Words, title: str, parents: Collection[str]) -> Iterator[str]:
     """`SRC_STORE_CD` is the "source store", and for short the "source"."""
     text = " ".join(words)
-    yield title.removesuffix("코드").removesuffix("번호").removesuffix("ID").strip()
+    korean = title.removesuffix("코드").removesuffix("번호").removesuffix("ID").strip()
+    yield korean
+    shortened = (korean.removesuffix(parent).strip() for parent in parents if not parent.isascii())
+    yield from (each for each in shortened if len(each) > 1)
     yield text
     for parent in [parent for parent in parents if parent.isascii()][:1]:
         rest = text.removesuffix(parent).strip()

@@ -1,30 +1,40 @@
 """Tables with a sample of their rows, and what their names say."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from typing import Any
 
 from datanexus.catalog.drafting.words import CLASSES, Name, Words, in_singular, shortens, spelt_out, split, tokens
+from datanexus.compiler.names import identifier
 from datanexus.errors import Refusal
 from datanexus.messages import Message
+from datanexus.ontology.bindings import Bindings
 from datanexus.stores.warehouse.inspection import Column, Inspection, Row, Table
 
 SAMPLE_ROWS = 1000
 SCAN_FACTOR = 100
 """A guess made on a sample is tried on this many times more rows."""
 
-Progress = Callable[[Sequence[Table]], Iterable[Table]]
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 @dataclass(frozen=True)
 class Scope:
-    schemas: tuple[str, ...] = ()
+    schemas: tuple[str | None, ...] = ()
+    """None is the connection's own."""
     tables: tuple[str, ...] = ()
     sample_rows: int = SAMPLE_ROWS
 
     def chosen(self, inspection: Inspection) -> list[Table]:
         return [table for schema in self.schemas or [None] for table in inspection.tables(schema, self.tables)]
+
+
+def bound_schemas(bindings: Bindings) -> tuple[str | None, ...]:
+    schemas = (each.db_schema for each in bindings.entities.values() if each.table)
+    return tuple(dict.fromkeys(each and identifier(each).name for each in schemas))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +67,16 @@ class Surveyed:
         rows = self.tuples(columns)
         if not rows or len(set(rows)) < len(rows) or any(None in row for row in rows):
             return False
-        return self.whole or not self.inspection.repeats(self.table, columns, self.rows * SCAN_FACTOR)
+        with suppress(Refusal):
+            return self.whole or not self.inspection.repeats(self.table, columns, self.rows * SCAN_FACTOR)
+        return False
 
     def distinct(self, columns: Sequence[str], limit: int = SAMPLE_ROWS) -> set[Row]:
-        further = [] if self.whole else self.inspection.distinct(self.table, columns, self.rows * SCAN_FACTOR, limit)
-        return {*self.tuples(columns), *further}
+        found = set(self.tuples(columns))
+        with suppress(Refusal):
+            scan = self.rows * SCAN_FACTOR
+            found.update([] if self.whole else self.inspection.distinct(self.table, columns, scan, limit))
+        return found
 
     def spelt(self, columns: Sequence[str]) -> tuple[str, ...]:
         """The columns as this table spells them, or none unless it has them all."""

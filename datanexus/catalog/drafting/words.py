@@ -113,3 +113,20 @@ def shortens(short: str, words: Words) -> bool:
     """Whether `short` could stand for these words, as "emp" or "e" for "employee"."""
     letters = iter("".join(words))
     return bool(short and words) and short[0] == words[0][0] and all(letter in letters for letter in short)
+
+
+def is_guess(label: str, table: str, column: str = "") -> bool:
+    """Whether a label says no more than the physical names do."""
+    physical = {*tokens(table), *split(table), *tokens(column), *split(column), "id", "name"}
+    words = [*physical, *map(singular, physical)]
+    if label.isascii():
+        return set(tokens(label)) <= set(words)
+    translations = sorted((_KOREAN[word][0] for word in words if word in _KOREAN), key=len, reverse=True)
+    return bool(translations) and bool(re.fullmatch(f"({'|'.join(translations)}|\\d)+", label))
+
+
+def is_word(token: str) -> bool:
+    """False of an abbreviation such as "scrbr" or "pp"."""
+    if not token.isascii() or token.isdigit() or token in CLASSES["joining"]:
+        return True
+    return len(token) > 2 and wordninja.split(token) == [token] and bool(re.search("[aeiouy]", token))

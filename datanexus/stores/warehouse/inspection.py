@@ -106,7 +106,11 @@ class Inspection:
 
     def run(self, select: str) -> list[Row]:
         """For a SELECT made from the workspace's own bindings."""
-        return self._rows(sa.text(select.replace(":", r"\:")))
+        return self._rows(_text(select))
+
+    def columns(self, select: str) -> list[str]:
+        with self._connect() as connection:
+            return list(connection.execute(_text(select)).keys())
 
     def _rows(self, statement: sa.Executable) -> list[Row]:
         with self._connect() as connection:
@@ -148,3 +152,7 @@ def _first_rows(table: Table, columns: Sequence[str], scan: int) -> sa.Subquery:
 def _literal(value: object) -> sa.ColumnElement[Any]:
     """Untyped, so that the database reads it as the column's own type."""
     return sa.literal(value, sa.types.NullType())
+
+
+def _text(select: str) -> sa.TextClause:
+    return sa.text(select.replace(":", r"\:"))

@@ -1,0 +1,1 @@
+"""Terms and bindings from what a team already has."""

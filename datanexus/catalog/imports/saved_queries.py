@@ -1,0 +1,129 @@
+"""Finds the SELECTs in a folder of SQL files or in a query log."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlglot import exp
+
+from datanexus.catalog.imports.measures import parsed
+from datanexus.errors import InputError, Refusal
+from datanexus.messages import Message
+from datanexus.workspace.sheets import WORKBOOKS, heading_key, read_sheets
+from datanexus.workspace.text import read_text
+
+MAX_QUERY_CHARACTERS = 100_000
+_TABLES = (".csv", ".tsv", *WORKBOOKS)
+_SUFFIXES = (".sql", ".txt", ".log", ".json", ".jsonl", *_TABLES)
+_COLUMNS = {
+    "sql": ("query", "querytext", "sqltext", "statement", "statementtext", "digesttext", "쿼리", "쿼리문", "sql문"),
+    "title": ("name", "question", "description", "comment", "제목", "이름", "설명", "질문"),
+}
+_COMMENT = r"--[^\n]*|/\*.*?\*/"
+_PIECE = re.compile(
+    rf"""{_COMMENT}|'[^']*'|"[^"]*"|(?P<end>;|^\s*(?:GO|/)\s*$)""", re.DOTALL | re.MULTILINE | re.IGNORECASE
+)
+_OPENING = re.compile(rf"(?:\s|{_COMMENT})*+", re.DOTALL)
+_LOGGED = re.compile(r"(?:\b(?:statement|execute [^:\n]*): |\d Query\t)(.*(?:\n[ \t].*)*)")
+_TEMPLATED = re.compile(r"'?(\{\{[^{}]*\}\}|[#$]\{[^{}]*\})'?|%\(\w+\)s")
+
+
+@dataclass(frozen=True)
+class SavedQuery:
+    place: str
+    comment: str
+    sql: str
+    tree: exp.Query
+
+
+def read_queries(path: Path, dialect: str, notes: list[Message]) -> list[SavedQuery]:
+    files = (
+        sorted(each for each in path.rglob("*") if each.suffix.lower() in _SUFFIXES and each.is_file())
+        if path.is_dir()
+        else [path]
+    )
+    queries, trees, unread = [], {}, []
+    for file in files:
+        for line, comment, sql in _statements(file):
+            place = f"{file.relative_to(path) if path.is_dir() else file.name}:{line}"
+            if not re.match(r"(?i)\W*(select|with)\b", sql):
+                continue
+            if sql not in trees:
+                trees[sql] = _tree(sql, dialect)
+            if tree := trees[sql]:
+                queries.append(SavedQuery(place, comment, sql, tree))
+            else:
+                unread.append(place)
+    if not queries:
+        raise InputError("imports.no_queries", path=path, dialect=dialect, count=len(unread))
+    if unread:
+        notes.append(Message("imports.unread_queries", {"count": len(unread), "places": unread[:20]}))
+    return queries
+
+
+def _tree(sql: str, dialect: str) -> exp.Query | None:
+    try:
+        tree = parsed(_TEMPLATED.sub(":given", sql), dialect) if len(sql) <= MAX_QUERY_CHARACTERS else None
+    except Refusal:
+        return None
+    return tree if isinstance(tree, exp.Query) else None
+
+
+def _statements(file: Path) -> Iterator[tuple[int, str, str]]:
+    """Each with its line and the comment above it."""
+    suffix = file.suffix.lower()
+    if suffix in _TABLES:
+        sheets = read_sheets(file)
+        logs = [sheet for sheet in sheets if sheet.header(_COLUMNS, ["sql"])] or sheets
+        records = [record for sheet in logs for record in sheet.records(_COLUMNS, ["sql"])]
+    elif suffix in (".json", ".jsonl"):
+        records = list(_json_records(file))
+    else:
+        text = read_text(file).replace("\r\n", "\n").replace("\r", "\n")
+        logged = [] if suffix == ".sql" else _LOGGED.findall(text)
+        yield from _split("\n;".join(logged) or text)
+        return
+    for line, record in records:
+        yield from ((line, record.get("title") or comment, sql) for _, comment, sql in _split(record.get("sql", "")))
+
+
+def _json_records(file: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    text = read_text(file)
+    roles = {heading: role for role, headings in _COLUMNS.items() for heading in (role, *headings)}
+    try:
+        rows = (
+            json.loads(text)
+            if text.lstrip().startswith("[")
+            else [json.loads(line) for line in text.split("\n") if line.strip()]
+        )
+    except (ValueError, RecursionError) as error:
+        raise InputError("files.unreadable", file=file, cause=error) from None
+    for number, row in enumerate(rows, 1):
+        pairs = row.items() if isinstance(row, dict) else [("sql", row)]
+        yield (
+            number,
+            {
+                roles[heading_key(key)]: value
+                for key, value in pairs
+                if heading_key(key) in roles and isinstance(value, str)
+            },
+        )
+
+
+def _split(text: str) -> Iterator[tuple[int, str, str]]:
+    """Without a parser, so that one statement that cannot be read does not take the rest with it."""
+    start, line = 0, 1
+    ends = [piece.span() for piece in _PIECE.finditer(text) if piece["end"]]
+    for end, after in (*ends, (len(text), len(text))):
+        opening = _OPENING.match(text, start, end)
+        above = opening[0] if opening else ""
+        # A comment on the line of the last semicolon is about the statement before.
+        comments = re.findall(
+            _COMMENT, above.partition("\n")[2] if start and above.lstrip(" \t").startswith("--") else above, re.DOTALL
+        )
+        lines = [each.strip("-/*=# \t") for comment in comments for each in comment.splitlines()]
+        yield line + above.count("\n"), next(filter(None, lines), ""), text[start + len(above) : end].strip()
+        line += text.count("\n", start, after)
+        start = after
