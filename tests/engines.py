@@ -1,6 +1,7 @@
 """PostgreSQL and MariaDB servers on loopback, started on first use. `make engines` installs them."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -8,8 +9,8 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from sqlalchemy import NullPool, create_engine
@@ -17,7 +18,6 @@ from sqlalchemy.exc import DBAPIError
 
 START_SECONDS = 90
 PASSWORD = "test-only-password"
-_numbers = count()
 
 
 def free_port():
@@ -37,10 +37,20 @@ def execute(url, *statements):
     return rows
 
 
-class Server:
-    def __init__(self, folder, account, command, root_url, stop_signal):
-        self._folder, self._account, self._command, self._stop_signal = folder, account, command, stop_signal
+class Databases:
+    def __init__(self, root_url):
         self._root_url = root_url
+
+    def new_database(self):
+        name = f"test_{uuid4().hex[:12]}"
+        execute(self._root_url, f"CREATE DATABASE {name}")
+        return f"{self._root_url.rpartition('/')[0]}/{name}"
+
+
+class Server(Databases):
+    def __init__(self, folder, account, command, root_url, stop_signal):
+        super().__init__(root_url)
+        self._folder, self._account, self._command, self._stop_signal = folder, account, command, stop_signal
 
     def start(self):
         log = self._folder / "server.log"
@@ -60,11 +70,6 @@ class Server:
     def stop(self):
         self._process.send_signal(self._stop_signal)
         self._process.wait(START_SECONDS)
-
-    def new_database(self):
-        name = f"test_{next(_numbers)}"
-        execute(self._root_url, f"CREATE DATABASE {name}")
-        return f"{self._root_url.rpartition('/')[0]}/{name}"
 
 
 @contextmanager
@@ -124,9 +129,21 @@ def running_mariadb():
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def own_postgres():
+    """One that a test may stop and start."""
     with running_postgres() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def postgres(request):
+    """The server whose superuser URL is in DATANEXUS_TEST_POSTGRES, if that is set."""
+    given = os.environ.get("DATANEXUS_TEST_POSTGRES")
+    return (
+        Databases(re.sub(r"^\w+://", "postgresql+psycopg://", given))
+        if given
+        else request.getfixturevalue("own_postgres")
+    )
 
 
 @pytest.fixture(scope="session")

@@ -128,7 +128,7 @@ class Database:
     def _faults(self) -> tuple[type[Exception], ...]:
         return DBAPIError, OSError, UnicodeError, self._engine.dialect.loaded_dbapi.Error
 
-    def _named(self, error: Exception, connection: Connection) -> NexusError:
+    def _named(self, error: Any, connection: Connection) -> NexusError:
         """Tells a fault of the query from a fault of the database."""
         cause = self._cause(error)
         lost = connection.invalidated or isinstance(error, OSError)

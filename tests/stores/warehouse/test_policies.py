@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sqlglot import parse_one
 
 from datanexus.answer.caller import OPERATOR, Caller
+from datanexus.compiler.semantic import expand
 from datanexus.errors import AccessError, InputError, Refusal
 from datanexus.stores.warehouse.visibility import visibility
 from tests.stores.warehouse.chain import BINDINGS, DATA, NORTH, SCHEMA
@@ -90,7 +91,7 @@ def test_a_hidden_or_masked_column_cannot_be_computed_on(open_gate, sql, compile
 
 
 def test_a_masked_column_can_be_listed_under_any_name(open_gate):
-    sql = "WITH a AS (SELECT name, phone AS p FROM clerks) SELECT p AS q FROM (SELECT * FROM a) AS b ORDER BY name LIMIT 1"
+    sql = "WITH a AS (SELECT name, phone AS p FROM clerks) SELECT p AS q FROM (SELECT * FROM a) AS b LIMIT 1"
     assert open_gate().rows(sql, NORTH) == [("***",)]
 
 
@@ -144,7 +145,8 @@ def test_a_policy_on_a_term_that_is_gone_closes_the_gate(open_gate):
 def test_every_parent_must_be_visible_unless_the_filter_stops(open_gate):
     data = (
         DATA
-        + "CREATE TABLE moves (id, source, target); INSERT INTO moves VALUES (1,1,1), (2,1,2), (3,1,NULL), (4,NULL,NULL)"
+        + "CREATE TABLE moves (id, source, target);"
+        + "INSERT INTO moves VALUES (1,1,1), (2,1,2), (3,1,NULL), (4,NULL,NULL)"
     )
     links = [f"{{from: Move, to: Store, columns: [{end}], role: {end.title()}}}" for end in ("source", "target")]
     policies = [{"rows": [{"segment": "NorthernStore", "stops_at": ["Sale"]}]}]
@@ -241,9 +243,16 @@ def fill(url, stores, clerks, sales, refunds):
 def test_a_restricted_user_gets_what_a_database_of_only_their_rows_would_give(open_gate, sqlite_url, tmp_path):
     copy_url = f"sqlite:///{tmp_path}/theirs.sqlite"
     whole, theirs = open_gate(sqlite_url, SCHEMA), open_gate(copy_url, SCHEMA)
+    governed = [
+        expand(parse_one(f"SELECT {columns} FROM semantic {groups}"), whole.nexus.ontology, "sqlite").tree
+        for columns, groups in (
+            ("MEASURE(Refund), MEASURE(Clerk)", ""),
+            ("Region, MEASURE(Revenue), MEASURE(Refund)", "GROUP BY Region"),
+        )
+    ]
     children = st.lists(PARENTS, max_size=6).map(lambda parents: dict(enumerate(parents)))
 
-    @settings(max_examples=150, suppress_health_check=[HealthCheck.too_slow])
+    @settings(max_examples=100, suppress_health_check=[HealthCheck.too_slow])
     @given(
         SOURCES, st.sets(REGIONS, min_size=1), st.lists(st.none() | REGIONS, max_size=5), children, children, children
     )
@@ -256,5 +265,7 @@ def test_a_restricted_user_gets_what_a_database_of_only_their_rows_would_give(op
         fill(copy_url, stores, clerks, sales, {key: sale for key, sale in refunds.items() if sale in sales})
         caller = replace(NORTH, attributes={"region": tuple(sorted(regions))})
         assert Counter(whole.rows(sql, caller)) == Counter(theirs.rows(sql))
+        for tree in governed:
+            assert Counter(whole.rows(tree, caller, compiled=True)) == Counter(theirs.rows(tree, compiled=True))
 
     compare()

@@ -1,4 +1,4 @@
-import os
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from threading import Event, Timer
@@ -11,6 +11,7 @@ from datanexus.errors import InputError, NexusError, Refusal, ServiceError
 from datanexus.stores.ledger import audit
 from datanexus.stores.warehouse import results
 from tests.engines import PASSWORD, execute, free_port
+from tests.serving import eventually
 from tests.stores.warehouse.chain import BINDINGS, DATA
 
 ENDLESS = "SELECT SUM({}) FROM {}".format(
@@ -163,7 +164,8 @@ HISTORY = BINDINGS.replace(
     key: [kind, store_id, since]
     attributes: {Since: {sql: since, type: date}, Until: {sql: till, type: date}}
 relationships:
-  - {from: Sale, to: Rent, columns: [store_id], constants: {kind: R}, valid: {at: SaleDate, start: Since, end: Until}}""",
+  - {from: Sale, to: Rent, columns: [store_id], constants: {kind: R},
+     valid: {at: SaleDate, start: Since, end: Until}}""",
 )
 
 
@@ -206,7 +208,7 @@ def test_a_bad_database_setting_is_named_and_creates_nothing(open_workspace, dat
     with Nexus.open(root, database=database) as nexus, pytest.raises((InputError, ServiceError)) as raised:
         nexus.stores.warehouse.run("SELECT 1", nexus.ontology, nexus.caller)
     assert raised.value.code == code
-    assert not [name for name in os.listdir(root) if name.startswith("missing")]
+    assert not list(root.glob("missing*"))
 
 
 @pytest.mark.parametrize("scheme", ["postgresql", "mysql"])
@@ -218,7 +220,7 @@ def test_an_unreachable_server_is_named_without_its_address(open_workspace, sche
 
 
 @pytest.mark.engines
-@pytest.mark.parametrize("name", ["postgres", "mariadb"])
+@pytest.mark.parametrize("name", ["own_postgres", "mariadb"])
 def test_a_restarted_server_is_reconnected_to(open_gate, request, name):
     server = request.getfixturevalue(name)
     gate = open_gate(server.new_database(), warehouse={"cache_seconds": 0})
@@ -261,3 +263,29 @@ def test_every_query_is_audited_with_its_outcome(open_gate):
         entries = [(each.actor, each.detail["outcome"], each.detail["sql"]) for each in audit.entries(tx, "warehouse")]
     outcomes = [("not_read_only", "DROP TABLE stores"), ("cached", "SELECT 1"), ("ran", "SELECT 1")]
     assert entries == [("operator", *each) for each in outcomes]
+
+
+def test_text_that_cannot_be_stored_does_not_stop_the_audit(open_gate):
+    gate = open_gate()
+    with pytest.raises(Refusal):
+        gate.run("DROP \ud800")
+    gate.run("SELECT 1")
+    eventually(lambda: len(gate.nexus.operations.audit()) == 2)
+
+
+def test_fifty_million_rows_take_no_more_of_our_memory_than_fifty(open_gate, tmp_path):
+    def peak(rows):
+        sales = f"SELECT i AS id, 1 + i % 2 AS store_id, 1 AS amount, 0 AS deleted FROM range({rows}) AS t(i)"
+        gate = open_gate(
+            f"duckdb:///{tmp_path}/{rows}.duckdb", f"{DATA} DROP TABLE sales; CREATE VIEW sales AS {sales}"
+        )
+        gate.run("SELECT 1")
+        tracemalloc.start()
+        try:
+            assert gate.rows("SELECT Region, MEASURE(Revenue) FROM semantic GROUP BY Region")[0][1] == rows / 2
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(2)
+    assert peak(50_000_000) < peak(50) + 100_000
