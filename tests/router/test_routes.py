@@ -1,0 +1,110 @@
+import pytest
+
+from datanexus.errors import InputError
+
+TODAY = "2026-03-05"
+RULES = "## 제1조(반품 기간)\n고객은 주문일부터 14일 이내에 반품을 신청할 수 있다.\n\n## 제2조(할인)\n할인 예산은 부서별로 정한다."
+
+
+@pytest.mark.parametrize(
+    ("question", "route", "template"),
+    [
+        ("지난 달 VIP 고객의 순매출 합계는 얼마인가?", "GOVERNED_SQL", None),
+        ("부서별 매출 합계", "GOVERNED_SQL", "AGGREGATION_BY_GROUP"),
+        ("영업본부의 하위 조직은?", "CYPHER_TEMPLATE", "HIERARCHY_DESCENDANTS"),
+        ("매출의 상위 개념들", "CYPHER_TEMPLATE", "HIERARCHY_ANCESTORS"),
+    ],
+)
+def test_a_sure_route(demo, question, route, template):
+    found = demo.classify(question)
+    assert (found.route, found.confidence) == (route, 1.0)
+    assert template in (None, found.template_id)
+
+
+def test_with_no_model_the_unknown_words_are_named_and_other_questions_offered(demo):
+    answer = demo.ask("경쟁사 대비 강점은?")
+    assert (answer.status, answer.route, answer.model_calls) == ("refused", "LLM_FALLBACK", 0)
+    assert "경쟁사" in answer.text
+    assert answer.suggestions
+    assert {demo.ask(each).status for each in answer.suggestions} == {"answered"}
+
+
+def test_a_near_miss_is_only_suggested(company):
+    nexus = company()
+    answer = nexus.ask("지난달 순매츨", TODAY)
+    assert (answer.status, list(answer.rows)) == ("clarify", [])
+    assert nexus.ask(answer.options[0], TODAY).rows == [(750,)]
+
+
+def test_a_data_question_is_not_answered_by_a_passage_that_shares_its_words(company):
+    nexus = company(규정=RULES)
+    assert nexus.ask("지난달 부서별 할인 예산 합계", TODAY).status != "answered"
+    assert nexus.ask("반품은 며칠 이내에 신청할 수 있나요?").citations[0].locator == "제1조"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "순매출의 정의와 지난달 금액은?",
+        "순매출이 뭐야? 그리고 지난달 순매출은?",
+        "What is the definition of net sales and what were net sales last month?",
+        "Define net sales and show its value last month",
+    ],
+)
+def test_each_part_goes_to_its_own_route(company, question):
+    answer = company().ask(question, TODAY)
+    assert [part.route for part in answer.parts] == ["CYPHER_TEMPLATE", "GOVERNED_SQL"]
+    assert answer.rows == [(750,)]
+    assert all(part.text in answer.text for part in answer.parts)
+
+
+def test_a_part_that_is_not_understood_is_not_dropped(company):
+    assert company().ask("순매출의 정의와 내년 전망은?", TODAY).status != "answered"
+
+
+def test_two_metrics_share_their_period(company):
+    answer = company().ask("지난달 순매출과 할인", TODAY)
+    assert (answer.rows, answer.parts) == ([(750, 50)], ())
+
+
+def test_when_the_warehouse_is_down_the_rest_answers_and_says_so(company):
+    nexus = company()
+    nexus.ask("지난달 순매출", TODAY)
+    (nexus.stores.root / "data.sqlite").write_bytes(b"not a database" * 100)
+    answer = nexus.ask("순매출의 정의와 지난달 금액은?", TODAY)
+    assert [part.status for part in answer.parts] == ["answered", "refused"]
+    assert "총매출에서 반품과 할인을 뺀" in answer.text
+    assert answer.parts[1].text in answer.text
+
+
+def test_a_conversation_is_remembered_for_its_asker_alone(company):
+    nexus = company()
+    first = nexus.ask("지난달 순매출", TODAY)
+    assert nexus.ask("그럼 작년은?", TODAY, conversation=first.conversation).rows == [(50340000,)]
+    nexus.users.add("other", "viewer")
+    assert nexus.acting_as("other").ask("그럼 작년은?", TODAY, conversation=first.conversation).status != "answered"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ({"question": "가" * 4001}, "4000"),
+        ({"question": "매출", "today": "soon"}, "soon"),
+        ({"question": "매출", "conversation": "\n"}, "100"),
+    ],
+)
+def test_bad_input_is_named(company, arguments, said):
+    with pytest.raises(InputError, match=said):
+        company().ask(**arguments)
+
+
+def test_a_taught_word_fixes_the_questions_that_it_stopped(company):
+    nexus = company()
+    for question in ("지난달 벌이", "작년 벌이", "내일 벌이 예보"):
+        assert nexus.ask(question, TODAY).status == "refused"
+    assert (nexus.words.missing()[0].word, nexus.words.missing()[0].count) == ("벌이", 3)
+    taught = nexus.words.teach("벌이", "순매출")
+    assert (taught.asked, taught.fixed, nexus.ask("지난달 벌이", TODAY).rows) == (3, 2, [(750,)])
+    assert "벌이" not in [each.word for each in nexus.words.missing()]
+    nexus.review.undo(taught.item)
+    assert nexus.ask("지난달 벌이", TODAY).status == "refused"
