@@ -41,6 +41,8 @@ def add(
         print_table(("Document", "Status", "Passages"), ((each.document, each.status, each.passages) for each in read))
     for reason in filter(None, (each.reason for each in outcomes)):
         print(printable(say("documents.skipped", "en", reason=reason)), file=sys.stderr)
+    for warning in (warning for each in outcomes for warning in each.warnings):
+        print(printable(warning), file=sys.stderr)
     if not read:
         raise typer.Exit(2)
 

@@ -67,6 +67,8 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     coverage = 1.0 if exact else max((hit.coverage for hit in hits[:3]), default=0.0)
     if (model := shelf.stores.model) and not only_names:
         try:
+            if restate or model.settings.embedding:
+                question.progress("model", model.settings.name)
             if restate:
                 restated = _hits(_restated(question, model, shelf, meter), focus, ontology, shelf, limit)
                 hits = _fused(hits, restated)
@@ -103,7 +105,7 @@ def _pointed(text: str, ontology: Ontology, shelf: Shelf) -> tuple[str, set[str]
 
 def _hits(text: str, focus: Focus, ontology: Ontology, shelf: Shelf, limit: int) -> list[Hit]:
     """With no hits, tries again with the glossary's broader, narrower and related terms."""
-    index = shelf.edition.index
+    index = shelf.index
     if hits := ranked(topics_of(text, ontology, index), shelf, focus, limit):
         return hits
     terms = [ontology.term(iri) for span in longest(find_labels(text, ontology)) for iri in span.iris]

@@ -1,6 +1,6 @@
 """Adding and removing documents."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -9,10 +9,12 @@ from typing import Literal
 
 from datanexus.answer.caller import Caller
 from datanexus.documents.formats import READERS, read_content
+from datanexus.documents.formats.lines import Content
 from datanexus.documents.library import DEFAULT_COLLECTION, shelf_for
 from datanexus.documents.structure.document import Structure, placed, structure_of
 from datanexus.documents.terms import terms_in
 from datanexus.errors import InputError, ServiceError
+from datanexus.messages import say
 from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import fold
 from datanexus.ontology.passage import Document, Link, Passage
@@ -31,6 +33,7 @@ class Outcome:
     passages: int = 0
     reason: str | None = None
     """Why it was skipped."""
+    warnings: tuple[str, ...] = ()
 
 
 def files_under(paths: Iterable[Path]) -> Iterator[Path]:
@@ -45,14 +48,24 @@ def files_under(paths: Iterable[Path]) -> Iterator[Path]:
                 yield file
 
 
-def add(raw: bytes, path: Path, collection: str | None, caller: Caller, ontology: Ontology, stores: Stores) -> Outcome:
-    """Raises `InputError` for a file that cannot be read, and then changes nothing."""
+def add(
+    raw: bytes,
+    path: Path,
+    collection: str | None,
+    caller: Caller,
+    ontology: Ontology,
+    stores: Stores,
+    beside: Mapping[str, Path],
+) -> Outcome:
+    """Raises `InputError`, and changes nothing, if it cannot be read or would replace a file added `beside` it."""
     content = read_content(raw, path)
     structure = structure_of(content, path.stem, stores.settings.documents.identifiers)
     if not structure.passages:
         raise InputError("documents.no_text", file=path)
     shelf = shelf_for(caller, stores)
     name = _name(structure, path, list(shelf.edition.documents.values()))
+    if fold(name) in beside:
+        raise InputError("documents.same_title", file=path, other=beside[fold(name)], name=name)
     passages = list(placed(structure.passages, name))
     links = [*structure.links, *_term_links(passages, ontology)]
     digest = sha256(repr((passages, links, structure.short_names)).encode()).hexdigest()
@@ -70,7 +83,8 @@ def add(raw: bytes, path: Path, collection: str | None, caller: Caller, ontology
         )
         ledger.store(tx, document, passages, links)
         audit.record(tx, caller.name, "document.add", name, collection=collection, file=path.name)
-    return Outcome(str(path), "replaced" if former else "added", name, len(passages))
+    warnings = tuple(_warnings(content, path, former))
+    return Outcome(str(path), "replaced" if former else "added", name, len(passages), warnings=warnings)
 
 
 def remove(name: str, caller: Caller, stores: Stores) -> None:
@@ -90,6 +104,14 @@ def prepare_search(caller: Caller, stores: Stores) -> None:
             stores.shared(Embeddings).prepare(shelf, Meter("documents", caller.name))
 
 
+def _warnings(content: Content, path: Path, former: Sequence[Document]) -> Iterator[str]:
+    if content.scanned_pages:
+        yield say("documents.scanned_pages", "en", file=path, pages=content.scanned_pages)
+    for each in former:
+        if (other := Path(each.file).name) != path.name:
+            yield say("documents.took_place", "en", file=path, name=each.name, other=other)
+
+
 def _withdraw(tx: Transaction, name: str, keep_passages: Sequence[str]) -> None:
     ledger.remove(tx, name)
     facts.retract_source(tx, name, keep_passages)
@@ -102,7 +124,7 @@ def _name(structure: Structure, path: Path, held: Sequence[Document]) -> str:
     if own := next((each.name for each in held if _same_file(each, path) and each.kind != "statute"), None):
         return own
     taken = {fold(each.name) for each in held if path.is_absolute() and Path(each.file).is_file()}
-    longer = ("/".join(path.parts[-depth:]) for depth in range(1, len(path.parts) + 1))
+    longer = ("/".join(path.parts[-depth:]) for depth in range(2, len(path.parts) + 1))
     return next(name for name in (structure.name, *longer) if fold(name) not in taken)
 
 

@@ -18,6 +18,7 @@ from datanexus.workspace.live import LiveOntology
 
 if TYPE_CHECKING:
     from datanexus.documents.search.index import TextIndex
+    from datanexus.stores.warehouse.visibility import Visibility
 
 DEFAULT_COLLECTION = "general"
 
@@ -55,11 +56,6 @@ class Edition:
         """How many identifiers of each kind a document defines."""
         return Counter((each.document, each.kind) for each in self.defined)
 
-    @cached_property
-    def cited_statutes(self) -> frozenset[str]:
-        with self.stores.ledger.read() as tx:
-            return ledger.cited_statutes(tx)
-
 
 class Library:
     """One for each workspace: `stores.shared(Library)`."""
@@ -81,14 +77,22 @@ class Shelf:
 
     edition: Edition
     documents: Mapping[str, Document]
+    closed: frozenset[str] = frozenset()
+    """The collections that the caller may not read."""
 
     @property
     def stores(self) -> Stores:
         return self.edition.stores
 
-    @property
-    def limited_to(self) -> Collection[str] | None:
-        return self.documents.keys() if len(self.documents) < len(self.edition.documents) else None
+    @cached_property
+    def index(self) -> "TextIndex":
+        whole = self.edition.index
+        return whole.within(self.documents) if len(self.documents) < len(self.edition.documents) else whole
+
+    @cached_property
+    def cited_statutes(self) -> frozenset[str]:
+        with self.stores.ledger.read() as tx:
+            return frozenset(statute for document, statute in ledger.cited_statutes(tx) if document in self.documents)
 
     @cached_property
     def by_name(self) -> Mapping[str, Document]:
@@ -186,15 +190,19 @@ class Shelf:
         return [(document, link) for document, link in links if document in self.documents]
 
 
+def visibility_of(caller: Caller, stores: Stores) -> "Visibility":
+    from datanexus.stores.warehouse.visibility import visibility
+
+    return visibility(stores.shared(LiveOntology).current(), caller)
+
+
 def shelf_for(caller: Caller, stores: Stores) -> Shelf:
     edition = stores.shared(Library).current()
     hidden: frozenset[str] = frozenset()
     if edition.documents and stores.settings.policies:
-        from datanexus.stores.warehouse.visibility import visibility
-
-        hidden = visibility(stores.shared(LiveOntology).current(), caller).hidden_collections
+        hidden = visibility_of(caller, stores).hidden_collections
     if hidden not in edition.shelves:
         closed = set(map(fold, hidden))
         seen = {name: each for name, each in edition.documents.items() if fold(each.collection) not in closed}
-        edition.shelves[hidden] = Shelf(edition, seen)
+        edition.shelves[hidden] = Shelf(edition, seen, hidden)
     return edition.shelves[hidden]

@@ -1,21 +1,24 @@
 """Findings as an answer."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from datanexus.answer import Answer, refused
 from datanexus.answer.question import Question
 from datanexus.documents import exact
 from datanexus.documents.findings import Findings, search
-from datanexus.documents.library import Shelf
+from datanexus.documents.library import Shelf, visibility_of
+from datanexus.documents.links import Step
 from datanexus.documents.quoting import Quote, quoted, with_steps
-from datanexus.documents.reading.intents import Template, cues_in
+from datanexus.documents.reading.cues import cues_in
+from datanexus.documents.reading.intents import Template
 from datanexus.documents.reading.matches import SPARE_WORDS, Match
 from datanexus.documents.summary import summarise
 from datanexus.documents.templates import walk
 from datanexus.errors import Refusal, ServiceError
-from datanexus.messages import say
+from datanexus.messages import Message, say
 from datanexus.ontology import Ontology
-from datanexus.ontology.passage import PassageKind
+from datanexus.ontology.passage import Passage, PassageKind
 from datanexus.stores.model import Meter
 
 PASSAGES = 5
@@ -39,7 +42,7 @@ _ONWARD: dict[tuple[PassageKind, str], Template] = {
 def answer(match: Match, question: Question, ontology: Ontology, shelf: Shelf) -> Answer:
     found = exact.answer(match, question, ontology, shelf)
     if found.status != "answered":
-        return found
+        return _with_access_note(found, question, shelf)
     if match.template_id == "DOCUMENT_LOOKUP" and len(match.spare) > SPARE_WORDS:
         return present(
             search(question, ontology, shelf, PASSAGES + len(found.citations), True), question, ontology, shelf
@@ -54,26 +57,29 @@ def present(findings: Findings, question: Question, ontology: Ontology, shelf: S
     notes = findings.notes
     if not findings.hits:
         error = Refusal("documents.no_hits" if shelf.documents else "documents.no_documents")
-        return meter.stamp(
-            replace(refused("DOCUMENT_SEARCH", error, question.language), notes=notes, suggestions=findings.keywords)
-        )
+        declined = replace(refused("DOCUMENT_SEARCH", error, question.language), notes=notes)
+        return meter.stamp(_with_access_note(declined, question, shelf))
     cues = cues_in(question.text)
-    steps = [
-        step
-        for hit in findings.hits[:FOLLOWED]
-        if (
-            template := next(
-                (each for (kind, cue), each in _ONWARD.items() if kind == hit.passage.kind and cue in cues), None
-            )
-        )
-        for step in walk(template, hit.passage, shelf)
-    ]
+    steps = [step for hit in findings.hits[:FOLLOWED] for step in _onward(hit.passage, cues, shelf)]
     reached = [Quote(step.reached) for step in steps if step.reached][: 2 * PASSAGES]
     quotes = list(dict.fromkeys([*(Quote(hit.passage, hit.provision) for hit in findings.hits), *reached]))
     found = quoted(
         quotes, question, ontology, template_id="PASSAGE_SEARCH", confidence=round(findings.coverage, 2), notes=notes
     )
     return _summarised(with_steps(found, steps), question, shelf, meter)
+
+
+def _onward(passage: Passage, cues: Collection[str], shelf: Shelf) -> list[Step]:
+    fitting = (template for (kind, cue), template in _ONWARD.items() if kind == passage.kind and cue in cues)
+    return walk(template, passage, shelf) if (template := next(fitting, None)) else []
+
+
+def _with_access_note(declined: Answer, question: Question, shelf: Shelf) -> Answer:
+    """The same note whether or not a closed collection holds the answer, so that it gives nothing away."""
+    if declined.status != "refused" or not shelf.closed:
+        return declined
+    refusal = visibility_of(question.caller, shelf.stores).refusal(Message("documents.some_collections"))
+    return replace(declined, notes=(*declined.notes, refusal.text(question.language)))
 
 
 def _summarised(found: Answer, question: Question, shelf: Shelf, meter: Meter) -> Answer:
@@ -83,9 +89,8 @@ def _summarised(found: Answer, question: Question, shelf: Shelf, meter: Meter) -
     try:
         text, removed = summarise(found.citations, question, model, meter)
     except ServiceError as error:
-        return meter.stamp(
-            replace(found, notes=(*found.notes, say("documents.without_model", question.language, cause=error.message)))
-        )
+        note = say("documents.without_model", question.language, cause=error.message)
+        return meter.stamp(replace(found, notes=tuple(dict.fromkeys((*found.notes, note)))))
     if not text:
         return meter.stamp(replace(found, notes=(*found.notes, say("documents.no_summary", question.language))))
     notes = (say("documents.removed", question.language, count=removed),) if removed else ()

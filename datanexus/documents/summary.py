@@ -35,6 +35,7 @@ def summarise(citations: Sequence[Citation], question: Question, model: Model, m
     task = _TASK.format(language={"ko": "Korean", "en": "English"}[question.language])
     sieve = _Sieve(shown, lambda sentence: question.progress("text", sentence))
     material = json.dumps({"passages": passages, "question": question.text}, ensure_ascii=False)
+    question.progress("model", model.settings.name)
     model.chat([system(task), user(material)], meter, sieve.hear)
     sieve.hear("\n")
     return " ".join(sieve.kept), sieve.removed

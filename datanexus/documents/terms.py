@@ -25,7 +25,7 @@ def mentioning(term: Term, ontology: Ontology, shelf: Shelf, limit: int) -> list
         every = [
             token for word in words(label.text) for token in (is_korean(word) and pairs(word)) or [whole(stem(word))]
         ]
-        scores |= shelf.edition.index.holding(every, shelf.limited_to, 3 * limit) if every else {}
+        scores |= shelf.index.holding(every, 3 * limit) if every else {}
     candidates = sorted(shelf.with_ids(scores).values(), key=lambda each: -scores[each.id])
     return list(
         islice((each for each in candidates if term.iri in terms_in(f"{each.title}\n{each.text}", ontology)), limit)

@@ -1,7 +1,7 @@
 """Documents: adding, removing, searching and opening them."""
 
 import builtins
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
@@ -14,6 +14,7 @@ from datanexus.documents.ingestion import Outcome
 from datanexus.documents.library import shelf_for
 from datanexus.errors import InputError
 from datanexus.nexus.desk import Desk
+from datanexus.ontology.glossary import fold
 from datanexus.ontology.passage import Document
 from datanexus.workspace.text import MAX_FILE_BYTES, read_bytes
 
@@ -28,15 +29,17 @@ class DocumentDesk(Desk):
         """Files and folders of this machine. One that cannot be read is skipped, and the rest go on."""
         self.caller.require("steward")
         files = list(dict.fromkeys(ingestion.files_under(Path(path).resolve() for path in paths)))
-        outcomes = [self._added(path, collection) for path in track(files)]
+        outcomes: builtins.list[Outcome] = []
+        read: dict[str, Path] = {}
+        for path in track(files):
+            outcomes.append(outcome := self._added(path, collection, beside=read))
+            read |= {fold(outcome.document): path} if outcome.document else {}
         ingestion.prepare_search(self.caller, self.stores)
         return outcomes
 
     def upload(self, name: str, content: bytes, collection: str | None = None) -> Outcome:
         """`name` gives the format and the document's name; nothing is written to that path."""
         self.caller.require("steward")
-        if len(content) > MAX_FILE_BYTES:
-            raise InputError("files.too_large", file=name, limit=MAX_FILE_BYTES // 2**20)
         outcome = self._added(Path(PureWindowsPath(name).name), collection, content)
         ingestion.prepare_search(self.caller, self.stores)
         return outcome
@@ -68,9 +71,13 @@ class DocumentDesk(Desk):
         """A cited passage with its neighbours, terms and links."""
         return context_of(passage, self.ontology, shelf_for(self.caller, self.stores))
 
-    def _added(self, path: Path, collection: str | None, content: bytes | None = None) -> Outcome:
+    def _added(
+        self, path: Path, collection: str | None, content: bytes | None = None, beside: Mapping[str, Path] = {}
+    ) -> Outcome:
         try:
+            if content and len(content) > MAX_FILE_BYTES:
+                raise InputError("files.too_large", file=path, limit=MAX_FILE_BYTES // 2**20)
             raw = read_bytes(path) if content is None else content
-            return ingestion.add(raw, path, collection, self.caller, self.ontology, self.stores)
+            return ingestion.add(raw, path, collection, self.caller, self.ontology, self.stores, beside)
         except InputError as error:
             return Outcome(str(path), "skipped", reason=error.text())

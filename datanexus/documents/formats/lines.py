@@ -39,6 +39,7 @@ class Content:
     """The field of law, where the file states one."""
     wrapped: bool = False
     """A line ends at the page's edge, not at the end of a paragraph."""
+    scanned_pages: tuple[int, ...] = ()
 
 
 def tidy(text: str) -> str:

@@ -26,6 +26,8 @@ def read_pdf(raw: bytes, path: Path) -> Content:
             if len(pdf) > MAX_PAGES:
                 raise InputError("documents.too_many_pages", file=path, limit=MAX_PAGES)
             sized = [line for number, page in enumerate(pdf, 1) for line in _sized_lines(page, number)]
+            blank = sorted(set(range(1, len(pdf) + 1)) - {line.page for line, _ in sized})
+            scanned = tuple(number for number in blank if _has_picture(pdf[number - 1]))
     except pypdfium2.PdfiumError as error:
         raise InputError("files.unreadable", file=path, cause=str(error).rstrip(".")) from None
     usage: Counter[int] = Counter()
@@ -35,7 +37,12 @@ def read_pdf(raw: bytes, path: Path) -> Content:
     lines = without_furniture([line._replace(level=_level(line.text, height, body)) for line, height in sized])
     if not lines:
         raise InputError("documents.scanned", file=path)
-    return Content(lines, wrapped=True)
+    return Content(lines, wrapped=True, scanned_pages=scanned)
+
+
+def _has_picture(page: pypdfium2.PdfPage) -> bool:
+    with closing(page):
+        return any(True for _ in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
 
 
 def _sized_lines(page: pypdfium2.PdfPage, number: int) -> Iterator[tuple[Line, int]]:

@@ -12,6 +12,7 @@ from docx.text.paragraph import Paragraph
 from lxml.etree import XMLSyntaxError
 
 from datanexus.documents.formats.lines import Content, Line, paragraphs, row
+from datanexus.documents.formats.word_numbering import Numbering
 from datanexus.errors import InputError
 from datanexus.workspace.sheets import refuse_zip_bomb
 
@@ -29,19 +30,21 @@ def read_docx(raw: bytes, path: Path) -> Content:
     headings = ((style.style_id, _HEADING_STYLE.fullmatch(style.name or "")) for style in document.styles)
     levels = {style: int(heading[1] or 1) for style, heading in headings if heading}
     turn = next((mark for mark in _PAGE_TURNS if document.element.xpath(mark)), None)
+    numbering = Numbering(document)
     lines: list[Line] = []
     page = 1 if turn else None
     for block in document.iter_inner_content():
         if page and turn:
             page += len(block._element.xpath(turn))
-        lines += _rows(block, page) if isinstance(block, Table) else _paragraph(block, levels, page)
+        lines += _rows(block, page) if isinstance(block, Table) else _paragraph(block, levels, numbering, page)
     return Content(lines)
 
 
-def _paragraph(paragraph: Paragraph, levels: dict[str, int], page: int | None) -> list[Line]:
+def _paragraph(paragraph: Paragraph, levels: dict[str, int], numbering: Numbering, page: int | None) -> list[Line]:
     # `paragraph.text` leaves out tracked insertions, which are part of the text as it now reads.
     text = "".join(run.text for run in paragraph._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]"))
-    return paragraphs(text, levels.get(paragraph._p.style or "", 0), page)
+    label = numbering.label(paragraph._p)
+    return paragraphs(text and label + text, levels.get(paragraph._p.style or "", 0), page)
 
 
 def _rows(table: Table, page: int | None) -> list[Line]:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from datanexus.documents.reading.cues import cues_in
 from datanexus.ontology.passage import PassageKind
 
 Template = Literal[
@@ -27,32 +28,9 @@ Template = Literal[
     "IDENTIFIER_MENTIONED_BY",
 ]
 
-CUES = {
-    "cite": r"인용|참조|준용|언급|원용|거론|가리키|끌어|\b(?:cit(?:e|ing|ation)|refer|mention|invok|points? to)",
-    "penalty": r"벌칙|처벌|과태료|벌금|\b(?:penalt|punish|sanction)",
-    "related": r"관련|연관|연결|\b(?:relat|linked|connected|associated)",
-    "implement": r"시행 ?령|시행 ?규칙|시행 ?세칙|하위 ?(?:법|규)|위임|대통령령|부령|시행[하한]|구체화|대응|\b(?:implement|decree|delegat)",
-    "basis": r"모법|근거|기반|상위 ?법|\b(?:basis|based|parent|enabling)",
-    "trace": r"추적|트레이스|\b(?:traceab|trace\b(?!s? (?:back|up|to|from))|chain|lineage)",
-    "decompose": r"분해|트리|계층|\b(?:decompos|break\w* ?down|broken down|descendant|tree|hierarch)",
-    "child": r"하위|자식|\b(?:child|sub-?req|lower|downstream|flows? down|derived req)",
-    "parent": r"상위|부모|출처|\b(?:parent|higher|upstream|origin|source|top-level)",
-    "derive": r"파생|도출|유래|비롯|나[왔온]|\b(?:deriv|come|stem|trace[sd]?)",
-    "cover": r"커버|충족|만족|다루|다룬|\b(?:cover|satisf|refine|address|fulfil|implement|depend|elaborat)",
-    "verify": r"검증|입증|확인[하되할](?!고 싶)|\b(?:verif|validat|check|exercis|prove|demonstrate)",
-    "test": r"시험|테스트|케이스|\b(?:test|cases?\b)",
-    "requirement": r"요구 ?(?:사항|조건)|요건|\b(?:requirement|reqs?\b)",
-    "lack": r"없|않|안 ?[된되]|미검증|누락|빠[진져]|\b(?:no|not|without|lack|missing|never|un(?:tested|verified|covered))|n't\b",
-    "scope": (
-        r"(?:같은|동|이|본|다른|타|어느) ?법률?|법령|법률|조문|조항|규정|세부|정[한하]|항목|직접|할당|컴포넌트|구성 ?요소|받[은는아]"
-        r"|본문|명시|번호|나열|열거|빠짐|리스트|따른|따라|위반|적용"
-        r"|\b(?:same|other|acts?|laws?|provisions?|articles?|directly|explicitly|allocated|components?|full|level|yet|many)\b"
-    ),
-}
-_CUES = {name: re.compile(cue, re.IGNORECASE) for name, cue in CUES.items()}
-_CUE_WORD = re.compile(rf"(?:{'|'.join(CUES.values())})[^\W\d]*", re.IGNORECASE)
 _NAMES_ITS_KIND = re.compile(
-    r"(?:test case|test|requirement|시험|테스트(?: ?케이스)?|요구 ?사항) ?@|@ ?(?:시험|테스트|요구 ?사항)(?=[은는이가을를의에])",
+    r"(?:test case|test|requirement|시험|테스트(?: ?케이스)?|요구 ?사항) ?@"
+    r"|@ ?(?:시험|테스트|요구 ?사항)(?=[은는이가을를의에])",
     re.IGNORECASE,
 )
 _ASKS_ARTICLES = re.compile(
@@ -69,7 +47,8 @@ _STATES = re.compile(
 )
 """Verbs by which a passage has its own content."""
 _ASKS_CONTENT = re.compile(
-    r"검증 ?(?:방법|방식|수준)|절차|기대 ?결과|목적|\b(?:verification (?:method|level)|procedure|steps|expected|purpose)",
+    r"검증 ?(?:방법|방식|수준)|절차|기대 ?결과|목적"
+    r"|\b(?:verification (?:method|level)|procedure|steps|expected|purpose)",
     re.IGNORECASE,
 )
 """A field of the record itself, though its name may sound like a link."""
@@ -77,14 +56,6 @@ _OBLIGATION = re.compile(
     r"\b(?:must|shall|should|required?|allowed|(?:ha[sv]e?|needs?) to)\b|야 ?[하되합됩해돼]", re.IGNORECASE
 )
 _PASSIVE = re.compile(r"[^\W\d]*? ?(?:되|된|돼|됐|됩|받|당)|\w*ed\b")
-
-
-def cues_in(text: str) -> dict[str, re.Match[str]]:
-    return {name: found for name, cue in _CUES.items() if (found := cue.search(text))}
-
-
-def without_cues(text: str) -> str:
-    return _CUE_WORD.sub(" ", text)
 
 
 def article_template(text: str, subordinate: bool) -> Template:

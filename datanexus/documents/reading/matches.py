@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datanexus.answer.question import Question
 from datanexus.documents.library import Shelf
 from datanexus.documents.reading import intents
+from datanexus.documents.reading.cues import cues_in, without_cues
 from datanexus.documents.reading.intents import Template
 from datanexus.documents.reading.names import Naming, statutes_named
 from datanexus.documents.reading.references import Reference, articles_in, identifiers_in
@@ -86,7 +87,7 @@ def _of_articles(text: str, question: Question, ontology: Ontology, shelf: Shelf
 
 
 def _of_structure(text: str, ontology: Ontology, shelf: Shelf) -> Match | None:
-    if not shelf.defined or not intents.cues_in(text).keys() & {"requirement", "test"}:
+    if not shelf.defined or not cues_in(text).keys() & {"requirement", "test"}:
         return None
     component = _component(text, ontology, shelf)
     references = (component,) if component else ()
@@ -128,4 +129,4 @@ def _frame(text: str, references: Sequence[Reference], namings: Sequence[Naming]
 
 
 def _spare(frame: str) -> tuple[str, ...]:
-    return tuple(word for word in words(intents.without_cues(frame)) if not is_empty(word) and len(word) > 1)
+    return tuple(word for word in words(without_cues(frame)) if not is_empty(word) and len(word) > 1)

@@ -72,7 +72,7 @@ def _shortened(text: str, start: int, shelf: Shelf) -> Iterator[Naming]:
         said = fold(found[0])
         if _NO_NAME.fullmatch(found[0]):
             continue
-        cited = said in shelf.edition.cited_statutes
+        cited = said in shelf.cited_statutes
         fitting = () if cited else _abbreviated_by(said, shelf)
         if fitting or cited or " " not in found[0]:
             yield Naming(start, found.end(), fitting or (found[0],))

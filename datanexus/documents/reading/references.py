@@ -31,7 +31,8 @@ _PROVISION = (
 )
 _NUMBER = r"(?P<number>\d{1,5})(?!\d)"
 _KOREAN = re.compile(
-    rf"(?P<supplement>부칙 ?)?(?:제 ?)?(?<![\d.,]){_NUMBER}(?:[의-](?P<before>\d{{1,2}}))? ?조(?! ?(?:원|달러|\d+천?억)|[건각합직사정치])"
+    rf"(?P<supplement>부칙 ?)?(?:제 ?)?(?<![\d.,]){_NUMBER}(?:[의-](?P<before>\d{{1,2}}))? ?조"
+    r"(?! ?(?:원|달러|\d+천?억)|[건각합직사정치])"
     rf"(?:(?: ?의 ?|-)(?P<branch>\d{{1,3}})(?!\d| ?[항호]))?{_PROVISION}"
 )
 _ENGLISH = re.compile(

@@ -1,7 +1,8 @@
 """The full-text index. It is derived from the ledger, and whichever process finds it behind brings it up to date."""
 
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from hashlib import sha256
 from math import log
 from pathlib import Path
@@ -24,6 +25,7 @@ ASIDES = ("supplement", "pending")
 class TextIndex:
     def __init__(self, stores: Stores) -> None:
         self._schema = _schema()
+        self._limits: tuple[Query, ...] = ()
         # Tokens made by other word lists would not meet a question's, so each edition has a folder of its own.
         sources = [Path(__file__), *sorted(Path(__file__).parent.glob("words.*"))]
         edition = sha256(b"".join(path.read_bytes() for path in sources))
@@ -35,44 +37,51 @@ class TextIndex:
                 shutil.rmtree(folder)
                 self._open(folder, stores)
 
+    def within(self, documents: Collection[str]) -> "TextIndex":
+        """Finds, and counts, only in those documents: a word's rarity would otherwise tell what the others hold."""
+        view = copy(self)
+        view._limits = (*self._limits, Query.term_set_query(self._schema, "document", list(documents)))
+        return view
+
     def rarity(self, token: str) -> float:
         """BM25's inverse document frequency; 0 for a token that no passage holds."""
-        count = self._searcher.doc_freq("text", token) or self._searcher.doc_freq("title", token)
+        count = self._count("text", token)
         return self._idf(count) if count else 0.0
 
     def topicality(self, token: str) -> float:
         """The share of its passages that have the token in their title: high for subjects, low for chance words."""
-        return (self._searcher.doc_freq("title", token) + 0.1) / (self._searcher.doc_freq("text", token) + 2) + 0.02
+        return (self._count("title", token) + 0.1) / (self._count("text", token) + 2) + 0.02
 
     @property
     def greatest_rarity(self) -> float:
         return self._idf(1)
 
-    def best(
-        self, weights: Mapping[str, float], documents: Collection[str] | None, limit: int, part: str = "body"
-    ) -> dict[str, float]:
-        """BM25 scores by passage id, among those documents. A part is `body`, `aside` or a kind of passage."""
+    def best(self, weights: Mapping[str, float], limit: int, part: str = "body") -> dict[str, float]:
+        """BM25 scores by passage id. A part is `body`, `aside` or a kind of passage."""
         wanted = (
             Query.boost_query(self._term(field, token), weight * share)
             for token, weight in weights.items()
             for field, share in FIELD_WEIGHTS.items()
         )
         query = Query.boolean_query([(Occur.Should, each) for each in wanted])
-        return self._scores([query], documents, limit, self._term("part", part))
+        return self._scores(self._all([query], self._term("part", part)), limit)
 
-    def holding(self, every: Iterable[str], documents: Collection[str] | None, limit: int) -> dict[str, float]:
-        return self._scores([self._term("text", token) for token in every], documents, limit)
+    def holding(self, every: Iterable[str], limit: int) -> dict[str, float]:
+        return self._scores(self._all([self._term("text", token) for token in every]), limit)
 
-    def _scores(
-        self, scored: list[Query], documents: Collection[str] | None, limit: int, *filters: Query
-    ) -> dict[str, float]:
-        if documents is not None:
-            filters += (Query.term_set_query(self._schema, "document", list(documents)),)
-        clauses = [*scored, *(Query.const_score_query(each, 0.0) for each in filters)]
-        hits = self._searcher.search(
-            Query.boolean_query([(Occur.Must, each) for each in clauses]), limit, count=False
-        ).hits
+    def _all(self, scored: Sequence[Query], *filters: Query) -> Query:
+        clauses = [*scored, *(Query.const_score_query(each, 0.0) for each in (*filters, *self._limits))]
+        return Query.boolean_query([(Occur.Must, each) for each in clauses])
+
+    def _scores(self, query: Query, limit: int) -> dict[str, float]:
+        hits = self._searcher.search(query, limit, count=False).hits
         return {self._searcher.doc(address)["id"][0]: score for score, address in hits}
+
+    def _count(self, field: str, token: str) -> int:
+        count = self._searcher.doc_freq(field, token)
+        if count and self._limits:
+            return int(self._searcher.search(self._all([self._term(field, token)]), 1).count)  # type: ignore[attr-defined]
+        return count
 
     def _term(self, field: str, token: str) -> Query:
         return Query.term_query(self._schema, field, token, "freq" if field in FIELD_WEIGHTS else "basic")

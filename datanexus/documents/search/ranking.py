@@ -46,15 +46,15 @@ class Focus:
 
 
 def ranked(topics: Sequence[Topic], shelf: Shelf, focus: Focus, limit: int) -> list[Hit]:
-    index = shelf.edition.index
+    index = shelf.index
     if not (weights := token_weights(topics, index)):
         return []
     depth = max(CANDIDATES, limit)
-    scores = index.best(weights, shelf.limited_to, depth) | index.best(weights, shelf.limited_to, limit, "aside")
+    scores = index.best(weights, depth) | index.best(weights, limit, "aside")
     if focus.documents:
-        scores |= index.best(weights, focus.documents, depth // 2)
+        scores |= index.within(focus.documents).best(weights, depth // 2)
     if focus.kind:
-        scores |= index.best(weights, shelf.limited_to, depth // 2, focus.kind)
+        scores |= index.best(weights, depth // 2, focus.kind)
     needs = Needs(topics, index)
     hits = [_weighed(passage, scores[id_], needs, focus) for id_, passage in shelf.with_ids(scores).items()]
     hits = _by_citation(_by_agreement(_best_first(hits)), shelf)

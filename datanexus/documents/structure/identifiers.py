@@ -11,13 +11,15 @@ _ANY = (
     r"(?=[A-Za-z_.-]{1,40}\d)[A-Za-z][A-Za-z0-9]{0,40}"
     rf"(?:(?:{_PART}){{0,7}}(?![-_.][A-Za-z][a-z]{{2,}}\b){_PART})?(?: (?:bis|ter)\b)?"
 )
+_FLAGS = re.compile(r"(?:\(\?([aims]+)\))?")
 _SEPARATOR = re.compile(r"(?<!\d)[-_. ]+|[-_. ]+(?!\d)")
 
 
 def identifier_pattern(patterns: IdentifierPatterns) -> re.Pattern[str]:
     """The workspace's own patterns, then any word of letters and digits in parts."""
-    own = [f"(?:{pattern.pattern})" for _, pattern in _set(patterns)]
-    return re.compile(rf"(?<![A-Za-z0-9_])(?:{'|'.join([*own, _ANY])})(?![A-Za-z0-9])")
+    scoped = (f"(?{_FLAGS.sub(_as_scoped, pattern.pattern, 1)})" for _, pattern in _set(patterns))
+    own = f"(?P<declared>{'|'.join(scoped) or '(?!)'})"
+    return re.compile(rf"(?<![A-Za-z0-9_])(?:{own}|{_ANY})(?![A-Za-z0-9])")
 
 
 def declared_kind(identifier: str, patterns: IdentifierPatterns) -> PassageKind | None:
@@ -37,6 +39,11 @@ def is_distinctive(identifier: str) -> bool:
 def family(identifier: str) -> str:
     """What the identifiers of one series share: the letters before the first separator or digit."""
     return re.split(r"[-_. \d]", identifier, maxsplit=1)[0].casefold()
+
+
+def _as_scoped(flags: re.Match[str]) -> str:
+    """A leading `(?i)` is an error inside a longer pattern, where it has to be `(?i:…)`."""
+    return f"{flags[1] or ''}:"
 
 
 def _set(patterns: IdentifierPatterns) -> Iterator[tuple[PassageKind, re.Pattern[str]]]:

@@ -8,7 +8,10 @@ from datanexus.documents.formats.lines import Line
 from datanexus.documents.structure.identifiers import is_distinctive
 from datanexus.documents.structure.sections import Headed
 
-_ID_WORDS = r"(?:[a-z.]+[ _]){0,2}(?:id|identifier)|(?:\S+ ?){0,2}?(?:아이디|식별자|고유 ?번호|ID)|(?:요구사항|시험|테스트) ?번호"
+_ID_WORDS = (
+    r"(?:[a-z.]+[ _]){0,2}(?:id|identifier)"
+    r"|(?:\S+ ?){0,2}?(?:아이디|식별자|고유 ?번호|ID)|(?:요구사항|시험|테스트) ?번호"
+)
 _ID_LABEL = re.compile(rf"(?:\| )?(?:{_ID_WORDS}) ?[:|]? ", re.IGNORECASE)
 _LEAD = re.compile(r"(?:\| |[-*•] |\d+(?:\.\d+)*\.? )?\[?")
 _TITLE_LABEL = re.compile(r"(?:title|name|제목|명칭|이름|\S* ?(?:명|명칭))", re.IGNORECASE)
@@ -99,7 +102,11 @@ def _opened(line: Line, pattern: re.Pattern[str], labelled_only: bool) -> Record
         return Record(found[0], (), 0, 0, titled[1].strip() if titled else "", [_flat(line)], label)
     lead = _LEAD.match(line.text)
     found = pattern.match(line.text, lead.end() if lead else 0)
-    if not found or not (line.cells or is_distinctive(found[0])) or (labelled_only and not line.level):
+    if (
+        not found
+        or not (line.cells or found["declared"] or is_distinctive(found[0]))
+        or (labelled_only and not line.level)
+    ):
         return None
     rest = line.text[found.end() :]
     title = rest.lstrip("]:.–—-| ").partition("|")[0].strip()

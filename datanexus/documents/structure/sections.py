@@ -24,7 +24,8 @@ def headed(lines: Iterable[Line]) -> Iterator[Headed]:
         if line.level:
             numbered = _NUMBERED.match(line.text)
             depth = numbered[1].count(".") + 2 if numbered else line.level
-            above = [*(heading for heading in above if heading[0] < depth), (depth, line.text[:200])]
+            over = (each for each in above if each[0] < depth and not _CONTENTS.fullmatch(each[1]))
+            above = [*over, (depth, line.text[:200])]
             headings = tuple(text for _, text in above)
         yield headings, line
 

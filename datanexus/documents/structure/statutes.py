@@ -27,6 +27,7 @@ _SUPPLEMENT = re.compile(r"부 ?칙(?: ?\([^<>]*\))?(?: ?[<(〈]([^<>()]*)[>)〉
 _ANNEX = re.compile(r"(?:■[^\[]*)?[\[<]((별[표지])(?: ?제?(\d{1,3})호?(?:의(\d{1,2}))?호?)?)[^\]>]*[\]>](?!.*다\.)(.*)")
 _BROKEN = re.compile(r"<[^<>]{1,400}>|[한된있없는본같]\n다\.")
 """Line breaks after which a date, or a sentence's last syllable, would pass for a provision's number."""
+_SENTENCE, _WORDS = re.compile(r"다\."), re.compile(r"[^\W\d]")
 _TITLE = re.compile(
     r"([^\[\]():]{0,80}(?:법|법률|령|규칙|규정|조례|세칙|지침|정관|약관|고시|기준))(?: ?\( ?약칭 ?: ?([^()]+?) ?\))?"
 )
@@ -75,11 +76,14 @@ class _Units:
 
     def _annex(self, line: Line) -> bool:
         if found := _ANNEX.fullmatch(line.text):
-            self.found.append(_Unit("annex", found[1], found[5].strip(), key=annex_name(*found.group(2, 3, 4))))
+            self.found.append(
+                _Unit("annex", found[1], NOTE.sub("", found[5]).strip(), key=annex_name(*found.group(2, 3, 4)))
+            )
         return bool(found)
 
     def _addendum(self, line: Line) -> bool:
-        if found := _SUPPLEMENT.fullmatch(line.text):
+        found = _SUPPLEMENT.fullmatch(line.text)
+        if found and (self._supplement is not None or not self._drop_contents(_WORDS)):
             self._supplement, self._key = f" <{found[1].strip()}>" if found[1] else "", ""
             self.found.append(_Unit("supplement", f"부칙{self._supplement}", headings=("부칙",)))
         return bool(found)
@@ -89,7 +93,7 @@ class _Units:
         if not found or (_CONTINUES.match(found[4]) and (found[3] is None or not found[4].startswith("제"))):
             return False
         key, title, text = article_key(found[1], found[2]), (found[3] or "").strip(), found[4].strip()
-        if key < self._key and not self._drop_contents() and not line.level:
+        if key < self._key and not self._drop_contents(_SENTENCE) and not line.level:
             return False
         sure = line.level or title or not text or text.startswith("삭제")
         if not sure and int(found[1]) - int(self._key[:5] or 0) not in (0, 1):
@@ -110,10 +114,10 @@ class _Units:
             return _Unit("pending", f"시행 예정 {name}", title, headings)
         return _Unit("article", name, title, headings, key)
 
-    def _drop_contents(self) -> bool:
-        """When the numbering starts again after articles that had no text, those were a table of contents."""
+    def _drop_contents(self, text: re.Pattern[str]) -> bool:
+        """Where the articles end or start again, and most had no such text, they were a table of contents."""
         listed = [unit for unit in self.found if unit.kind == "article"]
-        if sum(any("다." in line.text for line in unit.lines) for unit in listed) * 2 >= len(listed):
+        if sum(any(text.search(line.text) for line in unit.lines) for unit in listed) * 2 >= len(listed):
             return False
         self.found, self._supplement, self._key = self.found[:1], None, ""
         return True

@@ -145,8 +145,9 @@ def defined(tx: Transaction) -> list[Definition]:
     return [Definition(*row) for row in tx.execute(select(*columns).where(passages.c.kind.in_(IDENTIFIED)))]
 
 
-def cited_statutes(tx: Transaction) -> frozenset[str]:
-    return frozenset(tx.scalars(select(links.c.statute).distinct()))
+def cited_statutes(tx: Transaction) -> list[tuple[str, str]]:
+    """Each after the document that cites it."""
+    return [(row.document, row.statute) for row in tx.execute(select(links.c.document, links.c.statute).distinct())]
 
 
 def links_from(tx: Transaction, key: str, document: str | None) -> list[tuple[str, Link]]:
