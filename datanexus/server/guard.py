@@ -2,9 +2,10 @@
 
 import hmac
 import re
+from functools import partial
 from math import ceil
 
-from starlette.concurrency import run_in_threadpool
+from anyio import CapacityLimiter, to_thread
 from starlette.requests import HTTPConnection
 from starlette.routing import get_route_path  # type: ignore[attr-defined]
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -16,6 +17,7 @@ from datanexus.server.rates import RateLimit
 from datanexus.server.tenant import Tenant
 
 MAX_STRANGER_REQUESTS_PER_MINUTE = 300
+MAX_LOOK_UPS = 8
 
 PUBLIC = re.compile(r"/|/static/.*|/healthz|/readyz|/auth/methods|/auth/oidc/(login|callback)")
 """All that can be fetched without signing in. None of it holds a workspace's data."""
@@ -40,6 +42,9 @@ class Guard:
         self._tenant = tenant
         self._users = RateLimit(tenant.settings.requests_per_minute)
         self._strangers = RateLimit(MAX_STRANGER_REQUESTS_PER_MINUTE)
+        self._local = all(nexus.stores.ledger.url.get_backend_name() == "sqlite" for nexus in tenant.tenants.values())
+        # Its own, so that slow routes which fill the shared pool do not keep everyone from signing in.
+        self._look_ups = CapacityLimiter(MAX_LOOK_UPS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -73,7 +78,7 @@ class Guard:
         try:
             if not (token or session):
                 raise AccessError("server.token_needed")
-            nexus = await run_in_threadpool(self._tenant.tenants.acting, self._tenant.name, token or session)
+            nexus = await self._holder(token or session)
         except AccessError:
             _pace(self._strangers, _address(request))
             raise
@@ -81,6 +86,11 @@ class Guard:
         if forgeable and not _same(request.headers.get(CSRF_HEADER, ""), csrf_token(session)):
             raise AccessError("server.csrf", header=CSRF_HEADER)
         return nexus
+
+    async def _holder(self, secret: str) -> Nexus:
+        acting = partial(self._tenant.tenants.acting, self._tenant.name, secret)
+        # Reading SQLite waits for no writer, and takes less time than handing it to a thread.
+        return acting() if self._local else await to_thread.run_sync(acting, limiter=self._look_ups)
 
     def _scrapes(self, request: HTTPConnection, path: str) -> bool:
         token = self._tenant.settings.metrics_token
