@@ -53,6 +53,9 @@ def cases(glossary: Glossary, count: int) -> Iterator[tuple[str, str, dict[str, 
     for number, (kind, (term, link)) in enumerate(zip(kinds, dice.choices(links, k=count), strict=True)):
         verb = "IsA" if link.predicate == v.IS_A else "RelatedTo"
         name = SPELLINGS[kind][1](term)
+        if kind == "typo" and glossary.labelled(name):
+            # It spells a real label, of this term or of another, so nothing could tell that it was a slip.
+            kind, name = "synonym", any_label(term)
         yield kind, term.iri, {"subject": name, "predicate": verb, "object": link.target, "passage": str(number)}
 
 

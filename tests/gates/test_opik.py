@@ -42,6 +42,8 @@ def server(monkeypatch):
             return types.DatasetPublic(id=DATASET, name="cases").model_dump_json()
         if path == "datasets/items":
             double.items += [types.DatasetItem(**item) for item in body["items"]]
+        if path == "datasets/items/stream":
+            return "".join(f"{item.model_dump_json()}\n" for item in double.items if not body.get("last_retrieved_id"))
         if path == f"datasets/{DATASET}/items":
             items = [types.DatasetItemPublic(**item.dict()) for item in double.items]
             return types.DatasetItemPagePublic(content=items, page=1, size=2, total=len(items)).model_dump_json()
@@ -49,12 +51,20 @@ def server(monkeypatch):
 
     async def answer(request):
         path, raw = request.path_params["path"].strip("/"), await request.body()
+        if path.startswith("otel/"):
+            return Response()
         body = json.loads(gzip.decompress(raw) if "content-encoding" in request.headers else raw or b"{}")
         double.requests.append((path, body, request.headers))
         if double.failure:
             return Response("{}", double.failure)
         text = reply(path, body)
-        return Response(text) if text else Response("{}", 404) if request.method == "GET" else Response(None, 204)
+        return (
+            Response(text)
+            if text is not None
+            else Response("{}", 404)
+            if request.method == "GET"
+            else Response(None, 204)
+        )
 
     app = Starlette(routes=[Route("/api/v1/private/{path:path}", answer, methods=["GET", "POST", "PUT"])])
     running = uvicorn.Server(uvicorn.Config(app, log_level="error"))
