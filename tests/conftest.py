@@ -8,7 +8,7 @@ from hypothesis import settings
 from datanexus import Nexus
 from tests.workspaces import write_workspace
 
-pytest_plugins = ["tests.demo_fixture", "tests.engines", "tests.models"]
+pytest_plugins = ["tests.demo_fixture", "tests.engines", "tests.trino_server", "tests.models"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -78,7 +78,11 @@ def value_of(field: Field, rows: Rows) -> exp.Expr:
         if not isinstance(node, exp.Placeholder):
             return node
         part = field.parts[int(node.name)]
-        return trees.operand(comparable(part, rows) if isinstance(part, Field) else predicate(part, rows))
+        value = comparable(part, rows) if isinstance(part, Field) else predicate(part, rows)
+        if isinstance(part, InSegment | During):
+            # A row is in a segment or it is not, so that NOT gives all the others.
+            value = trees.compare(trees.when(value, trees.number(1), trees.number(0)), "=", trees.number(1))
+        return trees.operand(value)
 
     return field.tree.transform(filled)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from typing import TypeVar
 
 from sqlglot import exp
 
@@ -22,6 +23,8 @@ from datanexus.ontology.plan import (
     Period,
     Within,
 )
+
+_Item = TypeVar("_Item", bound=Condition | Field)
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,17 @@ def time_for(entity: str, preferred: str | None, draft: Draft) -> Field:
 def date_of(item: Field, time: Field | None) -> Field:
     """The attribute that a field reads, whatever its grain."""
     return time if time and item.term == PERIOD else Field(item.term, item.via)
+
+
+def only_on(time: Field, items: Iterable[_Item]) -> tuple[_Item, ...]:
+    """The conditions or groups that read this date alone, and so decide on which dates a balance is taken."""
+    found = []
+    for item in items:
+        dates = {date_of(each, time) for each in fields_in([item])}
+        if time in dates and len(dates) > 1:
+            raise Refusal("compiler.mixed_balance", attribute=time.term)
+        found += [item] * (time in dates)
+    return tuple(found)
 
 
 def is_date(item: Field, draft: Draft) -> bool:

@@ -8,7 +8,7 @@ from sqlglot import exp
 from datanexus.compiler import aggregates
 from datanexus.compiler.comparisons import type_of
 from datanexus.compiler.draft import Draft
-from datanexus.compiler.fields import Subject, crossing, date_of, fields_in, flattened, subject, time_for
+from datanexus.compiler.fields import Subject, crossing, fields_in, flattened, only_on, subject, time_for
 from datanexus.compiler.formulas import metric_id, parse_formula
 from datanexus.compiler.growth import Side
 from datanexus.compiler.outputs import name_of
@@ -57,6 +57,7 @@ class Scope:
     formulas: tuple[str, ...] = ()
     """The metrics whose formulas led here."""
     time: str | None = None
+    calendar: bool = False
 
     @property
     def level(self) -> tuple[Field, ...]:
@@ -145,7 +146,7 @@ def _total(
     overlapping = any(crossing(rows.entity, group, scope.draft) for group in scope.groups)
     rollup = None if snapshot or (overlapping and not scope.running) else aggregates.rollup(shape)
     groups = scope.groups if rollup else scope.level
-    scan = _scan(of, rows, scope, Scan(rows.entity, groups, snapshot=snapshot))
+    scan = _scan(of, rows, scope, Scan(rows.entity, groups, snapshot=snapshot, calendar=scope.calendar))
     own = (
         ()
         if snapshot or not aggregates.can_narrow(shape)
@@ -222,14 +223,11 @@ def _average_balance(name: str, rows: Subject, scope: Scope) -> Term:
     time = time_for(rows.entity, rows.time, draft)
     if not aggregates.counts_as_zero(draft.parsed.metric(name)):
         return _across_dates("avg", name, rows, time, scope)
-
-    def is_time(item: Condition | Field) -> bool:
-        return all(date_of(field, time) == time for field in fields_in([item]))
-
     calendar = replace(
         scope,
-        conditions=tuple(filter(is_time, flattened(scope.conditions))),
-        within=tuple(filter(is_time, scope.level)),
+        conditions=(*only_on(time, flattened(scope.conditions)), Not(IsNull(time))),
+        within=only_on(time, scope.level),
+        calendar=True,
     )
     dates = _total(Aggregate("count_distinct", time), f"{time.term}_dates", rows, calendar)
     return Calculation("/", _across_dates("sum", name, rows, time, scope), dates)

@@ -7,14 +7,14 @@ from sqlglot import exp
 from datanexus.compiler import aggregates, trees
 from datanexus.compiler.conditions import keep, predicate, value_of
 from datanexus.compiler.draft import Draft
-from datanexus.compiler.fields import date_of, fields_in
+from datanexus.compiler.fields import only_on
 from datanexus.compiler.groups import Layout, read_groups
 from datanexus.compiler.names import Names
 from datanexus.compiler.rows import Rows
 from datanexus.compiler.stage import Stage
 from datanexus.compiler.totals import Scan, Total
 from datanexus.errors import Refusal
-from datanexus.ontology.plan import Aggregate, AllOf, AnyOf, Condition, Count, Field, MetricOf
+from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, AnyOf, Count, Field, MetricOf
 
 
 def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Names, draft: Draft) -> Stage:
@@ -68,14 +68,10 @@ def _shift(scan: Scan, layout: Layout, rows: Rows, stage: Stage) -> None:
 
 def _at_snapshot(scan: Scan, rows: Rows) -> exp.Expr:
     """Whether a row has the table's latest, or earliest, date in its period. No other condition moves that date."""
-    time = rows.concrete(Field("period"))
-
-    def is_time(item: Condition | Field) -> bool:
-        return all(date_of(field, time) == time for field in fields_in([item]))
-
+    time = rows.concrete(Field(PERIOD))
     table = Rows(scan.entity, rows.draft, time)
-    keep(filter(is_time, scan.conditions), table)
-    buckets = [value_of(group, table) for group in scan.groups if is_time(group)]
+    keep(only_on(time, scan.conditions), table)
+    buckets = [value_of(group, table) for group in only_on(time, scan.groups)]
     table.select.set("expressions", [(exp.Max if scan.snapshot == "last" else exp.Min)(this=table.value(time))])
     rows.draft.times[time.term] = None
     if not buckets:

@@ -8,13 +8,14 @@ from datanexus.compiler import aggregates, trees
 from datanexus.compiler.compiled import Compiled
 from datanexus.compiler.draft import Draft
 from datanexus.compiler.references import References, is_measure
-from datanexus.compiler.results import listed, totalled
+from datanexus.compiler.results import Result, listed, totalled
 from datanexus.errors import Refusal
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import PERIOD, Field
 
 TABLE = "semantic"
 _AFTER_GROUPING = ("expressions", "having", "qualify", "windows", "order", "distinct")
+_OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Between, *trees.COMPARISONS.values())
 
 
 def is_semantic(tree: exp.Expr) -> bool:
@@ -50,27 +51,44 @@ def _compile(select: exp.Select, references: References, draft: Draft) -> None:
     _resolve_aliases(select, references)
     where = select.args.get("where")
     conditions = references.conditions(where.this) if where else ()
-    measures = {id(node): (node, references.measure(node)) for node in _read_after_grouping(select) if is_measure(node)}
+    measures = [(node, references.measure(node)) for node in _read_after_grouping(select) if is_measure(node)]
+    alone = [measure for node, measure in measures if not _is_operand(node)]
+    operands = [measure for node, measure in measures if _is_operand(node)]
     is_grouped = bool(measures or select.args.get("group"))
     groups = [references.group(each) for each in _grouped_by(select)] if is_grouped else None
     fields = [(node, field) for node, field in _fields(select, groups, references)]
     wanted = list(dict.fromkeys([*(groups or []), *(field for _, field in fields)]))
     if measures:
-        result = totalled(wanted, conditions, (measure for _, measure in measures.values()), [], draft)
+        result = totalled(wanted, conditions, alone, operands, draft)
     else:
         result = listed(wanted, conditions, None, is_grouped, draft)
-    shown = {field: result.layout[field].shown[0].name for field in wanted if result.layout[field].shown}
-    table = draft.step(
-        result.stage.selecting(dict.fromkeys([*shown.values(), *result.measures.values()]) or result.stage.values),
-        TABLE + "_rows",
-    )
-    for node, field in fields:
-        node.replace(trees.derived(table.alias, shown[field]))
-    _divide_exactly(
-        select,
-        draft,
-        [node.replace(trees.derived(table.alias, result.measures[measure])) for node, measure in measures.values()],
-    )
+    shown = [(node, _shown(field, result, draft)) for node, field in fields]
+    totals = [(node, (result.compared if _is_operand(node) else result.measures)[each]) for node, each in measures]
+    names = dict.fromkeys(name for _, name in (*shown, *totals)) or [result.stage.add("one", trees.number(1))]
+    table = draft.step(result.stage.selecting(names), TABLE + "_rows")
+    for node, name in shown:
+        node.replace(trees.derived(table.alias, name))
+    _divide_exactly(select, draft, [node.replace(trees.derived(table.alias, name)) for node, name in totals])
+    _read_from(table, select)
+
+
+def _shown(field: Field, result: Result, draft: Draft) -> str:
+    first, *others = result.layout[field].shown or [None]
+    if first is None or others:
+        raise Refusal("compiler.composite_key" if others else "compiler.no_key", entity=draft.home(field.term))
+    return first.name
+
+
+def _is_operand(measure: exp.Expr) -> bool:
+    """In arithmetic or a comparison, as in a formula, a sum of no rows is 0."""
+    user = measure.parent
+    while isinstance(user, exp.Paren | exp.Cast):
+        user = user.parent
+    return isinstance(user, _OPERATORS)
+
+
+def _read_from(table: exp.Table, select: exp.Select) -> None:
+    """The step has done the filtering and the grouping, so what was HAVING is now WHERE."""
     having = select.args.get("having")
     select.set("from_", exp.From(this=table))
     select.set("where", exp.Where(this=having.this) if having else None)

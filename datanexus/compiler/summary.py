@@ -74,7 +74,8 @@ def _branch(
         return _Branch(stage, [totals[first]], len(first.groups) == len(groups), first.shifted)
     named = {total: totals[total] for total in together if isinstance(total, Total)}
     stage = scan_rows(first.scan, named, layout, names, draft)
-    return _Branch(stage, list(named.values()), len(first.scan.groups) == len(groups), bool(first.scan.shift))
+    is_whole = len(first.scan.groups) == len(groups) and not first.scan.calendar
+    return _Branch(stage, list(named.values()), is_whole, bool(first.scan.shift))
 
 
 def _line_up(
@@ -146,7 +147,12 @@ def _render(term: Term, stage: Stage, totals: Mapping[Total | Regrouped, str], l
             stage.windowed = True
             partition = [stage[key] for group in term.partition for key in layout[group].names]
             order = [trees.ordered(stage[layout[group].keys[0]]) for group in term.order]
-            return trees.window(term.function(this=stage[totals[term.of]]), partition, order)
+            window = trees.window(term.function(this=stage[totals[term.of]]), partition, order)
+            if order:
+                # BigQuery takes NULLS LAST only with a frame of rows.
+                frame = exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING", end="CURRENT ROW")
+                window.set("spec", frame)
+            return window
         case Calculation(operator="beside"):
             return _render(term.left, stage, totals, layout)
         case Calculation():

@@ -23,6 +23,8 @@ class Scan:
     shift: Shift | None = None
     shifted: tuple[Field, ...] = ()
     """The time buckets that are moved on by `shift`, so that a base stands in the row that it is the base of."""
+    calendar: bool = False
+    """It reads the dates that the table holds, which are no group's facts."""
 
 
 @dataclass(frozen=True)
