@@ -8,11 +8,12 @@ from typing import Literal
 from datanexus.answer.caller import Caller
 from datanexus.compiler.expressions import expressions_of
 from datanexus.compiler.formulas import parts
-from datanexus.errors import AccessError, InputError
+from datanexus.errors import AccessError
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Scalar
 from datanexus.settings.policies import Policy, RowFilter
+from datanexus.stores.warehouse.policy_terms import policy_faults
 from datanexus.stores.warehouse.tables import BoundTable, BoundTables
 
 MAX_REMEMBERED = 1024
@@ -43,7 +44,8 @@ class Visibility:
         self._bindings = ontology.bindings
         self._parsed = expressions_of(ontology)
         policies = [ontology.settings.policies[index] for index in key[0]] if key else []
-        self._check_terms(policies)
+        if fault := next(policy_faults(policies, ontology), None):
+            raise fault
         held = dict(key[1]) if key else {}
         filters = [self._filter(each, held.get(each.user_attribute or "", ())) for p in policies for each in p.rows]
         self.row_filters = tuple(filters)
@@ -153,21 +155,6 @@ class Visibility:
                 waiting += self.tables.twins(name)
                 waiting += [each.child for each in self._bindings.children[name] if each.child not in stops]
         return frozenset(reached)
-
-    def _check_terms(self, policies: list[Policy]) -> None:
-        """A policy that names a renamed term would otherwise stop protecting it."""
-        for policy in policies:
-            wanted = [
-                *((name, ("attribute", "entity")) for name in policy.hide),
-                *((name, ("attribute",)) for name in (*policy.mask, *(each.attribute for each in policy.rows))),
-                *((each.segment, ("segment",)) for each in policy.rows),
-            ]
-            for name, kinds in wanted:
-                if name and self._bindings.kinds.get(name) not in kinds:
-                    raise InputError("warehouse.policy_term", term=name, kinds=kinds)
-            for name in filter(None, (each.segment or each.attribute for each in policy.rows)):
-                if self._parsed.borrowed(name):
-                    raise InputError("warehouse.policy_borrows", term=name)
 
 
 def visibility(ontology: Ontology, caller: Caller) -> Visibility:
