@@ -1,0 +1,97 @@
+"""The graph: a projection of the ontology and the ledger, brought up to date whenever it is read."""
+
+from collections.abc import Mapping
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Protocol
+
+from datanexus.errors import InputError, ServiceError
+from datanexus.ontology import Ontology
+from datanexus.stores.graph.elements import Dialect, Rows
+
+if TYPE_CHECKING:
+    from datanexus.settings.graph import GraphSettings
+    from datanexus.stores import Stores
+    from datanexus.stores.graph.picture import Picture
+    from datanexus.stores.ledger.schema import Transaction
+
+MAX_TRIES = 5
+
+
+class Engine(Protocol):
+    dialect: Dialect
+
+    def follow(self, picture: "Picture", tx: "Transaction", revision: int) -> object:
+        """Makes the graph hold the picture and the ledger's facts, and gives its version."""
+
+    def version(self) -> object:
+        """Differs once anyone has begun to change the graph."""
+
+    def read(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows: ...
+
+    def close(self) -> None: ...
+
+
+class Graph:
+    """One for each workspace: `stores.shared(Graph)`."""
+
+    def __init__(self, stores: "Stores") -> None:
+        from datanexus.stores.graph.picture import Picture
+
+        self._ledger = stores.ledger
+        self._engine = _engine(stores.settings.graph)
+        self.dialect = self._engine.dialect
+        self._lock = RLock()
+        self._picture = Picture()
+        # Processes that share a graph must agree on what it holds. Alone, documents wait until a query needs them.
+        self._with_documents = stores.settings.graph is not None
+        self._documents = 0
+        self._followed: tuple[tuple[Ontology, int, int], object] | None = None
+
+    def read(self, cypher: str, parameters: Mapping[str, Any], ontology: Ontology, limit: int) -> Rows:
+        """Rows of one whole state of the graph: that of this ontology and of the ledger now."""
+        if (rows := self._try(cypher, parameters, ontology, limit)) is not None:
+            return rows
+        with self._lock:
+            for _ in range(MAX_TRIES):
+                self._followed = None
+                if (rows := self._try(cypher, parameters, ontology, limit)) is not None:
+                    return rows
+        raise ServiceError("graph.graph_unsettled")
+
+    def include_documents(self) -> None:
+        self._with_documents = True
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def _try(self, cypher: str, parameters: Mapping[str, Any], ontology: Ontology, limit: int) -> Rows | None:
+        version = self._catch_up(ontology)
+        rows = self._engine.read(cypher, parameters, limit)
+        return rows if self._engine.version() == version else None
+
+    def _catch_up(self, ontology: Ontology) -> object:
+        from datanexus.stores.ledger import document_graph, documents, facts, revisions
+
+        with self._lock, self._ledger.read() as tx:
+            now = revisions.current(tx)
+            wanted = ontology, now.get(facts.TOPIC, 0), now.get(documents.TOPIC, 0) if self._with_documents else 0
+            if self._followed is None or self._followed[0] != wanted:
+                self._followed = None
+                self._picture = self._picture.of(ontology)
+                if wanted[2] != self._documents:
+                    self._picture = self._picture.with_structure(document_graph.structure(tx))
+                    self._documents = wanted[2]
+                self._followed = wanted, self._engine.follow(self._picture, tx, wanted[1])
+            return self._followed[1]
+
+
+def _engine(settings: "GraphSettings | None") -> Engine:
+    if settings is None:
+        from datanexus.stores.graph.embedded import Embedded
+
+        return Embedded()
+    try:
+        from datanexus.stores.graph.bolt import Bolt
+    except ModuleNotFoundError:
+        raise InputError("graph.driver_missing") from None
+    return Bolt(settings)

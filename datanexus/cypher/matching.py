@@ -1,0 +1,164 @@
+"""Which template a question asks for, and with what. No Cypher runs here."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
+
+from datanexus.answer.question import Question
+from datanexus.cypher.fitting import Filled, Fitting, is_bound
+from datanexus.cypher.library import Library, Templates
+from datanexus.cypher.names import nodes_named, unshared_name
+from datanexus.cypher.parameters import Arguments, frozen, typed
+from datanexus.cypher.relations import Relation
+from datanexus.cypher.spans import Span, Spans
+from datanexus.cypher.template import Phrasing, Template
+from datanexus.language.spelling import near_labels
+from datanexus.ontology import Ontology
+from datanexus.stores import Stores
+
+LOOSE, NEAR = 0.8, 0.6
+MAX_QUESTION_CHARACTERS = 300
+"""A longer question says more than any phrasing does."""
+MAX_GUESSES = 12
+MAX_OPTIONS = 8
+
+
+@dataclass(frozen=True)
+class Match:
+    template_id: str
+    confidence: float
+    arguments: Arguments = ()
+    preferred: Arguments = ()
+    doubt: str | None = field(default=None, compare=False)
+    """The words that name several things, or nearly name one."""
+    options: tuple[str, ...] = ()
+
+
+class Fit(NamedTuple):
+    template: Template
+    phrasing: Phrasing
+    filled: tuple[Filled, ...]
+    skipped: int
+
+    def terms(self) -> list[Filled]:
+        parameters = self.template.parameters
+        return [each for each in self.filled if each.name in parameters and parameters[each.name].type == "term"]
+
+    def rank(self) -> tuple[int, ...]:
+        """Least is best: no guess, a template's own words before a relation's, few words skipped, long labels."""
+        guessed, known = ([x.span.end - x.span.start for x in self.terms() if x.known is way] for way in (False, True))
+        free = sum(len(each.span.value) for each in self.filled if isinstance(each.span.value, str))
+        named = any(isinstance(each.span.value, Relation) for each in self.filled)
+        return len(guessed), free, named, self.skipped, -max(known, default=0), self.phrasing.group.loose, -sum(known)
+
+
+def match(question: Question, ontology: Ontology, stores: Stores) -> Match | None:
+    if len(question.text) > MAX_QUESTION_CHARACTERS:
+        return None
+    templates = stores.shared(Library).current()
+    spans = Spans(question, ontology, templates)
+    possible = templates.possible(spans.held)
+    if fit := min(_fits(spans, possible, templates, guessing=False), key=Fit.rank, default=None):
+        return _matched(fit, spans, stores)
+    guesses = sorted(_fits(spans, possible, templates, guessing=True), key=Fit.rank)
+    return _guessed(guesses, spans, stores) or _followed_up(spans, stores)
+
+
+def _fits(
+    spans: Spans, possible: list[tuple[Template, Phrasing]], templates: Templates, *, guessing: bool
+) -> Iterator[Fit]:
+    for template, phrasing in possible:
+        fitting = Fitting(spans, template, templates.modifiers[template.id], guessing)
+        yield from (Fit(template, phrasing, *way) for way in fitting.fits(phrasing.run))
+
+
+def _matched(fit: Fit, spans: Spans, stores: Stores) -> Match | None:
+    template, group, ontology = fit.template, fit.phrasing.group, spans.ontology
+    modifiers = stores.shared(Library).current().modifiers[template.id]
+    given = dict(group.given)
+    for each in fit.filled:
+        given |= modifiers[each.name[1:]].given if each.name.startswith("+") else {}
+    values = typed(template, given, ontology, stores, spans.question.caller)
+    if any(isinstance(value, Relation) and not value.iris for value in values.values()):
+        return None
+    values |= {each.name: each.span.value for each in fit.filled if each.name in template.parameters}
+    named = {each: _iris(each.span) for each in fit.terms()}
+    data = any(iri not in ontology.glossary.terms or is_bound(iri, ontology) for x in named for iri in named[x])
+    confidence = LOOSE if group.loose and data else 1.0
+    for each, iris in named.items():
+        if len(iris) > 1:
+            return _asking_which(template.id, confidence, each.span, spans)
+        values[each.name] = iris[0]
+    preferred = typed(template, group.prefer, ontology, stores, spans.question.caller)
+    return Match(template.id, confidence, frozen(values), frozen(preferred))
+
+
+def _guessed(fits: list[Fit], spans: Spans, stores: Stores) -> Match | None:
+    """Words that are no label may be a row or an identifier that facts name, a term's id, or a slip."""
+    ontology, caller = spans.ontology, spans.question.caller
+    named = cache(lambda name: nodes_named(name, ontology, stores, caller))
+    tried = list(dict.fromkeys(each.span.value for fit in fits for each in fit.filled if not each.known))[:MAX_GUESSES]
+    for fit in fits:
+        unknown = [each for each in fit.filled if not each.known]
+        if all(each.span.value in tried and named(each.span.value) for each in unknown):
+            found = [Filled(each.name, each.span._replace(value=named(each.span.value))) for each in unknown]
+            return _matched(fit._replace(filled=(*(x for x in fit.filled if x.known), *found)), spans, stores)
+    near = cache(lambda name: _visible_labels(near_labels(name, ontology), spans, stores))
+    for fit in fits:
+        span, *others = (each.span for each in fit.filled if not each.known)
+        if not others and not fit.phrasing.group.loose and span.value in tried and (labels := near(span.value)):
+            return Match(fit.template.id, NEAR, doubt=str(span.value), options=_reworded(span, labels, spans))
+    return None
+
+
+def _followed_up(spans: Spans, stores: Stores) -> Match | None:
+    """Another term, or another day, for the template that the last question asked for."""
+    question = spans.question
+    change = next(_replacements(spans), None) if question.previous else None
+    if not change:
+        return None
+    last = match(replace(question, text=question.previous[-1], previous=question.previous[:-1]), spans.ontology, stores)
+    name, span = change
+    if not last or last.confidence < 1 or last.options or "term" not in dict(last.arguments):
+        return None
+    if name == "term" and len(_iris(span)) > 1:
+        return _asking_which(last.template_id, 1.0, span, spans)
+    value: Hashable = _iris(span)[0] if name == "term" else span.value
+    return replace(last, arguments=frozen(dict(last.arguments) | {name: value}))
+
+
+def _replacements(spans: Spans) -> Iterator[tuple[str, Span]]:
+    def past_fillers(at: int) -> set[int]:
+        leads = (span.end for start in spans.skips(at) for span in spans.listed("follow_up", start))
+        return {end for start in (at, *leads) for end in spans.skips(start)}
+
+    for at in sorted(past_fillers(0)):
+        terms = [("term", span) for span in sorted(spans.terms.get(at, ()), key=lambda span: -span.end)]
+        for name, span in (*terms, *(("as_of", span) for span in spans.as_of.get(at, ()))):
+            if spans.size in past_fillers(span.end):
+                yield name, span
+
+
+def _asking_which(template_id: str, confidence: float, span: Span, spans: Spans) -> Match:
+    names = [unshared_name(iri, spans.ontology, spans.question.language) for iri in _iris(span)[:MAX_OPTIONS]]
+    doubt = spans.text.typed(span.start, span.end)
+    return Match(template_id, confidence, doubt=doubt, options=_reworded(span, names, spans))
+
+
+def _reworded(span: Span, names: list[str], spans: Spans) -> tuple[str, ...]:
+    text = spans.text
+    return tuple(text.raw[: text.starts[span.start]] + name + text.raw[text.ends[span.end] :] for name in names)
+
+
+def _visible_labels(labels: list[str], spans: Spans, stores: Stores) -> list[str]:
+    from datanexus.stores.named_rows import hidden_among
+
+    iris = {label: {term.iri for term in spans.ontology.glossary.labelled(label)} for label in labels}
+    hidden = hidden_among(set().union(*iris.values()), spans.ontology, stores, spans.question.caller)
+    return [label for label in labels if iris[label] - hidden]
+
+
+def _iris(span: Span) -> tuple[str, ...]:
+    assert isinstance(span.value, tuple)
+    return span.value

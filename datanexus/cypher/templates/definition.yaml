@@ -1,0 +1,50 @@
+id: DEFINITION
+description:
+  ko: "용어집에 적힌 {term}의 정의와, 데이터에 적용되는 조건입니다."
+  en: "The glossary's definition of {term}, and the condition that the data is held to."
+parameters:
+  term: term
+words:
+  named: "[@called] <term> [@called]"
+  meaning: 정의|뜻|의미|개념|정의 조건|정의 기준|조건|기준|요건|판단 기준|분류 기준|선정 기준|자격|자격 조건|자격 요건|용어 설명
+  criteria: definition|meaning|criteria|criterion|condition|defining condition|rule
+phrasings:
+  ko: |
+    @named @meaning [{와|및} @meaning] [@done]
+    @named {이란|란|이라는 {게|건|것}|라는 {게|건|것}|이라 함|라 함} [@called] [뜻|의미]
+    @named {이|가} {뭐|뭔|무엇|뭡니까|뭘}
+    @named {뭐|무엇|뭘} {말하|말해|말합니까|뜻 @done|의미 @done|가리키|가리켜}
+    @named {뜻|의미} @done {바}
+    @named {@how|{어떤|무슨} {기준|조건}} {정의|규정|정해지|정해져|정하|정해|판단|판정} [@done]
+    @named {설명}
+    {어떤|무슨} <kind:class> <term> {라고|이라고} {하|해|합니까|부르|불러|보}
+    <term> {이} {되려면|되기 위한|되} [@meaning|@how 해야 @done]
+  en: |
+    @criteria {of|for|behind} @named
+    @named @criteria
+    {define|explain|describe} @named
+    @named {mean|stand for|refer to|signify}
+    {mean|meant|understood} by @named
+    how {@named {defined|determined}|{define|determine} @named}
+    {count|qualify|considered|classed|classified} as <term>
+    [@criteria|<kind:class>] {define|make [someone|something|<kind:class>]} <term>
+    {what is|what s|whats} {a|an} <term>
+    {what is|what s|what are|whats|about} <term:unbound>
+    {what is|what s|whats} {term|concept|word} <term>
+cypher: |
+  MATCH (found {iri: $term})
+  OPTIONAL MATCH step = (found)-[:IsA]->(broader)
+  RETURN found, found.definition AS definition, found.formula AS formula, found.condition AS condition,
+    found.table_name AS _tables, broader.name AS _broader, step
+reply:
+  ko: ["{term}: {definition}", "{term}의 산식: {formula}", "{term}의 조건: {condition}", "테이블: {tables}", "상위 개념: {broader}"]
+  en: ["{term}: {definition}", "Formula of {term}: {formula}", "Condition of {term}: {condition}", "Tables: {tables}", "Broader: {broader}"]
+nothing:
+  ko: "용어집에 {term}의 정의가 적혀 있지 않습니다."
+  en: "The glossary gives no definition of {term}."
+suggest:
+  ko: ["{term}의 사용처는?", "{term}의 관련 용어는?", "{term}의 상위 개념은?"]
+  en: ["Where is {term} used?", "What is related to {term}?", "What is above {term}?"]
+example:
+  question: VIP 고객의 정의 조건은?
+  expect: ["GRADE_CD = 'V'"]

@@ -1,0 +1,75 @@
+id: HIERARCHY_DESCENDANTS
+description:
+  ko: "{term} 아래에 있는 것을 찾았습니다."
+  en: "What stands under {term}."
+parameters:
+  term: term
+  relation: {type: relation, default: [IsA, PartOf]}
+words:
+  below: 하위|하부|산하|아래|밑|예하|휘하|자식|자손|세부|하위 계층|하위 레벨|하위 단계
+  inside: 속하|속한|속해|소속 [@done]|포함 {되|된|돼|되어|됩니까}|딸린|딸려|들어가|들어간|들어|해당 @done
+  what: "@things|@units|분류|유형|종류|구조|계층|구성|category|type|kind|class|<kind:class>"
+  sub: >-
+    descendant|child|subunit|subtype|subclass|subconcept|subterm|subtree|subteam|subdepartment|subdivision|subgroup|
+    suborganisation|suborganization|hyponym|{sub|child|descendant|narrower|lower|lower level|subordinate|more specific} @what
+  under: under|below|beneath|underneath
+  sits: sit|fall|come|lie|stand|belong|located|nested|grouped|classified|listed|organised|organized|go
+phrasings:
+  - ko: |
+      <term> @below [@inside] [@what] [@what] [@inside] [@where]
+      @below [@what] <term>
+      <term> {조직도|조직 구조|조직 구성|계층 구조|계층|트리 구조|분류 체계}
+      <term> {에|안에|내에} {@things|@units} @inside
+      <term> {에|안에|내에} @inside {@things|@units}
+      <term:unbound> {에|안에|내에} @inside [@what] [@where]
+      <term:unbound> {소속} <kind:class>
+    en: |
+      @sub [@sits] {of|for|in|within|@under} <term>
+      [@sub] <term> @sub
+      @sub <term> {have|has|contain|include}
+      [@what] [@sits] @under <term>
+      [@what] {narrower|more specific} than <term>
+      {@things|@units} [<kind:class>] {belong to|belonging to|part of|within|inside|in|make up|report to|reporting to|roll up to|roll up into} <term:unbound>
+      {org chart|organisation chart|organization chart|org structure|hierarchy|tree|structure} {of|for|@under} <term>
+      <term> {org chart|org structure|hierarchy|tree}
+  - loose: true
+    ko: |
+      <term:class> {종류|유형|분류|구분} [@done]
+      <term> {에|안에|내에} [@what] @inside [@what] [@where]
+      <term:class> {에} {어떤|무슨} {종류|유형}
+      <term:class> [@how] {나뉘|나뉜|나뉩니까|나눠|나누|나누어지|구분 @done|분류 @done}
+      <term> {에|내|안} {@units|<kind:class>}
+      <term:unbound> [@what] {로} {구성 @done|이루어져|이루어지|이뤄져}
+      <term:unbound> {을} {구성하|이루} [@what]
+      <term> {이} {거느리|거느린|포함하|포함한} [@what]
+    en: |
+      [different] {type|kind|sort|variety|class} of <term:class>
+      [@what] {belong to|belonging to|part of|make up|roll up to|roll up into} <term>
+      {@units} {within|inside|in|of|report to} <term:unbound>
+      [@what] <term:unbound> {contain|include|consist of|comprise|made up of|composed of}
+      {@units} <term> {have|has|contain|include}
+      how <term> {organised|organized|structured|subdivided}
+modifiers:
+  - {ko: [직속, 바로, 직접, 한 단계, 직계], en: [direct, directly, immediate, immediately, one level], with: {depth: 1}}
+  - {ko: [재귀적으로, 끝까지], en: [recursively, at any level, at all levels, directly or indirectly]}
+cypher: |
+  MATCH step = ({iri: $term})<-[:$relation]-(found)
+  WHERE found.iri <> $term
+  RETURN found, 1 AS depth, step
+  UNION ALL
+  MATCH path = ({iri: $term})<-[:$relation*]-(via)
+  MATCH step = (via)<-[:$relation]-(found)
+  WHERE found.iri <> $term
+  RETURN found, length(path) + 1 AS depth, step
+reply:
+  ko: "{term} 아래 {count}개: {found}"
+  en: "{count} under {term}: {found}"
+nothing:
+  ko: "{term} 아래에 기록된 것이 없습니다."
+  en: "Nothing is recorded under {term}."
+suggest:
+  ko: ["{first}의 정의는?", "{term}의 상위 개념은?"]
+  en: ["What does {first} mean?", "What is above {term}?"]
+example:
+  question: 영업본부의 하위 조직은?
+  expect: [수도권영업부, 지방영업부, 서울영업팀, 경인영업팀, 영남영업팀, 서남영업팀]

@@ -1,0 +1,66 @@
+"""The ledger's facts as links."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from datanexus.ontology import vocabulary as v
+from datanexus.ontology.fact import Fact
+from datanexus.stores.graph.elements import EARLIEST, LATEST, Link, Node, implied
+from datanexus.stores.ledger.facts import facts
+from datanexus.stores.ledger.schema import Transaction, batches
+
+LITERAL = v.NEXUS + "literal:"
+_COLUMNS = ("id", "subject", "predicate", "object", "datatype", "valid_from", "valid_to", "document", "state")
+
+
+class FactLink(NamedTuple):
+    link: Link
+    literal: Node | None
+    current: bool
+
+
+def fact_links(tx: Transaction, since: int = 0) -> Iterator[FactLink]:
+    """Those that changed after that revision, streamed; from the start, only the current ones."""
+    query = select(facts.c[_COLUMNS]).where(facts.c.revision > since if since else facts.c.state == "current")
+    rows = tx.execute(query, execution_options={"yield_per": 10_000})
+    for number, subject, predicate, target, datatype, start, end, document, state in rows:
+        literal = None
+        if datatype:
+            # It is seen by exactly those who see its subject and its document.
+            owner = implied(subject)
+            literal = Node(f"{LITERAL}{number}", "literal", target, target, document=document)
+            literal = literal._replace(scope=owner.scope or subject, named_row=owner.named_row)
+        validity = str(start or EARLIEST), str(end or LATEST)
+        link = Link(subject, literal.iri if literal else target, predicate, number, *validity, document)
+        yield FactLink(link, literal, state == "current")
+
+
+def count_changed(tx: Transaction, since: int) -> int:
+    return tx.scalar(select(func.count()).where(facts.c.revision > since)) or 0
+
+
+def newest(tx: Transaction) -> int:
+    return tx.scalar(select(func.max(facts.c.id))) or 0
+
+
+def recorded(tx: Transaction, number: int) -> str:
+    """When that fact was recorded, which tells this ledger from a new or restored one."""
+    return str(tx.scalar(select(facts.c.recorded_at).where(facts.c.id == number)))
+
+
+def sources_naming(tx: Transaction, iris: Iterable[str]) -> set[tuple[str, str | None]]:
+    """Each of the IRIs that a current fact names, with the document that it came from."""
+    queries = (
+        select(end, facts.c.document).where(end.in_(batch), facts.c.state == "current", *more).distinct()
+        for batch in batches(iris)
+        for end, more in ((facts.c.subject, ()), (facts.c.object, (facts.c.datatype.is_(None),)))
+    )
+    return {(iri, document) for query in queries for iri, document in tx.execute(query)}
+
+
+def numbered(tx: Transaction, numbers: Iterable[int]) -> list[Fact]:
+    query = select(*(facts.c[field.name] for field in fields(Fact))).order_by(facts.c.id)
+    return [Fact(*row) for batch in batches(sorted(numbers)) for row in tx.execute(query.where(facts.c.id.in_(batch)))]
