@@ -10,7 +10,7 @@ from typing import Literal
 from datanexus.answer.caller import Caller
 from datanexus.documents.formats import READERS, read_content
 from datanexus.documents.formats.lines import Content
-from datanexus.documents.library import DEFAULT_COLLECTION, shelf_for
+from datanexus.documents.library import DEFAULT_COLLECTION, closed_to, shelf_for
 from datanexus.documents.structure.document import Structure, placed, structure_of
 from datanexus.documents.terms import terms_in
 from datanexus.errors import InputError, ServiceError
@@ -62,19 +62,20 @@ def add(
     structure = structure_of(content, path.stem, stores.settings.documents.identifiers)
     if not structure.passages:
         raise InputError("documents.no_text", file=path)
-    shelf = shelf_for(caller, stores)
-    name = _name(structure, path, list(shelf.edition.documents.values()))
+    with stores.ledger.read() as tx:
+        name = _name(structure, path, tx)
     if fold(name) in beside:
         raise InputError("documents.same_title", file=path, other=beside[fold(name)], name=name)
     passages = list(placed(structure.passages, name))
     links = [*structure.links, *_term_links(passages, ontology)]
     digest = sha256(repr((passages, links, structure.short_names)).encode()).hexdigest()
+    closed = closed_to(caller, stores)
     with stores.ledger.write() as tx:
-        former = [each for each in ledger.listed(tx) if fold(each.name) == fold(name) or _same_file(each, path)]
-        if any(each.name in shelf.edition.documents and each.name not in shelf.documents for each in former):
+        former = list(dict.fromkeys([*ledger.named(tx, name), *_read_from(path, tx)]))
+        if any(fold(stores.settings.documents.collection_of(each.name, each.collection)) in closed for each in former):
             raise InputError("documents.closed", file=path)
         collection = collection or next((each.collection for each in former), content.field or DEFAULT_COLLECTION)
-        if [(each.digest, each.collection) for each in former] == [(digest, collection)]:
+        if [(each.digest, each.collection, each.file) for each in former] == [(digest, collection, str(path))]:
             return Outcome(str(path), "unchanged", name, len(passages))
         for each in former:
             _withdraw(tx, each.name, [passage.id for passage in passages])
@@ -117,20 +118,29 @@ def _withdraw(tx: Transaction, name: str, keep_passages: Sequence[str]) -> None:
     facts.retract_source(tx, name, keep_passages)
 
 
-def _name(structure: Structure, path: Path, held: Sequence[Document]) -> str:
+def _name(structure: Structure, path: Path, tx: Transaction) -> str:
     """A statute replaces its namesake. Any other file does so only if it has taken the place of that one's file."""
-    if structure.kind == "statute":
+    if structure.kind == "statute" or not path.is_absolute():
         return structure.name
-    if own := next((each.name for each in held if _same_file(each, path) and each.kind != "statute"), None):
+    if own := next((each.name for each in _read_from(path, tx) if each.kind != "statute"), None):
         return own
-    taken = {fold(each.name) for each in held if path.is_absolute() and Path(each.file).is_file()}
     longer = ("/".join(path.parts[-depth:]) for depth in range(2, len(path.parts) + 1))
-    return next(name for name in (structure.name, *longer) if fold(name) not in taken)
+    free = (
+        name
+        for name in (structure.name, *longer)
+        if all(_is_gone(Path(each.file)) or each.file == str(path) for each in ledger.named(tx, name))
+    )
+    return next(free, str(path))
 
 
-def _same_file(document: Document, path: Path) -> bool:
+def _is_gone(file: Path) -> bool:
+    """An upload never had a file here, so it is not taken to have moved."""
+    return file.is_absolute() and not file.is_file()
+
+
+def _read_from(path: Path, tx: Transaction) -> list[Document]:
     """Uploads have no folder, and two of one name may be unrelated."""
-    return path.is_absolute() and document.file == str(path)
+    return ledger.read_from(tx, str(path)) if path.is_absolute() else []
 
 
 def _term_links(passages: Sequence[Passage], ontology: Ontology) -> Iterator[Link]:

@@ -196,13 +196,15 @@ def visibility_of(caller: Caller, stores: Stores) -> "Visibility":
     return visibility(stores.shared(LiveOntology).current(), caller)
 
 
+def closed_to(caller: Caller, stores: Stores) -> frozenset[str]:
+    """Folded names of the collections that the caller may not read."""
+    return frozenset(map(fold, visibility_of(caller, stores).hidden_collections if stores.settings.policies else ()))
+
+
 def shelf_for(caller: Caller, stores: Stores) -> Shelf:
     edition = stores.shared(Library).current()
-    hidden: frozenset[str] = frozenset()
-    if edition.documents and stores.settings.policies:
-        hidden = visibility_of(caller, stores).hidden_collections
-    if hidden not in edition.shelves:
-        closed = set(map(fold, hidden))
+    closed = closed_to(caller, stores) if edition.documents else frozenset()
+    if closed not in edition.shelves:
         seen = {name: each for name, each in edition.documents.items() if fold(each.collection) not in closed}
-        edition.shelves[hidden] = Shelf(edition, seen, hidden)
-    return edition.shelves[hidden]
+        edition.shelves[closed] = Shelf(edition, seen, closed)
+    return edition.shelves[closed]

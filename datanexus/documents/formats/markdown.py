@@ -9,7 +9,7 @@ from datanexus.workspace.text import decode
 
 _FRONT_MATTER = re.compile(r"---\r?\n(?=[^\n:]{1,40}:)(.*?)\n---\s*\n", re.DOTALL)
 _PAGE_MARK = re.compile(r"\{(\d{1,6})\}-{10,}")
-_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _RULE = re.compile(r"[-=*_|: ]{3,}")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _MARKUP = re.compile(

@@ -34,11 +34,12 @@ documents = Table(
     Column("name", String, primary_key=True),
     Column("kind", String, nullable=False),
     Column("collection", String, nullable=False),
-    Column("file", String, nullable=False),
+    Column("file", String, nullable=False, index=True),
     Column("passages", Integer, nullable=False),
     Column("digest", String, nullable=False),
     Column("added_at", DateTime, nullable=False),
     Column("short_names", JSON, nullable=False),
+    Column("folded", String, nullable=False, unique=True),
 )
 passages = Table(
     "passages",
@@ -89,7 +90,7 @@ class Definition(NamedTuple):
 
 def store(tx: Transaction, document: Document, parts: Sequence[Passage], made: Sequence[Link]) -> None:
     revisions.bump(tx, TOPIC)
-    tx.execute(insert(documents), vars(document))
+    tx.execute(insert(documents), vars(document) | {"folded": fold(document.name)})
     rows = [
         vars(passage) | {"position": position, "statute": fold(passage.statute)}
         for position, passage in enumerate(parts)
@@ -105,8 +106,16 @@ def remove(tx: Transaction, name: str) -> None:
 
 
 def listed(tx: Transaction) -> list[Document]:
-    rows = tx.execute(select(documents).order_by(documents.c.name))
-    return [Document(**row._asdict() | {"short_names": tuple(row.short_names)}) for row in rows]
+    return _documents(tx)
+
+
+def named(tx: Transaction, name: str) -> list[Document]:
+    """One at most, whatever its case and spacing."""
+    return _documents(tx, documents.c.folded == fold(name))
+
+
+def read_from(tx: Transaction, file: str) -> list[Document]:
+    return _documents(tx, documents.c.file == file)
 
 
 def of_document(tx: Transaction, name: str) -> list[Passage]:
@@ -163,6 +172,11 @@ def links_to(tx: Transaction, statute: str, key: str) -> list[tuple[str, Link]]:
 
 def links_of(tx: Transaction, relation: Relation) -> list[tuple[str, Link]]:
     return _links(tx, links.c.relation == relation)
+
+
+def _documents(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Document]:
+    rows = tx.execute(select(documents).where(*conditions).order_by(documents.c.name))
+    return [Document(*row[:-2], tuple(row.short_names)) for row in rows]
 
 
 def _links(tx: Transaction, *conditions: ColumnElement[bool]) -> list[tuple[str, Link]]:
