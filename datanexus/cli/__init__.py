@@ -5,11 +5,24 @@ from typing import Annotated
 
 import typer
 
-from datanexus.cli import asking, demo, docs, glossary, onboarding, queries, review, serving, templates, triples, users
+from datanexus.cli import (
+    asking,
+    demo,
+    docs,
+    engines,
+    glossary,
+    onboarding,
+    queries,
+    review,
+    serving,
+    templates,
+    triples,
+    users,
+)
 from datanexus.cli.session import run
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for topic in (demo, onboarding, asking, queries, templates, glossary, triples, review, docs, users, serving):
+for topic in (demo, onboarding, asking, queries, templates, glossary, triples, review, docs, users, engines, serving):
     app.add_typer(topic.app)
 
 

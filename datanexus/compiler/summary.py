@@ -109,7 +109,7 @@ def _line_up(
 def _stacked(
     branches: Sequence[_Branch], columns: Sequence[str], flag: str | None, counted: int, draft: Draft
 ) -> exp.Query:
-    """UNION ALL, to be grouped again: unlike a full join on null-safe equality, every engine has it and runs it fast."""
+    """UNION ALL, to be grouped again: unlike a full join on null-safe equality, it is fast on every engine."""
     for branch in branches:
         branch.stage.close()
     wanted = [*columns, *(name for branch in branches for name in branch.totals)]
@@ -146,13 +146,8 @@ def _render(term: Term, stage: Stage, totals: Mapping[Total | Regrouped, str], l
         case Across():
             stage.windowed = True
             partition = [stage[key] for group in term.partition for key in layout[group].names]
-            order = [trees.ordered(stage[layout[group].keys[0]]) for group in term.order]
-            window = trees.window(term.function(this=stage[totals[term.of]]), partition, order)
-            if order:
-                # BigQuery takes NULLS LAST only with a frame of rows.
-                frame = exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING", end="CURRENT ROW")
-                window.set("spec", frame)
-            return window
+            order = [key for group in term.order for key in _by_date(stage, layout[group].keys[0])]
+            return trees.window(term.function(this=stage[totals[term.of]]), partition, order)
         case Calculation(operator="beside"):
             return _render(term.left, stage, totals, layout)
         case Calculation():
@@ -163,3 +158,12 @@ def _render(term: Term, stage: Stage, totals: Mapping[Total | Regrouped, str], l
                 left, exp.Abs(this=right) if term.operator == "/abs" else right, stage.draft.engine
             )
     return trees.number(term)
+
+
+def _by_date(stage: Stage, name: str) -> list[exp.Ordered]:
+    """Facts with no date come last. BigQuery has NULLS LAST, but not in the window of an aggregate."""
+    engine = stage.draft.engine
+    if engine.orders_nulls and engine.dialect != "bigquery":
+        return [trees.ordered(stage[name])]
+    undated = trees.when(trees.is_null(stage[name]), trees.number(1), trees.number(0))
+    return [exp.Ordered(this=key, nulls_first=True) for key in (undated, stage[name])]
