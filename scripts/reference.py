@@ -21,9 +21,9 @@ COMMANDS = """\
 
 This page is generated from `--help` by `make reference`.
 
-`-w WORKSPACE` goes before the command's name, and defaults to the current folder. The exit status is 0 when done, 1 when
-a check failed or a question went unanswered, and 2 on bad input or settings. `--batch FILE` reads JSON Lines and prints
-one JSON line for each, in the same order; a bad line gets an error line in its place.
+`-w WORKSPACE` goes before the command's name, and defaults to the current folder. The exit status is 0 when done,
+1 when a check failed or a question went unanswered, and 2 on bad input or settings. `--batch FILE` reads JSON Lines
+and prints one JSON line for each, in the same order; a bad line gets an error line in its place.
 """
 SETTINGS = """\
 # Settings
@@ -87,9 +87,10 @@ def _default(field: FieldInfo) -> str:
         return "required"
     value = field.get_default(call_default_factory=True)
     value = value.get_secret_value() if isinstance(value, SecretStr) else value
-    if value in (None, (), {}) or isinstance(value, BaseModel):
+    if value in (None, (), {}, frozenset()) or isinstance(value, BaseModel):
         return ""
-    return f"`{value if isinstance(value, str) else to_json(sorted(value) if isinstance(value, frozenset) else value).decode()}`"
+    value = sorted(value) if isinstance(value, frozenset) else value
+    return f"`{value if isinstance(value, str) else to_json(value).decode()}`"
 
 
 if __name__ == "__main__":

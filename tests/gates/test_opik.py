@@ -5,6 +5,7 @@ import json
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 from threading import Thread
 from types import SimpleNamespace
 
@@ -38,6 +39,14 @@ def server(monkeypatch):
     double = SimpleNamespace(requests=[], items=[], failure=None)
 
     def reply(path, body):
+        if path == "is-alive/ver":
+            return json.dumps({"version": version("opik")})
+        if path == f"datasets/{DATASET}/versions":
+            return types.DatasetVersionPagePublic(
+                content=[types.DatasetVersionPublic(version_hash="v1")]
+            ).model_dump_json()
+        if path.count("/") == 1 and path.startswith("experiments/"):
+            return types.ExperimentPublic(id=path.partition("/")[2], name="run", dataset_name="cases").model_dump_json()
         if path == "datasets/retrieve":
             return types.DatasetPublic(id=DATASET, name="cases").model_dump_json()
         if path == "datasets/items":
@@ -50,7 +59,7 @@ def server(monkeypatch):
         return None
 
     async def answer(request):
-        path, raw = request.path_params["path"].strip("/"), await request.body()
+        path, raw = request.path_params["path"].removeprefix("v1/private/").strip("/"), await request.body()
         if path.startswith("otel/"):
             return Response()
         body = json.loads(gzip.decompress(raw) if "content-encoding" in request.headers else raw or b"{}")
@@ -66,7 +75,7 @@ def server(monkeypatch):
             else Response(None, 204)
         )
 
-    app = Starlette(routes=[Route("/api/v1/private/{path:path}", answer, methods=["GET", "POST", "PUT"])])
+    app = Starlette(routes=[Route("/api/{path:path}", answer, methods=["GET", "POST", "PUT"])])
     running = uvicorn.Server(uvicorn.Config(app, log_level="error"))
     with socket.create_server(("127.0.0.1", 0)) as listening:
         double.port = listening.getsockname()[1]
