@@ -48,7 +48,8 @@ def chat(context: typer.Context, today: Today = None, user: As = None, area: Are
 
     with opened(context, user) as nexus:
         print(say("cli.welcome", nexus.stores.settings.language))
-        conversation, options = None, {}
+        conversation: str | None = None
+        options: dict[str, str] = {}
         while (line := _prompt()) is not None:
             try:
                 answer = nexus.ask(options.get(line, line), today, conversation=conversation, area=area)

@@ -7,18 +7,22 @@ from datetime import datetime
 
 from datanexus import documents
 from datanexus.answer.caller import OPERATOR
+from datanexus.catalog.impact import vet
 from datanexus.enforcer import upkeep
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.staleness import is_in_step, mark_in_step
 from datanexus.errors import InputError, NotFoundError
+from datanexus.nexus.asking import AskingDesk
 from datanexus.nexus.desk import Desk
 from datanexus.ontology import Ontology
+from datanexus.ontology.edits import Edit
 from datanexus.ontology.proposal import ProposalKind
 from datanexus.ontology.term import Term
 from datanexus.review import recording
 from datanexus.review.rulings import Decision, rule
 from datanexus.stores.ledger import audit, queue
 from datanexus.stores.ledger.queue import Item, State
+from datanexus.stores.warehouse.loosening import require_no_looser
 from datanexus.workspace.live import LiveOntology
 
 
@@ -69,7 +73,7 @@ class ReviewDesk(Desk):
             items = [self._visible(recording.undecided(tx, decision.item)) for decision in decisions]
         rulings = [rule(*pair, before, self.stores, self.caller) for pair in zip(decisions, items, strict=True)]
         made = [edit for ruling in rulings for edit in ruling.edits]
-        after = self.stores.shared(LiveOntology).trial(made) if made else before
+        after = self.vetted(made) if made else before
         with ledger.write() as tx:
             for ruling in rulings:
                 recording.record(tx, ruling, steward)
@@ -83,6 +87,7 @@ class ReviewDesk(Desk):
         """Opens the item again, and takes back its edits and the facts that it let in."""
         item = self.item(item_id)
         after = self.stores.shared(LiveOntology).without(recording.origin(item_id))
+        require_no_looser(self.ontology, after, self.caller)
         with self.stores.ledger.write() as tx:
             recording.take_back(tx, item, self.caller.name)
             upkeep.follow_undo(tx, item, self._meanings(after), self.caller.name)
@@ -118,6 +123,11 @@ class ReviewDesk(Desk):
             with self.stores.ledger.write() as tx:
                 count += len(queue.propose(tx, proposals))
         return count
+
+    def vetted(self, edits: Sequence[Edit]) -> Ontology:
+        """The ontology after the edits, unless they would break it or show the caller more than now."""
+        require_no_looser(self.ontology, self.stores.shared(LiveOntology).trial(edits), self.caller)
+        return vet(edits, self.stores, AskingDesk(self.stores, self.caller).under, self.caller)
 
     def _may_see(self, item: Item) -> bool:
         quoted = item.proposal.detail.get("documents")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from datanexus.answer.caller import OPERATOR
 from datanexus.nexus.desk import Desk
+from datanexus.nexus.review import ReviewDesk
 from datanexus.ontology import Ontology
 from datanexus.ontology.proposal import Proposal
 from datanexus.review import recording
@@ -11,7 +12,6 @@ from datanexus.review.rulings import Ruling
 from datanexus.review.teaching import named_term, synonym
 from datanexus.router import classify
 from datanexus.stores.ledger import questions, queue
-from datanexus.workspace.live import LiveOntology
 
 EXAMPLES = 3
 RETRIED = 500
@@ -49,7 +49,7 @@ class WordDesk(Desk):
         self.caller.require("steward")
         meant = named_term(term, self.ontology)
         edit, label = synonym(word, meant), meant.label(self.stores.settings.language)
-        asked, fixed = self._retry(word, self.stores.shared(LiveOntology).trial([edit]))
+        asked, fixed = self._retry(word, ReviewDesk(self.stores, self.caller).vetted([edit]))
         if dry_run:
             return Taught(word, label, asked, fixed, None)
         proposal = Proposal("word", f"{word} {meant.iri}", f"{word} → {label}", edits=(edit,), weight=asked)

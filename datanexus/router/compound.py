@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from datanexus.answer import Answer, Reason, Usage
 from datanexus.language.labels import find_labels, longest
@@ -96,7 +97,7 @@ def _joined(parts: Parts, case: Case) -> Answer:
         return answers[0][1]
     missing = [say("router.part_missing", language, part=text, cause=a.text) for text, a in answers if a not in good]
     lead = next((answer for answer in good if answer.route == "GOVERNED_SQL"), good[0])
-    gathered = {
+    gathered: dict[str, Any] = {
         name: tuple(dict.fromkeys(item for answer in good for item in getattr(answer, name)))
         for name in ("terms", "citations", "conflicts", "notes")
     }

@@ -1,6 +1,7 @@
 """Each way of answering a single question, in the order in which they are tried."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from datanexus import cypher, documents
 from datanexus.answer import Answer
@@ -11,6 +12,10 @@ from datanexus.reader.reading import Declined, Understood, Unread, read
 from datanexus.router import governed, unanswered
 from datanexus.router.choice import Choice
 from datanexus.stores import Stores
+
+if TYPE_CHECKING:
+    from datanexus.documents.findings import Findings
+    from datanexus.documents.reading.matches import Match
 
 GUESS = 0.5
 """The confidence of a route that was chosen without the whole question being understood."""
@@ -32,11 +37,11 @@ class Case:
         return cypher.match(*self.given) if "graph" in self.sources else None
 
     @cached_property
-    def reference(self) -> "documents.Match | None":
+    def reference(self) -> "Match | None":
         return documents.match(*self.given) if "documents" in self.sources else None
 
     @cached_property
-    def findings(self) -> "documents.Findings | None":
+    def findings(self) -> "Findings | None":
         return documents.search(*self.given, restate=False) if "documents" in self.sources else None
 
     @property
@@ -46,10 +51,9 @@ class Case:
 
 def verified_question(case: Case) -> Choice | None:
     """First, so that a steward's correction overrules every other reading."""
-    match = verified.match(*case.given) if "ontology" in case.sources else None
-    return match and Choice(
-        "GOVERNED_SQL", "VERIFIED_QUESTION", 1.0, partial(verified.answer, match, *case.given), match
-    )
+    if "ontology" not in case.sources or not (match := verified.match(*case.given)):
+        return None
+    return Choice("GOVERNED_SQL", "VERIFIED_QUESTION", 1.0, partial(verified.answer, match, *case.given), match)
 
 
 def exact_reference(case: Case) -> Choice | None:
