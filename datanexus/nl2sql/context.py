@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from functools import cache
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
 from sqlglot import exp
@@ -11,7 +12,7 @@ from datanexus.answer.question import Question
 from datanexus.nl2sql.examples import Example, examples_for
 from datanexus.nl2sql.probes import Probes
 from datanexus.nl2sql.retrieval import LEADING, homes, ranked_entities, ranked_tables
-from datanexus.nl2sql.tables import MAX_CODES, MAX_COLUMNS, Describer, code_labels
+from datanexus.nl2sql.tables import MAX_CODES, MAX_COLUMNS, Describer, TermsOn, code_labels
 from datanexus.ontology import Ontology
 from datanexus.reader.hints import Hints, hints
 from datanexus.reader.values import StoredValue, Values
@@ -20,11 +21,15 @@ from datanexus.stores.model import estimate_tokens
 from datanexus.stores.model.repair import DECLINING
 from datanexus.stores.warehouse.visibility import visibility
 
-MAX_PROMPT_TOKENS = 5500
+MAX_PROMPT_TOKENS = 5800
 MAX_NOTE_TOKENS = 800
 MAX_EARLIER_QUESTIONS = 3
 MAX_SENSES = 12
 MAX_DEFINITION_CHARACTERS = 300
+IN_FULL = 6
+
+Blocks = dict[str, list[str]]
+"""For each entity, its DDL and then its definitions."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def context_of(question: Question, ontology: Ontology, stores: Stores) -> Contex
     asked = "\n".join([*(f"Earlier question: {text}" for text in earlier), f"Question: {question.text}"])
     fixed = "".join([instructions, asked, *(each.question + each.sql for each in examples)])
     room = MAX_PROMPT_TOKENS - MAX_NOTE_TOKENS - estimate_tokens(fixed)
-    blocks = _fitting(ranked, describer, room, lambda name: [describer.ddl(name), *describer.definitions(name)])
+    blocks = _described(ranked, describer, room)
     leading = [name for name in ranked if name in blocks][:LEADING]
     notes = [
         f"Today is {question.today}.",
@@ -67,22 +72,40 @@ def plain_context(question: Question, ontology: Ontology, stores: Stores) -> Con
     """What Vanna has without an ontology: bare DDL, under its own instructions."""
     describer = Describer(ontology, visibility(ontology, question.caller), question.language, ())
     ranked = ranked_tables(question.text, ontology)
-    blocks = _fitting(ranked, describer, MAX_PROMPT_TOKENS, lambda name: [describer.bare_ddl(name)])
+    blocks = _fitting(_visible(ranked, describer), MAX_PROMPT_TOKENS, lambda name: [describer.bare_ddl(name)])
     return Context(None, [*blocks], [block[0] for block in blocks.values()], (), (), question.text)
 
 
-def _fitting(
-    ranked: Sequence[str], describer: Describer, room: int, describe: Callable[[str], list[str]]
-) -> dict[str, list[str]]:
-    """The best tables that fit, in an order that no question changes. A small schema is thus always the same text."""
-    blocks: dict[str, list[str]] = {}
-    for name in chain(ranked, describer.ontology.bindings.entities):
-        if name not in blocks and not describer.seen.hides(name):
-            block = describe(name)
-            room -= estimate_tokens("\n\n".join([*block, ""]))
-            if room < 0:
-                break
-            blocks[name] = block
+def _described(ranked: Sequence[str], describer: Describer, room: int) -> Blocks:
+    """Every table in full if all fit. Otherwise the best in full, and bare DDL for as many more as there is room for."""
+
+    @cache
+    def full(name: str) -> list[str]:
+        return [describer.ddl(name), *describer.definitions(name)]
+
+    visible = _visible(ranked, describer)
+    if len(blocks := _fitting(visible, room, full)) == len(visible):
+        return blocks
+    # A bare table would leave its metrics and segments untold, and the model would make up its own.
+    governed = describer.ontology.derived(TermsOn).entity.keys()
+    best = {*visible[:IN_FULL], *governed}
+    return _fitting(visible, room, lambda name: full(name) if name in best else [describer.bare_ddl(name)])
+
+
+def _visible(ranked: Sequence[str], describer: Describer) -> list[str]:
+    names = dict.fromkeys(chain(ranked, describer.ontology.bindings.entities))
+    return list(filterfalse(describer.seen.hides, names))
+
+
+def _fitting(names: Sequence[str], room: int, describe: Callable[[str], list[str]]) -> Blocks:
+    """The first that fit, in an order that no question changes. A small schema is thus always the same text."""
+    blocks: Blocks = {}
+    for name in names:
+        block = describe(name)
+        room -= estimate_tokens("\n\n".join([*block, ""]))
+        if room < 0 and blocks:
+            break
+        blocks[name] = block
     return dict(sorted(blocks.items()))
 
 

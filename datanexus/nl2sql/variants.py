@@ -31,6 +31,7 @@ DAY = timedelta(days=1)
 _STRING = re.compile(r"'((?:[^']|'')+)'")
 _PARTICLE = re.compile(r"^(은|는|이|가|을|를|과|와|으로|로)(?![가-힣])")
 _AFTER_VOWEL = {"은": "는", "이": "가", "을": "를", "과": "와", "으로": "로"}
+_CLOCK = re.compile(r"\b(current_(date|timestamp)|sysdate|(now|today|curdate|getdate)\s*\()|'now'", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d[\d.]*\d|-?\d")
 
 Shape = tuple[str, ...]
@@ -71,7 +72,9 @@ def variant_of(question: Question, ontology: Ontology, stores: Stores) -> tuple[
                 yield verified, before, slots
 
     fresh = (each for each in candidates() if periods or not _speaks_of_its_day(each[0], question.today))
-    filled = ((verified, _filled(verified, before, now, ontology)) for verified, before, now in fresh)
+    filled = (
+        (each, _filled(each, _by_clock(each, before, question, ontology), now, ontology)) for each, before, now in fresh
+    )
     return next(((verified, sql) for verified, sql in filled if sql), None)
 
 
@@ -102,6 +105,18 @@ def _speaks_of_its_day(verified: VerifiedQuestion, today: date) -> bool:
     return dated and verified.asked_on not in (None, today) and "unasked_filter" not in verified.waived
 
 
+def _by_clock(
+    verified: VerifiedQuestion, slots: list[Slot], question: Question, ontology: Ontology
+) -> list[Slot] | None:
+    """SQL that reads the database's clock means its periods as of now, and cannot answer as of another day."""
+    if not _CLOCK.search(verified.sql):
+        return slots
+    if question.today != ontology.settings.today():
+        return None
+    current = {each.start: each for each in _periods(verified.question, question.today, ontology)}
+    return [current.get(each.start, each) for each in slots]
+
+
 def _spans(words: str, text: str) -> list[tuple[int, int]]:
     pattern = rf"(?<![A-Za-z0-9]){re.escape(words)}(?![A-Za-z0-9])"
     return [found.span() for found in re.finditer(pattern, text, re.IGNORECASE)]
@@ -120,9 +135,9 @@ def _named_values(question: Question, ontology: Ontology, stores: Stores) -> lis
     return [Slot(*span, held) for text, held in senses.items() for span in _spans(text, question.text)]
 
 
-def _filled(verified: VerifiedQuestion, before: list[Slot], now: list[Slot], ontology: Ontology) -> str | None:
+def _filled(verified: VerifiedQuestion, before: list[Slot] | None, now: list[Slot], ontology: Ontology) -> str | None:
     """None unless each change has one certain place in the SQL."""
-    if len(before) != len(now):
+    if before is None or len(before) != len(now):
         return None
     pairs = [(old.filling, new.filling) for old, new in zip(before, now, strict=True)]
     if all(old == new for old, new in pairs):
