@@ -50,8 +50,9 @@ def answer(matched: Match, question: Question, ontology: Ontology, stores: Store
 
 def _first_to_find(template: Template, matched: Match, visit: Visit) -> tuple[Statement, dict[str, Hashable], Found]:
     last = None
-    for arguments in dict.fromkeys([matched.arguments + matched.preferred, matched.arguments]):
-        values = completed(template, dict(arguments), visit.ontology, visit.stores, visit.question.caller)
+    for kept in range(len(matched.preferred), -1, -1):
+        arguments = dict(matched.arguments + matched.preferred[:kept])
+        values = completed(template, arguments, visit.ontology, visit.stores, visit.question.caller)
         for statement in template.statements:
             if statement.parameters <= values.keys():
                 visit.question.progress("query", template.id)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from datanexus.cypher import words
 from datanexus.cypher.phrasing import Choice, Run, Slot
 from datanexus.cypher.relations import Relation
 from datanexus.cypher.spans import Span, Spans
@@ -80,6 +81,8 @@ class Fitting:
             case "term":
                 for span in spans.terms.get(at, ()):
                     assert isinstance(span.value, tuple)
+                    if slot.name == "kind" and spans.text.key[at : span.end] in words.keys("no_kind"):
+                        continue
                     terms = [term for term in map(ontology.term, span.value) if _is(term, slot.qualifier, ontology)]
                     if iris := [term.iri for term in terms if not term.deprecated] or [term.iri for term in terms]:
                         yield span._replace(value=tuple(iris))

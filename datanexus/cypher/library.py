@@ -8,11 +8,13 @@ from pathlib import Path
 from time import monotonic
 
 from datanexus.cypher import words
+from datanexus.cypher.relations import relation_of
 from datanexus.cypher.template import Phrasing, Template, read_template
 from datanexus.errors import InputError, NotFoundError, Problem, ProblemsError
 from datanexus.language.phrases import Phrases
 from datanexus.language.text import key
 from datanexus.messages import Message
+from datanexus.ontology import Ontology
 from datanexus.stores import Stores
 from datanexus.workspace.live import LOOK_EVERY_SECONDS
 
@@ -55,16 +57,14 @@ class Library:
     def __init__(self, stores: Stores) -> None:
         self._folder = stores.root / FOLDER
         self._stamps = self._look()
-        self._templates = _load(self._stamps)
+        self._templates = _logged(_load(self._stamps))
         self._next_look = monotonic() + LOOK_EVERY_SECONDS
 
     def current(self, *, fresh: bool = False) -> Templates:
         if fresh or monotonic() >= self._next_look:
             self._next_look = monotonic() + LOOK_EVERY_SECONDS
             if (stamps := self._look()) != self._stamps:
-                self._templates, self._stamps = _load(stamps), stamps
-                for problem in self._templates.problems:
-                    log.warning("%s", problem.text())
+                self._templates, self._stamps = _logged(_load(stamps)), stamps
         return self._templates
 
     def _look(self) -> dict[Path, tuple[int, int]]:
@@ -72,9 +72,28 @@ class Library:
         return {path: (stat.st_mtime_ns, stat.st_size) for path, stat in stats}
 
 
+def template_problems(root: Path, ontology: Ontology) -> list[Problem]:
+    """All that is wrong with the workspace's own templates, short of running them."""
+    templates = _load(_files(root / FOLDER))
+    problems = list(templates.problems)
+    for template in templates.by_id.values():
+        for link in (link for statement in template.statements for link in statement.links):
+            try:
+                relation_of([name for name in link.types if not name.startswith("$")], ontology)
+            except InputError as error:
+                problems.append(Problem(error.message, template.file))
+    return list(dict.fromkeys(problems))
+
+
 def _files(folder: Path) -> Iterator[Path]:
     listed = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
     return filter(Path.is_file, listed)
+
+
+def _logged(templates: Templates) -> Templates:
+    for problem in templates.problems:
+        log.warning("%s", problem.text())
+    return templates
 
 
 @cache

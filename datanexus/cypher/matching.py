@@ -59,8 +59,8 @@ def match(question: Question, ontology: Ontology, stores: Stores) -> Match | Non
     templates = stores.shared(Library).current()
     spans = Spans(question, ontology, templates)
     possible = templates.possible(spans.held)
-    if fit := min(_fits(spans, possible, templates, guessing=False), key=Fit.rank, default=None):
-        return _matched(fit, spans, stores)
+    if fits := sorted(_fits(spans, possible, templates, guessing=False), key=Fit.rank):
+        return _softened(_matched(fits[0], spans, stores), fits)
     guesses = sorted(_fits(spans, possible, templates, guessing=True), key=Fit.rank)
     return _guessed(guesses, spans, stores) or _followed_up(spans, stores)
 
@@ -92,6 +92,17 @@ def _matched(fit: Fit, spans: Spans, stores: Stores) -> Match | None:
         values[each.name] = iris[0]
     preferred = typed(template, group.prefer, ontology, stores, spans.question.caller)
     return Match(template.id, confidence, frozen(values), frozen(preferred))
+
+
+def _softened(matched: Match | None, fits: list[Fit]) -> Match | None:
+    """A word such as "team" narrows the answer if it is a class that finds something, and else is just a word."""
+    best, *others = fits
+    rest = tuple(each for each in best.filled if each.name != "kind")
+    if not matched or rest == best.filled or not any((x.template, x.filled) == (best.template, rest) for x in others):
+        return matched
+    arguments = dict(matched.arguments)
+    kind = [("kind", arguments.pop("kind"))] if "kind" in arguments else []
+    return replace(matched, arguments=frozen(arguments), preferred=(*matched.preferred, *kind))
 
 
 def _guessed(fits: list[Fit], spans: Spans, stores: Stores) -> Match | None:

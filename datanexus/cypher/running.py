@@ -15,6 +15,7 @@ from datanexus.ontology import Ontology
 from datanexus.stores import Stores
 from datanexus.stores.graph import Graph
 from datanexus.stores.graph.elements import STRUCTURAL, Node, Path, row_scope
+from datanexus.stores.tracing import span
 from datanexus.stores.warehouse.visibility import visibility
 
 MAX_DEPTH = 50
@@ -73,7 +74,8 @@ class Visit:
         # Ladybug cannot tell the type of an empty list, and no IRI or document is called "-".
         given |= {f"nexus_{name}": sorted(each) or ["-"] for name, each in self.hidden._asdict().items()}
         used = {name: value for name, value in given.items() if f"${name}" in cypher}
-        columns, rows = graph.read(cypher, used, self.ontology, limit)
+        with span("query", input=cypher):
+            columns, rows = graph.read(cypher, used, self.ontology, limit)
         return Found(cypher, [name.replace("`", "") for name in columns], rows, [], followed)
 
     def _relation(self, types: tuple[str, ...], values: Mapping[str, Hashable]) -> Relation:

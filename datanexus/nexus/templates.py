@@ -47,9 +47,9 @@ class TemplateDesk(Desk):
     def check(self) -> builtins.list[Problem]:
         """Why files are left out, and which of the workspace's own examples fail."""
         self.caller.require("steward")
-        templates = self._templates
-        own = filter(_is_own, templates.by_id.values())
-        return [*templates.problems, *(Problem(why, each.file) for each in own for why in self.failures(each.id))]
+        own = filter(_is_own, self._templates.by_id.values())
+        failing = (Problem(why, each.file) for each in own for why in self.failures(each.id))
+        return list(dict.fromkeys([*cypher.template_problems(self.stores.root, self.ontology), *failing]))
 
     def failures(self, template_id: str) -> Iterator[Message]:
         """What goes wrong when the template's example is asked."""
