@@ -16,7 +16,7 @@ demo: $(SETUP)
 	$(BIN)/datanexus demo .
 
 test: $(SETUP)
-	$(BIN)/pytest -n auto -m "not (browser or engines or metricflow or model or opik or trino)" $(PYTEST_FLAGS)
+	$(BIN)/pytest -n auto -m "not (actions or browser or engines or metricflow or model or opik or trino)" $(PYTEST_FLAGS)
 
 lint: $(SETUP)
 	$(BIN)/ruff check .

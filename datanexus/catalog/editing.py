@@ -1,17 +1,23 @@
 """What a steward wants a term or a binding to become, as the edits that bring it about."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from datanexus.catalog.browsing import Name
-from datanexus.errors import InputError, NotFoundError
+from sqlglot import exp
+
+from datanexus.catalog.browsing import Name, binding_of
+from datanexus.compiler.expressions import parse_expression
+from datanexus.errors import AccessError, InputError, NotFoundError
 from datanexus.messages import language_of
+from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.bindings import Relationship
 from datanexus.ontology.edits import AmendTerm, Edit, PutBinding
 from datanexus.ontology.term import Label, Link, Note, Term, concept, iri_safe
 from datanexus.review.teaching import named_term
+from datanexus.settings.warehouse import dialect_of
 from datanexus.workspace.assembly import Assembled
 from datanexus.workspace.contents import BINDINGS
 from datanexus.workspace.merging import merged
@@ -50,6 +56,23 @@ def drafted(drafts: Iterable[Draft], state: Assembled) -> list[Edit]:
     ]
 
 
+def refuse_subqueries(drafts: Iterable[Draft], ontology: Ontology) -> None:
+    """The gate trusts the bindings' SQL, so a new subquery could read a table that no policy covers."""
+    dialect = dialect_of(ontology.settings.database)
+    for draft in (each for each in drafts if isinstance(each, BindingDraft)):
+        body, old = draft.body or {}, binding_of(draft.key, ontology.bindings) or {}
+        for key in ("sql", "where"):
+            is_new = isinstance(body.get(key), str) and any(body.get(x) != old.get(x) for x in (key, "entity"))
+            with suppress(InputError):
+                if is_new and any(map(_reads_a_table, parse_expression(body[key], dialect).walk())):
+                    raise AccessError("glossary.subquery", name=draft.key)
+
+
+def _reads_a_table(node: exp.Expr) -> bool:
+    """SQLite takes `x IN table` for a subquery."""
+    return isinstance(node, exp.Query | exp.Table) or (isinstance(node, exp.In) and bool(node.args.get("field")))
+
+
 def _binding_edits(draft: BindingDraft) -> Iterator[PutBinding]:
     if draft.section not in ("metrics", "segments", "relationships", "values"):
         raise InputError("glossary.bad_path", path=draft.section)
@@ -86,6 +109,9 @@ def _wanted(iri: str, draft: TermDraft, state: Assembled) -> Term:
     labels = [Label(text, _language(x, stated), x.kind) for x in draft.labels or () if (text := x.text.strip())]
     if draft.labels is not None and not any(label.kind == "pref" for label in labels):
         raise InputError("glossary.needs_label", term=draft.term)
+    preferred = {label.language: label.text for label in labels if label.kind == "pref"}
+    if rival := next((x.text for x in labels if x.kind == "pref" and x.text != preferred[x.language]), None):
+        raise InputError("shapes.two_preferred_labels", term=draft.term, value=rival)
     notes = [Note(v.DEFINITION, text.strip(), tag.lower()) for tag, text in (draft.definitions or {}).items()]
     links = [
         Link(predicate, name if (predicate, name) in stated.links else named_term(name, ontology).iri)

@@ -23,6 +23,7 @@ from datanexus.ontology.edits import Edit
 from datanexus.ontology.term import Term
 from datanexus.stores import Stores
 from datanexus.stores.ledger import facts
+from datanexus.stores.warehouse.loosening import require_no_looser
 from datanexus.workspace.live import LiveOntology
 
 SHOWN_ROWS = 10
@@ -61,6 +62,8 @@ def vet(edits: Iterable[Edit], stores: Stores, under: Under, caller: Caller) -> 
     """The ontology that the edits would give. Raises if they break a binding, a shape or a Critical question."""
     state = stores.shared(LiveOntology).snapshot()
     after, problems = tried(state, edits)
+    if not problems:
+        require_no_looser(state.ontology, after.ontology, caller)
     if problems := problems or critical_failures(state.ontology, after.ontology, stores, under, caller):
         raise ProblemsError(problems)
     return after.ontology
@@ -70,6 +73,8 @@ def impact(
     before: Ontology, after: Ontology, known: Sequence[Problem], stores: Stores, under: Under, caller: Caller
 ) -> tuple[Impact, list[Problem]]:
     """With what it breaks. If that is already `known`, no numbers are compared, as `after` could not serve."""
+    if not known:
+        require_no_looser(before, after, caller)
     change, language = between(before, after), before.settings.language
     terms = tuple(dict.fromkeys([*change.terms, *change.subtree, *_rebound(before, after)]))
     touched = frozenset(terms)

@@ -10,7 +10,7 @@ from datanexus.catalog import browsing, history
 from datanexus.catalog.breakage import breakage, tried
 from datanexus.catalog.browsing import Article, Branch, Entry, Neighbourhood
 from datanexus.catalog.datahub.syncing import edits_for
-from datanexus.catalog.editing import Draft, drafted
+from datanexus.catalog.editing import Draft, drafted, refuse_subqueries
 from datanexus.catalog.exchange.exporting import exported
 from datanexus.catalog.exchange.importing import ImportConflict, plan_import
 from datanexus.catalog.history import EditRecord, Unsaved
@@ -26,6 +26,7 @@ from datanexus.review.teaching import named_term
 from datanexus.skos.coverage import Coverage, coverage
 from datanexus.stores.datahub.changes import changes_in
 from datanexus.stores.ledger import audit, edits, queue
+from datanexus.stores.warehouse.loosening import require_no_looser
 from datanexus.workspace import saving
 from datanexus.workspace.assembly import draft
 from datanexus.workspace.contents import read_contents
@@ -77,14 +78,14 @@ class GlossaryDesk(DataHubDesk):
 
     def preview(self, drafts: Sequence[Draft]) -> Impact:
         state = self._state()
-        return self._impact_of(drafted(drafts, state), state)[0]
+        return self._impact_of(self._drafted(drafts, state), state)[0]
 
     def edit(self, drafts: Sequence[Draft], revision: int | None = None) -> Impact:
         """With a preview's `revision`, saves only if nobody has edited since."""
         state = self._state()
         if revision not in (None, state.revision):
             raise ConflictError("glossary.changed_meanwhile")
-        made = drafted(drafts, state)
+        made = self._drafted(drafts, state)
         found, problems = self._impact_of(made, state)
         if problems:
             raise ProblemsError(problems)
@@ -103,6 +104,7 @@ class GlossaryDesk(DataHubDesk):
             raise NotFoundError("glossary.no_such_origin", origin=origin)
         if not state.edit_problems:
             after = self.stores.shared(LiveOntology).without(origin)
+            require_no_looser(state.ontology, after, self.caller)
             if problems := critical_failures(state.ontology, after, self.stores, self._under, self.caller):
                 raise ProblemsError(problems)
         with self.stores.ledger.write() as tx:
@@ -149,6 +151,11 @@ class GlossaryDesk(DataHubDesk):
     def impact_of_events(self, events: Iterable[Any]) -> Impact:
         state = self._state()
         return self._impact_of(edits_for(self.stores, changes_in(events), state), state)[0]
+
+    def _drafted(self, drafts: Sequence[Draft], state: Snapshot) -> list[Edit]:
+        if self.caller.role != "admin":
+            refuse_subqueries(drafts, state.ontology)
+        return drafted(drafts, state)
 
     def _impact_of(self, made: Sequence[Edit], state: Snapshot) -> tuple[Impact, list[Problem]]:
         after, known = tried(state, made)

@@ -2,14 +2,16 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.predicates import BUILT_IN
 from datanexus.ontology.term import Term, id_of
 
+Node = TypeVar("Node", bound=Hashable)
 Index = Mapping[str, tuple[str, ...]]
 Keys = Callable[[Term], Iterable[str]]
 
@@ -166,9 +168,9 @@ def with_blank_nodes(iris: Iterable[str], described: Mapping[str, Term]) -> list
     return found
 
 
-def reachable(start: str, step: Callable[[str], Iterable[str]]) -> list[str]:
+def reachable(start: Node, step: Callable[[Node], Iterable[Node]]) -> list[Node]:
     """Everything that one or more steps lead to, nearest first. A cycle leads back to `start`."""
-    found: dict[str, None] = {}
+    found: dict[Node, None] = {}
     frontier = [start]
     for node in frontier:
         for neighbour in step(node):

@@ -61,7 +61,9 @@ class Term:
         predicates = [link.predicate for link in self.links]
         if any(each.startswith(v.SHACL) for each in predicates):
             return False
-        return any(each.startswith(v.TERM) or each in (v.IS_A, v.RELATED_TO) for each in (self.iri, *predicates))
+        return self.iri.startswith(v.TERM) or any(
+            x.startswith(v.TERM) or x in (v.IS_A, v.RELATED_TO) for x in predicates
+        )
 
     def label(self, language: str) -> str:
         """The name to show: the preferred label in that language, or the nearest thing to it."""

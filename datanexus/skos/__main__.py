@@ -6,29 +6,24 @@ from typing import Annotated
 
 import typer
 
-from datanexus.cli.session import Json, print_json, printable, run, tell
+from datanexus.cli.gates import gate_app
+from datanexus.cli.session import Json, print_json, printable, run, tell, workspace
 from datanexus.nexus import Nexus
 
 SHOWN_OF_A_KIND = 10
-Workspace = Annotated[Path | None, typer.Option("--workspace", "-w", help="The workspace's folder.")]
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-
-@app.callback()
-def skos(workspace: Workspace = None) -> None:
-    """Checks on the glossary."""
+app = gate_app("Checks on the glossary.")
 
 
 @app.command()
 def validate(
     context: typer.Context,
     coverage_threshold: Annotated[float, typer.Option(min=0, max=1)] = 0.95,
-    workspace: Workspace = None,
+    folder: Annotated[Path | None, typer.Option("--workspace", "-w", help="The workspace's folder.")] = None,
     as_json: Json = False,
 ) -> None:
     """Check the SHACL shapes, and the share of the glossary's statements that map to SKOS."""
-    with Nexus.open(workspace or context.find_root().params["workspace"] or ".") as nexus:
+    with Nexus.open(folder or workspace(context)) as nexus:
         problems, coverage = nexus.glossary.problems(), nexus.glossary.coverage()
     errors = [each for each in problems if each.severity == "error"]
     passed = not errors and coverage.share >= coverage_threshold

@@ -95,7 +95,9 @@ def _workbook(raw: bytes, path: Path) -> list[Sheet]:
     refuse_zip_bomb(raw, path)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        found = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        found = [
+            book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods") for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError("files.unreadable", file=path, cause=error) from None
     sheets = []

@@ -55,12 +55,21 @@ def did_you_mean(name: str, known: Sequence[str]) -> Message | None:
     return Message("workspace.did_you_mean", {"name": best[0]}) if best else None
 
 
+class _Loader(yaml.CSafeLoader):
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        """PyYAML lets a value such as 2026-13-45 raise an error that has no line."""
+        try:
+            return super().construct_object(node, deep)
+        except (ValueError, KeyError, AttributeError) as error:
+            raise yaml.MarkedYAMLError(problem=str(error), problem_mark=node.start_mark) from None
+
+
 def read_yaml(path: Path, name: str | None = None) -> YamlFile:
     name = name or str(path)
     text = read_text(path)
     try:
         _refuse_oversize(text, name)
-        loader = yaml.CSafeLoader(text)
+        loader = _Loader(text)
         root = loader.get_single_node()
         if root is None:
             return YamlFile(name)

@@ -44,7 +44,7 @@ class Import:
 
 
 def plan_import(path: Path, state: Assembled, *, overwrite: bool) -> Import:
-    """The file becomes a source of its own. With `overwrite`, what an earlier file of that name had and it lacks goes."""
+    """The file becomes a source of its own. With `overwrite`, it replaces an earlier file of that name."""
     incoming, warnings = _read(path, state.ontology.glossary)
     source = "import-" + re.sub(r"[^\w\-]+", "-", path.stem.lower())[:80]
     earlier = state.contents.sources.get(source, {})

@@ -1,4 +1,4 @@
-"""DataHub's business-glossary YAML, read by DataHub's own ingestion code, so that each term gets the URN it has there."""
+"""DataHub's business-glossary YAML, read by DataHub's own code, so that each term gets the URN it has there."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,11 @@ from datahub.metadata.schema_classes import MetadataChangeEventClass
 
 from datanexus.stores.datahub import ASPECTS, Entities, entity_type
 
-BusinessGlossary = source.BusinessGlossaryConfig
+
+class BusinessGlossary(source.BusinessGlossaryConfig):
+    """DataHub's ingestion demands owners, which some of its own examples lack and no answer needs."""
+
+    owners: source.OwnersMultipleTypes = source.Owners()
 
 
 def entities_in(glossary: BusinessGlossary, *, auto_id: bool) -> Entities:

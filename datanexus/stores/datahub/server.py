@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from datanexus.errors import InputError, ServiceError
+from datanexus.ontology.glossary import reachable
 from datanexus.stores.datahub import ASPECTS, Entities, entity_type, require_sdk
 from datanexus.stores.datahub.changes import AspectChange
 
@@ -108,11 +109,16 @@ def _faults_named() -> Iterator[None]:
 
     try:
         yield
-    except (GraphError, KeyError, TypeError, json.JSONDecodeError) as error:
-        raise ServiceError("datahub.bad_reply", cause=type(error).__name__) from None
-    except (OperationalError, RequestException) as error:
-        cause = error.__cause__ if isinstance(error, OperationalError) else error
-        if (reply := getattr(cause, "response", None)) is None:
-            raise ServiceError("datahub.unreachable", cause=type(cause).__name__) from None
-        key = "datahub.denied" if reply.status_code in (401, 403) else "datahub.failed"
-        raise ServiceError(key, status=reply.status_code) from None
+    except (GraphError, OperationalError, RequestException, KeyError, TypeError, ValueError) as error:
+        raise _fault(error) from None
+
+
+def _fault(error: BaseException) -> ServiceError:
+    """The SDK wraps a failed request in errors of several kinds, depending on the reply's body."""
+    from requests import HTTPError, JSONDecodeError, RequestException
+
+    causes = [error, *reachable(error, lambda each: filter(None, [each.__context__]))]
+    if status := next((each.response.status_code for each in causes if isinstance(each, HTTPError)), None):
+        return ServiceError("datahub.denied" if status in (401, 403) else "datahub.failed", status=status)
+    lost = [each for each in causes if isinstance(each, RequestException) and not isinstance(each, JSONDecodeError)]
+    return ServiceError("datahub.unreachable" if lost else "datahub.bad_reply", cause=type([*lost, error][0]).__name__)
