@@ -14,13 +14,13 @@ from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from datanexus.errors import InputError, ServiceError
 from datanexus.stores.ledger import revisions
 from datanexus.stores.ledger.group_commit import GroupCommit, Work
+from datanexus.stores.ledger.migrations import FORMAT, format_of, migrate
 from datanexus.stores.ledger.schema import Transaction, every_table
 
 if TYPE_CHECKING:
     from datanexus.stores import Stores
 
 LOCK_WAIT_SECONDS = 60
-_SCHEMA_LOCK = 0x4E455855
 
 
 class Ledger:
@@ -40,11 +40,11 @@ class Ledger:
             Path(self.url.database or "").parent.mkdir(parents=True, exist_ok=True)
             event.listen(self._engine, "connect", _tune_sqlite)
         self._group = GroupCommit(self.write if self._embedded else self._begin)
-        with self.write() as tx:
-            if not self._embedded:
-                # Processes that start together would each find the tables missing.
-                tx.execute(select(func.pg_advisory_xact_lock(_SCHEMA_LOCK)))
-            every_table().create_all(tx)
+        with self.read() as tx:
+            current = format_of(tx) == FORMAT
+        if not current:
+            with self.write() as tx:
+                migrate(tx)
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
