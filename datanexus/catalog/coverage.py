@@ -10,7 +10,7 @@ from datanexus.compiler.expressions import expressions_of
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import fold
-from datanexus.stores.warehouse.inspection import Table
+from datanexus.stores.warehouse.described import Table
 
 MAX_ADVICE = 10
 MAX_EXAMPLES = 4

@@ -27,7 +27,7 @@ class Fault:
         return Problem(self.message, file.name, line, self.suggestion, "warning" if self.is_warning else "error")
 
 
-def fault(place: Place, key: str, *, warning: bool = False, **params: object) -> Fault:
+def fault(place: Place, key: str, /, *, warning: bool = False, **params: object) -> Fault:
     """With the catalogue's own advice for it."""
     return Fault(place, Message(f"validation.{key}", params), Message(f"validation.{key}_fix", params), warning)
 
@@ -146,8 +146,8 @@ def _formulas(bindings: Bindings) -> Iterator[Fault]:
             yield from _known(bindings, place, part, "metric", "entity", "segment")
     below = {name: set(reachable(name, lambda each: uses.get(each, ()))) for name in uses}
     for name in uses:
-        if name in below[name]:
-            cycle = [each for each in uses if each in below[name] and name in below[each]]
+        cycle = [each for each in uses if each in below[name] and name in below[each]] if name in below[name] else []
+        if cycle[:1] == [name]:
             yield fault(("metrics", name, "formula"), "cycle", name=name, cycle=cycle)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
+from itertools import islice
 from typing import Any, Literal
 
 from sqlglot import exp
@@ -50,7 +51,7 @@ def stored_as(value: object) -> str | None:
 
 def flag_values(field: Field) -> tuple[object, object] | None:
     """How a yes-or-no column stores each answer. One that the sample lacks is None."""
-    seen = {spelling(value).lower(): value for value in field.present}
+    seen = {spelling(value).lower(): value for value in islice(field.present, 3)}
     if not seen or len(seen) < len(field.present) or not any(seen.keys() <= pair for pair in _FLAGS):
         return None
     yes, no = ([value for text, value in seen.items() if (text in _YES) == wanted] for wanted in (True, False))
@@ -58,7 +59,7 @@ def flag_values(field: Field) -> tuple[object, object] | None:
 
 
 def _typed(column: exp.Expr, field: Field, values: Collection[object], joins: bool) -> tuple[exp.Expr, dict[str, Any]]:
-    blanks = sorted(value for value in values if isinstance(value, str) and value.strip().lower() in _BLANKS)
+    blanks = sorted([value for value in values if type(value) is str and value.strip().lower() in _BLANKS])
     real = set(values).difference(blanks)
     cleaned = column
     for blank in blanks:
@@ -67,7 +68,7 @@ def _typed(column: exp.Expr, field: Field, values: Collection[object], joins: bo
         return column, {"type": field.column.storage} if field.column.storage in ("number", "date") else {}
     if dated := _as_date(cleaned, field, real):
         return dated
-    if all(isinstance(value, int | float | Decimal) and not isinstance(value, bool) for value in real):
+    if set(map(type, real)) <= {int, float, Decimal}:
         return cleaned, {"type": "number"}
     is_code = joins or identifies(field) or field.name.is_a("code_like") or field.name.says("personal")
     if not is_code and all(_NUMBER.fullmatch(str(value)) for value in real):

@@ -17,6 +17,7 @@ MAX_CODES = 100_000
 MAX_CODES_A_COLUMN = 2000
 MIN_COVERED = 0.7
 """The share of a column's rows whose code the list must hold."""
+_WHOLE = re.compile(r"(\d{1,30})(\.0+)?")
 _CODE_WORD = re.compile(r"(구분코드|코드|구분|code)$")
 
 
@@ -118,12 +119,21 @@ def _holds(codes: Collection[str], column: Field) -> bool:
 
 def _coded(draft: Draft, attribute: str, column: Field, chosen: CodeList, dialect: str) -> Attribute:
     """Codes are spelt as the column stores them: a spreadsheet turns 01 into 1. Only a term can hold several names."""
-    stored = {_unpadded(spelling(value)): spelling(value) for value in column.present}
+    exact = set(map(spelling, column.present))
+    stored = {_unpadded(code): code for code in sorted(exact)}
     widths = {len(code) for code in stored.values()}
     width = widths.pop() if len(widths) == 1 and any(code.startswith("0") for code in stored.values()) else 0
     codes = {}
     for given, name in chosen.names.items():
-        code = stored.get(_unpadded(given), given.zfill(width) if given.isdigit() else given)
+        code = (
+            given
+            if given in exact
+            else stored.get(
+                _unpadded(given), _unpadded(given).zfill(width) if width and _WHOLE.fullmatch(given) else given
+            )
+        )
+        if code != given and code in chosen.names:
+            continue
         if others := chosen.other_names.get(given):
             term_id = draft.add(term_of(draft.new_id((attribute, code)), [name, *others]))
             is_number = column.column.storage == "number" and code.isdigit()
@@ -135,7 +145,9 @@ def _coded(draft: Draft, attribute: str, column: Field, chosen: CodeList, dialec
 
 
 def _unpadded(code: str) -> str:
-    return code.lstrip("0") or "0" if code.isdigit() else code
+    """One spelling for 01, 1 and 1.0."""
+    number = _WHOLE.fullmatch(code)
+    return str(int(number[1])) if number else code
 
 
 def _title_key(title: str) -> str:

@@ -179,11 +179,11 @@ def _is_measure(field: Field) -> bool:
     """Small counts fall within any table's ids by chance."""
     name = field.name
     counts = name.words[0] == "number" or name.words[-1:] != in_singular(name.words[-1:])
-    return _is_numeric(field) and (counts or name.says("additive") or name.says("not_additive"))
+    return (counts or name.says("additive") or name.says("not_additive")) and _is_numeric(field)
 
 
 def _is_numeric(field: Field) -> bool:
-    return all(spelling(value).isdigit() for value in field.present)
+    return all(type(value) is int or spelling(value).isdigit() for value in field.present)
 
 
 def _reference_names(table: Surveyed, key: Field) -> Iterator[Words]:
@@ -197,6 +197,8 @@ def _reference_names(table: Surveyed, key: Field) -> Iterator[Words]:
 
 def _best(child: Surveyed, columns: Key, parents: Sequence[tuple[Surveyed, Key]]) -> Reference | None:
     """The one parent that the data bears out. Among several, only one that the column is named after."""
+    if not parents:
+        return None
     if len(parents) > 1:
         called = stem(child.fields[columns[0]])
         parents = [each for each in parents if called[-len(each[0].name.words) :] == each[0].name.words] or parents

@@ -12,11 +12,14 @@ from datanexus.compiler.names import identifier
 from datanexus.errors import Refusal
 from datanexus.messages import Message
 from datanexus.ontology.bindings import Bindings
-from datanexus.stores.warehouse.inspection import Column, Inspection, Row, Table
+from datanexus.stores.warehouse.described import Column, Table
+from datanexus.stores.warehouse.inspection import Inspection, Row
 
 SAMPLE_ROWS = 1000
 SCAN_FACTOR = 100
 """A guess made on a sample is tried on this many times more rows."""
+
+_OPAQUE = frozenset({bytes, bytearray, memoryview, list, dict, set})
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
@@ -46,7 +49,7 @@ class Field:
 
     @cached_property
     def present(self) -> set[object]:
-        return {value for value in self.values if value is not None}
+        return set(self.values) - {None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,5 +136,5 @@ def _fields(table: Table, owner: Name, shared: Words, rows: Sequence[Row]) -> di
     return {
         column.name: Field(column, Name(spelt_out(name) or split("column"), column.comment), values)
         for column, name, values in zip(table.columns, parts, cells, strict=True)
-        if column.storage != "opaque" and not any(isinstance(v, bytes | list | dict | memoryview) for v in values)
+        if column.storage != "opaque" and _OPAQUE.isdisjoint(map(type, values))
     }

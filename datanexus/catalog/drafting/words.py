@@ -18,7 +18,7 @@ _ABBREVIATIONS: dict[str, str] = _LISTS["abbreviations"]
 _KOREAN: dict[str, list[str]] = _LISTS["korean"]
 _ENGLISH = {korean: english for english, spellings in _KOREAN.items() for korean in spellings}
 _KOREAN_WORD = re.compile("|".join(sorted(_ENGLISH, key=len, reverse=True)))
-_TOKEN = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
+_TOKEN = re.compile(r"[A-ZÀ-ÖØ-Þ]+s?(?![a-zß-öø-ÿ])|[A-ZÀ-ÖØ-Þ]?[a-zß-öø-ÿ]+|\d+|[^\W\d_]+")
 _REMARK = re.compile(r"\s*[(\[:].*", re.DOTALL)
 MAX_LABEL_WORDS = 4
 MAX_LABEL_CHARACTERS = 30

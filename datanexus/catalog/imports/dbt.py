@@ -195,7 +195,8 @@ class _Translation:
             raise Refusal("imports.unknown_filter", filter=call.strip())
         *links, name = [*re.findall(r"\w+", found[2] or ""), *found[1].split("__")]
         if len(links) <= 1 and (model.name, name) in self._dimensions and set(links) <= model.own_links:
-            return f"({self.draft.entities[self._entities[model.name]].attributes[self._dimensions[model.name, name]].sql})"
+            own = self.draft.entities[self._entities[model.name]].attributes
+            return f"({own[self._dimensions[model.name, name]].sql})"
         reached = [model.name]
         for link in links:
             reached = [parent for child in reached for parent in self._links.get((child, link), ())]

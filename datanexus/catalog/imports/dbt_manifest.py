@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from datanexus.errors import InputError
 from datanexus.workspace.text import read_text
@@ -57,6 +57,7 @@ class Relation(Part):
 
 
 class Model(Element):
+    name: str = Field(min_length=1)
     node_relation: Relation
     defaults: dict[str, str | None] | None = None
     primary_entity: str | None = None
@@ -107,6 +108,7 @@ class Parameters(Part):
 
 
 class Metric(Filtered):
+    name: str = Field(min_length=1)
     type: str
     type_params: Parameters
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from datanexus.stores.warehouse.inspection import Table
+from datanexus.stores.warehouse.described import Table
 from datanexus.workspace.sheets import Sheet, heading_key
 
 _TABLE = "(테이블|table|엔터티|엔티티|entity)"

@@ -21,7 +21,8 @@ from datanexus.errors import InputError
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import fold
-from datanexus.stores.warehouse.inspection import ForeignKey, Inspection, Table
+from datanexus.stores.warehouse.described import ForeignKey, Table
+from datanexus.stores.warehouse.inspection import Inspection
 from datanexus.workspace.sheets import read_sheets
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from unicodedata import normalize
 
 from datanexus.catalog.drafting.codes import CodeList
 from datanexus.catalog.imports.definition_sheets import Catalogue, Entry, listed, read_definitions
 from datanexus.messages import Message
-from datanexus.stores.warehouse.inspection import Table
+from datanexus.stores.warehouse.described import Table
 from datanexus.workspace.sheets import Sheet
 
 MAX_NAMED = 50
@@ -19,16 +20,19 @@ def _headings(**columns: str) -> dict[str, list[str]]:
 
 _SYNONYMS = "동의어, 이음동의어, 이음동의어목록, 유사어, synonym, aliases"
 _WORDS = _headings(
-    abbreviation="약어, 영문약어, 영문약어명, 단어영문약어, 공통표준단어영문약어명, 약어명, 물리명, 영문, abbr, short name",
+    abbreviation="약어, 영문약어, 영문약어명, 단어영문약어, 공통표준단어영문약어명, 약어명, 물리명, 영문, "
+    "abbr, short name",
     word="단어, 단어명, 표준단어, 표준단어명, 공통표준단어명, 한글명, 한글, 논리명, standard word, full name",
     synonyms=_SYNONYMS,
 )
 _CODES = _headings(
     code="코드, 코드값, 상세코드, 세부코드, 공통코드, cd, cd_val, code value, value",
-    name="코드명, 코드값명, 코드값의미, 코드한글명, 상세코드명, 세부코드명, 공통코드명, 코드이름, 명칭, cd_nm, code name, label, meaning",
+    name="코드명, 코드값명, 코드값의미, 코드한글명, 상세코드명, 세부코드명, 공통코드명, 코드이름, "
+    "명칭, cd_nm, code name, label, meaning",
     english="영문명, 코드영문명, 영문코드명, 영문, eng_nm, cd_eng_nm, english name",
     synonyms=_SYNONYMS,
-    group="그룹, 그룹코드, 코드그룹, 그룹id, 코드그룹id, 코드id, 코드구분, 분류코드, grp_cd, cd_grp, code group, group code, group id, code type",
+    group="그룹, 그룹코드, 코드그룹, 그룹id, 코드그룹id, 코드id, 코드구분, 분류코드, grp_cd, cd_grp, "
+    "code group, group code, group id, code type",
     group_name="그룹명, 그룹코드명, 코드그룹명, 코드구분명, 분류명, grp_nm, group name",
     column="컬럼, 컬럼명, 컬럼id, 적용컬럼, 사용컬럼, column name",
     table="테이블, 테이블명, 테이블id, table name",
@@ -48,7 +52,7 @@ class Dictionary:
 def read_dictionary(sheets: Iterable[Sheet], tables: Sequence[Table]) -> Dictionary:
     dictionary, catalogue = Dictionary(), Catalogue(tables)
     unknown: dict[str, None] = {}
-    for sheet in sheets:
+    for sheet in map(_composed, sheets):
         definitions = read_definitions(sheet, catalogue)
         # A table's own sheet may list columns called "code" and "name"; and a sheet of codes may name its columns.
         header = sheet.header(_CODES, ("code", "name"))
@@ -67,6 +71,11 @@ def read_dictionary(sheets: Iterable[Sheet], tables: Sequence[Table]) -> Diction
             Message("imports.not_in_database", {"count": len(unknown), "names": [*unknown][:MAX_NAMED]})
         )
     return dictionary
+
+
+def _composed(sheet: Sheet) -> Sheet:
+    """macOS saves Hangul as separate letters."""
+    return Sheet(normalize("NFC", sheet.name), [[normalize("NFC", cell) for cell in row] for row in sheet.rows])
 
 
 def _read_words(sheet: Sheet, dictionary: Dictionary) -> None:

@@ -61,6 +61,8 @@ class _Habits:
         for use in uses:
             for condition in dict.fromkeys(use.conditions):
                 self._filtering[condition].append(use)
+        self._computing: dict[str, list[Usage]] = defaultdict(list)
+        """The uses of each aggregate, under whatever alias."""
         self._everywhere: set[Condition] = set()
         self._segments: dict[Condition, str] = {}
 
@@ -110,6 +112,7 @@ class _Habits:
         by_alias: dict[str, list[tuple[Usage, exp.Expr]]] = defaultdict(list)
         for use in self._uses:
             for alias, tree in use.figures:
+                self._computing[normal(essence(_unrounded(tree)))].append(use)
                 words = [word for word in split(alias) if len(word) > 1 and not word.isdigit()]
                 if not CLASSES["unnamed"].issuperset(in_singular(tuple(words))):
                     by_alias[readable(alias)].append((use, _unrounded(tree)))
@@ -182,7 +185,7 @@ class _Habits:
         summed = tree.this.this if isinstance(tree.this, exp.Coalesce) else tree.this
         if not isinstance(tree, exp.Sum) or column is None or summed is not column:
             return []
-        sums = [use for use in self._uses for _, each in use.figures if normal(essence(_unrounded(each))) == figure.key]
+        sums = self._computing[figure.key]
         agreeing = [use for use in sums if figure.conditions <= set(use.conditions)]
         attribute = self._bound.column(column.table, column.name)
         habitual = Counter(each for use in sums for each in set(use.conditions) - self._everywhere)

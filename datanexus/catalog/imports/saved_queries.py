@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from sqlglot import exp
 
@@ -46,10 +47,11 @@ def read_queries(path: Path, dialect: str, notes: list[Message]) -> list[SavedQu
     )
     queries, trees, unread = [], {}, []
     for file in files:
-        for line, comment, sql in _statements(file):
+        for line, *written in _statements(file):
             place = f"{file.relative_to(path) if path.is_dir() else file.name}:{line}"
-            if not re.match(r"(?i)\W*(select|with)\b", sql):
+            if not re.match(r"(?i)\W*(select|with)\b", written[1]):
                 continue
+            comment, sql = (normalize("NFC", each) for each in written)
             if sql not in trees:
                 trees[sql] = _tree(sql, dialect)
             if tree := trees[sql]:

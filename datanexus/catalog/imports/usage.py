@@ -98,7 +98,7 @@ class _Reading:
             yield test
 
     def _read_joins(self, tests: list[exp.Expr]) -> dict[str, str]:
-        """Takes the tests that join out of the list. Returns, for each alias reached by its key, the alias before it."""
+        """Takes the tests that join out of the list. Gives the child of each alias that is joined by its key."""
         equal: dict[tuple[str, str], dict[str, exp.Expr]] = defaultdict(dict)
         for test in tests:
             if isinstance(test, exp.EQ) and isinstance(test.left, exp.Column) and isinstance(test.right, exp.Column):
@@ -138,25 +138,26 @@ class _Reading:
 
     def _validity(self, child: str, tests: list[exp.Expr]) -> Validity | None:
         """From `at BETWEEN start AND end`, or the same as two comparisons. An open end may be spelt out."""
-        bounds: dict[str, tuple[str | None, str | None, bool]] = {}
-        for test in (each for test in tests for each in test.find_all(exp.Between, exp.GTE, exp.LTE, exp.GT, exp.LT)):
-            if isinstance(test, exp.Between):
-                sides = [(test.this, test.args["low"], "start"), (test.this, test.args["high"], "end")]
+        bounds = {which: bound for test in tests for which, bound in self._bounds(child, test)}
+        at, start, from_start = bounds.get("start", (None, None, False))
+        same, end, to_end = bounds.get("end", (None, None, False))
+        if at and at == same and start and end and from_start:
+            return Validity(at=at, start=start, end=end, end_inclusive=to_end)
+        return None
+
+    def _bounds(self, child: str, test: exp.Expr) -> Iterator[tuple[str, tuple[str | None, str | None, bool]]]:
+        """For a start or an end: the child's date, the parent's, and whether that day itself counts."""
+        for each in test.find_all(exp.Between, exp.GTE, exp.LTE, exp.GT, exp.LT):
+            if isinstance(each, exp.Between):
+                sides = [(each.this, each.args["low"], True), (each.this, each.args["high"], False)]
+            elif _aliases(each.this) == {child}:
+                sides = [(each.this, each.expression, isinstance(each, exp.GTE | exp.GT))]
             else:
-                turned = _aliases(test.this) != {child}
-                after = isinstance(test, exp.GTE | exp.GT) != turned
-                sides = [(*(test.this, test.expression)[:: -1 if turned else 1], "start" if after else "end")]  # type: ignore[list-item]
-            for at, bound, which in sides:
+                sides = [(each.expression, each.this, isinstance(each, exp.LTE | exp.LT))]
+            for at, bound, is_start in sides:
                 limit = bound.this if isinstance(bound, exp.Coalesce) else bound
-                bounds[which] = self._date(at), self._date(limit), not isinstance(test, exp.GT | exp.LT)
-        (at, start, from_start), (same, end, to_end) = (
-            bounds.get(each, (None, None, False)) for each in ("start", "end")
-        )
-        return (
-            Validity(at=at, start=start, end=end, end_inclusive=to_end)
-            if at and at == same and start and end and from_start
-            else None
-        )
+                inclusive = not isinstance(each, exp.GT | exp.LT)
+                yield "start" if is_start else "end", (self._date(at), self._date(limit), inclusive)
 
     def _read_condition(self, test: exp.Expr) -> None:
         aliases, dates = _aliases(test), [day for column in test.find_all(exp.Column) if (day := self._date(column))]

@@ -7,11 +7,13 @@ from datanexus.catalog.drafting.survey import Progress
 from datanexus.catalog.validating.data import data_faults
 from datanexus.catalog.validating.expressions import expression_faults
 from datanexus.catalog.validating.salvage import salvaged
+from datanexus.cypher import template_problems
 from datanexus.errors import InputError, Problem, ServiceError
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.inspection import Inspection
+from datanexus.stores.warehouse.policy_terms import policy_problems
 from datanexus.workspace.assembly import draft
 from datanexus.workspace.binding_rules import Fault, misnamed, places
 from datanexus.workspace.contents import BINDINGS, VERIFIED, Contents, noting, read_contents, verified_in
@@ -28,6 +30,7 @@ def validate(stores: Stores, *, database: bool = True, progress: Progress = iter
     contents = replace(contents, bindings=file)
     ontology, found = draft(stores.settings, contents)
     problems += [each for each in found if each.message.params.get("name") not in dropped]
+    problems += [*template_problems(stores.root, ontology), *policy_problems(ontology)]
     faults = list(expression_faults(ontology))
     if has_glossary:
         faults += _unknown_terms(ontology)

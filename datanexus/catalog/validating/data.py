@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from datanexus.catalog.drafting.attributes import stored_as
 from datanexus.catalog.drafting.survey import Progress
-from datanexus.catalog.validating.expressions import Written, parsed_pieces
+from datanexus.catalog.validating.expressions import Written, sound_pieces
 from datanexus.compiler.expressions import outer_columns, qualified
 from datanexus.compiler.names import identifier
 from datanexus.errors import InputError, Refusal
@@ -40,7 +40,7 @@ class _Checking:
         self._bindings, self._inspection = ontology.bindings, inspection
         self._tables = ontology.derived(BoundTables)
         self._pieces: dict[str, list[_Piece]] = defaultdict(list)
-        for piece, tree in parsed_pieces(ontology):
+        for piece, tree in sound_pieces(ontology):
             self._pieces[piece.entity].append((piece, tree))
         self._columns: dict[str, dict[str, str]] = {}
         """Of each entity that can be read, by case-folded name."""
@@ -89,7 +89,7 @@ class _Checking:
             each for each in self._pieces[name] if each[0].place not in self._broken and not self._borrows(each[1])
         ]
         yield from self._tried(name, [each for each in alone if not each[0].is_metric])
-        yield from self._tried(name, [each for each in alone if each[0].is_metric and each[1].find(exp.AggFunc)])
+        yield from self._tried(name, [each for each in alone if each[0].is_metric])
 
     def _missing(self, place: Place, entity: str, columns: Sequence[str]) -> Iterator[Fault]:
         known = self._columns.get(entity)
@@ -111,7 +111,7 @@ class _Checking:
             if len(pieces) > 1:
                 yield from self._tried(entity, pieces[: len(pieces) // 2])
                 yield from self._tried(entity, pieces[len(pieces) // 2 :])
-            elif not (pieces[0][1].find(exp.AggFunc) and not pieces[0][0].is_metric):
+            else:
                 self._broken.add(pieces[0][0].place)
                 yield fault(pieces[0][0].place, "rejected", name=pieces[0][0].term, cause=refusal.message)
             return

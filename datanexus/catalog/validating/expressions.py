@@ -42,11 +42,17 @@ def written(ontology: Ontology) -> Iterator[Written]:
             yield Written(("metrics", name, "sql"), name, metric.entity or "", metric.sql)
 
 
-def parsed_pieces(ontology: Ontology) -> Iterator[tuple[Written, exp.Expr]]:
-    """Those that parse."""
+def sound_pieces(ontology: Ontology) -> Iterator[tuple[Written, exp.Expr]]:
+    """Those that parse, and that aggregate only if they are metrics."""
     for piece in written(ontology):
         with suppress(InputError):
-            yield piece, parse_expression(piece.sql, expressions_of(ontology).dialect)
+            tree = parse_expression(piece.sql, expressions_of(ontology).dialect)
+            if _aggregates(tree) == piece.is_metric:
+                yield piece, tree
+
+
+def _aggregates(tree: exp.Expr) -> bool:
+    return any(not each.find_ancestor(exp.Select, exp.Window) for each in tree.find_all(exp.AggFunc))
 
 
 def expression_faults(ontology: Ontology) -> Iterator[Fault]:
@@ -62,12 +68,11 @@ def expression_faults(ontology: Ontology) -> Iterator[Fault]:
         except InputError as error:
             yield Fault(piece.place, error.message, advice)
             continue
-        if (
-            any(not each.find_ancestor(exp.Select, exp.Window) for each in tree.find_all(exp.AggFunc))
-            != piece.is_metric
-        ):
-            if not (piece.is_metric and tree.find(exp.Anonymous)):
-                yield fault(piece.place, "no_aggregate" if piece.is_metric else "aggregate_in_row", name=piece.term)
+        aggregates = _aggregates(tree)
+        if aggregates and not piece.is_metric:
+            yield fault(piece.place, "aggregate_in_row", name=piece.term)
+        elif piece.is_metric and not aggregates and not tree.find(exp.Anonymous):
+            yield fault(piece.place, "no_aggregate", name=piece.term)
         yield from _borrowing(piece, tree, ontology)
 
 

@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import ReflectedColumn
@@ -12,11 +13,12 @@ from sqlalchemy.engine.reflection import ObjectKind
 from sqlalchemy.exc import SAWarning
 
 from datanexus.errors import Refusal
+from datanexus.stores.warehouse.described import Column, ForeignKey, Storage, Table
+from datanexus.stores.warehouse.duckdb_catalogue import duckdb_tables
 
 if TYPE_CHECKING:
     from datanexus.stores.warehouse import Warehouse
 
-Storage = Literal["text", "number", "date", "boolean", "unknown", "opaque"]
 Row = tuple[Any, ...]
 _STORAGE: tuple[tuple[tuple[type, ...], Storage], ...] = (
     ((sa.Boolean,), "boolean"),
@@ -25,35 +27,6 @@ _STORAGE: tuple[tuple[tuple[type, ...], Storage], ...] = (
     ((sa.String, sa.Uuid, sa.Time), "text"),
     ((sa.types.NullType,), "unknown"),
 )
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    storage: Storage
-    comment: str = ""
-
-
-@dataclass(frozen=True)
-class ForeignKey:
-    columns: tuple[str, ...]
-    table: str
-    referred: tuple[str, ...] = ()
-    schema: str | None = None
-
-
-@dataclass(frozen=True)
-class Table:
-    name: str
-    schema: str | None = None
-    columns: tuple[Column, ...] = ()
-    primary_key: tuple[str, ...] = ()
-    foreign_keys: tuple[ForeignKey, ...] = ()
-    comment: str = ""
-
-    @property
-    def title(self) -> str:
-        return f"{self.schema}.{self.name}" if self.schema else self.name
 
 
 class Inspection:
@@ -79,12 +52,20 @@ class Inspection:
             return []
         try:
             with self._connect() as connection, warnings.catch_warnings(action="ignore", category=SAWarning):
-                return sorted(_reflected(sa.inspect(connection), schema, names), key=lambda table: table.name)
+                describe = duckdb_tables if connection.dialect.name == "duckdb" else _reflected
+                return sorted(describe(connection, schema, names), key=lambda table: table.name)
         except Refusal:
             if len(names) == 1:
-                return [Table(names[0], schema)]
+                return [self._glimpsed(Table(names[0], schema))]
             half = len(names) // 2
             return self.described(schema, names[:half]) + self.described(schema, names[half:])
+
+    def _glimpsed(self, table: Table) -> Table:
+        """Where a driver cannot reflect a table, an empty result still names its columns."""
+        with suppress(Refusal), self._connect() as connection:
+            names = connection.execute(sa.select(sa.text("*")).select_from(_source(table)).limit(0)).keys()
+            return replace(table, columns=tuple(Column(name, "unknown") for name in names))
+        return table
 
     def sample(self, table: Table, limit: int) -> list[Row]:
         """Opaque columns, which may be huge, come back as null."""
@@ -101,8 +82,12 @@ class Inspection:
     def held(self, table: Table, columns: Sequence[str], wanted: Collection[Row]) -> list[Row]:
         """Those of the wanted values that the columns hold."""
         named = [sa.column(name) for name in columns]
-        tests = [sa.and_(*(column == _literal(v) for column, v in zip(named, row, strict=True))) for row in wanted]
-        return self._rows(sa.select(*named).select_from(_source(table)).where(sa.or_(*tests)).limit(len(wanted)))
+        if len(named) == 1:
+            test = named[0].in_(sa.bindparam("wanted", [value for (value,) in wanted], sa.types.NullType()))
+        else:
+            pairs = (zip(named, map(_literal, row), strict=True) for row in wanted)
+            test = sa.or_(*(sa.and_(*(column == value for column, value in each)) for each in pairs))
+        return self._rows(sa.select(*named).select_from(_source(table)).where(test).limit(len(wanted)))
 
     def run(self, select: str) -> list[Row]:
         """For a SELECT made from the workspace's own bindings."""
@@ -117,7 +102,8 @@ class Inspection:
             return [tuple(row) for row in connection.execute(statement)]
 
 
-def _reflected(inspector: sa.Inspector, schema: str | None, names: Sequence[str]) -> Iterator[Table]:
+def _reflected(connection: sa.Connection, schema: str | None, names: Sequence[str]) -> Iterator[Table]:
+    inspector = sa.inspect(connection)
     scope: dict[str, Any] = {"schema": schema, "filter_names": names, "kind": ObjectKind.ANY}
     keys, references = inspector.get_multi_pk_constraint(**scope), inspector.get_multi_foreign_keys(**scope)
     comments = inspector.get_multi_table_comment(**scope) if inspector.dialect.supports_comments else {}
