@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_SHOWN = 20
 Accept = Annotated[bool, typer.Option("--accept", help="Accept every proposal.")]
-File = Annotated[Path, typer.Argument(metavar="FILE")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="The file to read.")]
 Origin = Literal["database", "dictionary", "queries", "dbt", "osi", "catalog"]
 
 app = typer.Typer()
@@ -30,7 +30,7 @@ app.add_typer(exports, name="export")
 
 @app.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The workspace's folder.")],
     *,
     database: Annotated[str | None, typer.Option(metavar="URL", help="A SQLAlchemy URL.")] = None,
     schema: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Draft this schema. Repeatable.")] = None,
@@ -123,7 +123,7 @@ def coverage(context: typer.Context, as_json: Json = False) -> None:
 @imports.command()
 def dictionary(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE…")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE…", help="Read together, as one dictionary.")],
     accept: Accept = False,
     as_json: Json = False,
 ) -> None:
@@ -132,7 +132,12 @@ def dictionary(
 
 
 @imports.command()
-def queries(context: typer.Context, path: Path, accept: Accept = False, as_json: Json = False) -> None:
+def queries(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(help="A folder, or one file.")],
+    accept: Accept = False,
+    as_json: Json = False,
+) -> None:
     """Find the recurring joins, filters and figures in a folder of SQL or a query log. No query is run."""
     _import(context, lambda desk: desk.queries(path, progress), accept, as_json)
 
@@ -156,14 +161,21 @@ def match(context: typer.Context, accept: Accept = False, as_json: Json = False)
 
 
 @imports.command("accept")
-def accept_waiting(context: typer.Context, source: Origin | None = None, user: As = None) -> None:
+def accept_waiting(
+    context: typer.Context,
+    source: Annotated[Origin | None, typer.Option(help="Only this source's.")] = None,
+    user: As = None,
+) -> None:
     """Accept every proposal that still waits, or those of one source."""
     with opened(context, user) as nexus:
         tell("imports.accepted", count=nexus.imports.accept(nexus.imports.waiting(source)))
 
 
 @exports.command("osi")
-def export_osi(context: typer.Context, output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")]) -> None:
+def export_osi(
+    context: typer.Context,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")],
+) -> None:
     """Write an Apache Ossie semantic model, and list what it cannot hold."""
     from datanexus.catalog.founding import write_files
 

@@ -166,3 +166,19 @@ def test_the_commands(cli, club, dictionary):
     assert json.loads(again.stdout)["proposals"] == []
     assert "Fix first:" in cli("-w", root, "coverage").stdout
     assert cli("-w", root, "import", "dictionary", root / "none.xlsx").returncode == 2
+
+
+@pytest.mark.parametrize("about", ["결과 (S: 성공, F: 실패)", "S=성공 F=실패", "S:성공/F:실패."])
+def test_codes_written_in_a_description(club, tmp_path, about):
+    rows = [("테이블", "컬럼", "논리명", "비고"), ("TB_PYMT_HST", "RSLT_CD", "결과코드 (Outcome)", about)]
+    accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=rows)]))
+    assert club.ontology.bindings.attributes[called(club, "outcome")].codes == {"S": "성공", "F": "실패"}
+
+
+def test_a_group_is_matched_by_its_values_only_with_a_like_name(club, tmp_path):
+    columns = [("테이블", "컬럼", "논리명"), ("TB_PYMT_HST", "RSLT_CD", "납부결과코드")]
+    codes = [("그룹", "그룹명", "코드", "코드명"), ("G1", "결과", "S", "성공"), ("", "", "F", "실패")]
+    codes += [("G2", "요일", "1.0", "월"), ("", "", "2.0", "화")]
+    notes = accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=columns, b=codes)]))
+    assert club.ontology.bindings.attributes[called(club, "납부결과")].codes == {"S": "성공", "F": "실패"}
+    assert notes.endswith("holds their codes: G2.")

@@ -17,6 +17,7 @@ MAX_CODES = 100_000
 MAX_CODES_A_COLUMN = 2000
 MIN_COVERED = 0.7
 """The share of a column's rows whose code the list must hold."""
+MIN_TELLING_CODES = 3
 _WHOLE = re.compile(r"(\d{1,30})(\.0+)?")
 _CODE_WORD = re.compile(r"(구분코드|코드|구분|code)$")
 
@@ -53,7 +54,10 @@ def label_codes(
 ) -> set[CodeList]:
     """Gives a column the one list that is named like it and that holds its values. Returns the lists used."""
     by_title: dict[str, list[CodeList]] = defaultdict(list)
+    by_code: dict[str, list[CodeList]] = defaultdict(list)
     for each in lists:
+        for code in set(map(_unpadded, each.names)) if not each.table else ():
+            by_code[code].append(each)
         for title in {_title_key(title) for title in each.titles} - {""}:
             by_title[title].append(each)
     surveyed, used = {table.table.title: table for table in tables}, set()
@@ -63,7 +67,8 @@ def label_codes(
             title, column = draft.origins[term]
             table = surveyed[title]
             names = [*also_called(table, column), *_names(draft, term, table, table.fields[column])]
-            if chosen := _choose(table, table.fields[column], names, by_title):
+            stored = table.fields[column]
+            if chosen := _choose(table, stored, names, by_title) or _by_values(table, stored, names, by_code):
                 attributes[term] = _coded(draft, term, table.fields[column], chosen, dialect)
                 evidence = {"column": f"{title}.{column}", "group": chosen.titles[0], "source": chosen.source}
                 draft.evidence[term].append(Message("onboarding.from_codes", evidence))
@@ -108,6 +113,27 @@ def _choose(
             agreed = all(each.names.items() <= fitting[0].names.items() for each in fitting)
             return fitting[0] if agreed else None
     return None
+
+
+def _by_values(
+    table: Surveyed, column: Field, names: Sequence[str], lists: Mapping[str, list[CodeList]]
+) -> CodeList | None:
+    """The one list with all of a code column's values, if it is named much alike or they could not fit by chance."""
+    if not column.name.is_a("code_like") or not 2 <= len(column.present) <= MAX_CODES_A_COLUMN:
+        return None
+    stored = {_unpadded(spelling(value)) for value in column.present} - {""}
+    holding = set.intersection(*(set(lists.get(code, ())) for code in stored)) if stored else set()
+    keys = [key for name in names if len(key := _title_key(name)) > 1]
+    alike = [
+        each
+        for each in holding
+        for title in {_title_key(title) for title in each.titles}
+        if len(title) > 1 and any(title in key for key in keys)
+    ]
+    unlikely = sum(len(code) > 1 and not code.isdigit() for code in stored) >= MIN_TELLING_CODES
+    fitting = {each for each in (alike or (holding if unlikely else ())) if each.source != table.table.title}
+    is_own_key = table.spelt(table.table.primary_key) == (column.column.name,)
+    return fitting.pop() if len(fitting) == 1 and not is_own_key else None
 
 
 def _holds(codes: Collection[str], column: Field) -> bool:

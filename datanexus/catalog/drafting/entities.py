@@ -70,7 +70,7 @@ class _Drafting:
         self._add_segments(table)
         return Entity(
             table=written(table.table.name, self._dialect),
-            schema=table.table.schema and written(table.table.schema, self._dialect),
+            db_schema=table.table.schema and written(table.table.schema, self._dialect),
             key=self._written(key),
             name=self._name(table, fields, attributes),
             time=_time(table, key, {name: field for name, field in fields.items() if attributes[name].type == "date"}),
@@ -138,7 +138,7 @@ class _Drafting:
         for column, field in table.fields.items():
             node, flag = column_of(column, self._dialect), flag_values(field)
             if field.name.words in (("deleted", "at"), ("deleted", "date")) and None in field.values:
-                live = node.is_(exp.null())
+                live: exp.Expr = node.is_(exp.null())
             elif (
                 field.name.words in (("deleted",), ("is", "deleted"), ("deleted", "flag"))
                 and flag

@@ -134,7 +134,13 @@ def _fields(table: Table, owner: Name, shared: Words, rows: Sequence[Row]) -> di
         parts = [name[1:] for name in parts]
     cells = list(zip(*rows, strict=True)) or [()] * len(parts)
     return {
-        column.name: Field(column, Name(spelt_out(name) or split("column"), column.comment), values)
+        column.name: Field(column, Name(spelt_out(name) or split("column"), column.comment), _shared(values))
         for column, name, values in zip(table.columns, parts, cells, strict=True)
         if column.storage != "opaque" and _OPAQUE.isdisjoint(map(type, values))
     }
+
+
+def _shared(values: Sequence[object]) -> Sequence[object]:
+    """Every table's sample is held at once, so equal values are made one object."""
+    seen: dict[object, object] = {}
+    return tuple(map(seen.setdefault, values, values))

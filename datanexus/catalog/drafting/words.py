@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import inflection
-import wordninja  # type: ignore[import-untyped]
+import wordninja
 
 Words = tuple[str, ...]
 

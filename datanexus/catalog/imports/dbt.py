@@ -193,7 +193,8 @@ class _Translation:
         found = _DIMENSION.fullmatch(call)
         if not found:
             raise Refusal("imports.unknown_filter", filter=call.strip())
-        *links, name = [*re.findall(r"\w+", found[2] or ""), *found[1].split("__")]
+        path: list[str] = re.findall(r"\w+", found[2] or "") + str(found[1]).split("__")
+        *links, name = path
         if len(links) <= 1 and (model.name, name) in self._dimensions and set(links) <= model.own_links:
             own = self.draft.entities[self._entities[model.name]].attributes
             return f"({own[self._dimensions[model.name, name]].sql})"

@@ -31,6 +31,7 @@ _NAME = re.compile(r"[\w$#]+")
 _IN_KEY = re.compile(r"(?i)pk|pri|^[^\w-]$|^(y|yes|o|v|true|[1-9])$")
 _REFERS = re.compile("(?i)fk|참조")
 _TITLE_NOISE = r"^\W*\d+[.)]|테이블\s*(정의서|명세서|명)?|\btable\b|[()\[\]:]"
+_BILINGUAL = re.compile(r"([^(/]+)[(/] ?([A-Za-z][a-z]{2}[A-Za-z -]*)\)?")
 MAX_HEADING = 30
 
 Cells = Mapping[str, list[str]]
@@ -90,6 +91,12 @@ def read_definitions(sheet: Sheet, catalogue: Catalogue) -> Definitions:
 
 def listed(cells: Iterable[str]) -> list[str]:
     return [name for cell in cells for each in re.split(r"[,;|\n]", cell) if (name := each.strip(" -"))]
+
+
+def bilingual(name: str) -> list[str]:
+    """The two names in "고객 (Customer)", but not a unit, as in "중량(kg)"."""
+    found = _BILINGUAL.fullmatch(name)
+    return [found[1].strip(), found[2].strip()] if found and not found[1].isascii() else [name]
 
 
 class _Reading:
@@ -166,14 +173,15 @@ class _Reading:
 
 def _entry(place: str, names: Sequence[str], physical: str | None, about: Sequence[str], cells: Cells) -> Entry:
     """A name in Korean comes first, since an English one is also what the physical name suggests."""
-    logical = sorted((name for name in names if name and name != physical and not name.isdigit()), key=str.isascii)
+    given = (each for name in names if name and name != physical and not name.isdigit() for each in bilingual(name))
+    logical = sorted(given, key=str.isascii)
     also = (*logical[1:], *listed(cells.get("synonyms", ())))
     return Entry(place, next(iter(logical), ""), next(iter(about), ""), also)
 
 
 def _column_entry(physical: str, cells: Cells, place: str) -> Entry:
     keys, remarks = cells.get("key", []), cells.get("remark", [])
-    entry = _entry(place, cells["column"], physical, [*cells.get("about", ()), *remarks], cells)
+    entry = _entry(place, cells["column"], physical, [" ".join([*cells.get("about", ()), *remarks])], cells)
     entry.in_key = any(map(_IN_KEY.search, keys))
     entry.reference = " ".join([*cells.get("reference", ()), *filter(_REFERS.search, (*keys, *remarks))])
     entry.codes = " ".join(cells.get("codes", ()))

@@ -1,17 +1,19 @@
 """Tells a data dictionary's sheets apart: table definitions, standard words and common codes."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
 
 from datanexus.catalog.drafting.codes import CodeList
-from datanexus.catalog.imports.definition_sheets import Catalogue, Entry, listed, read_definitions
+from datanexus.catalog.imports.definition_sheets import Catalogue, Entry, bilingual, listed, read_definitions
 from datanexus.messages import Message
 from datanexus.stores.warehouse.described import Table
 from datanexus.workspace.sheets import Sheet
 
 MAX_NAMED = 50
+_INLINE_CODE = re.compile(r"(?<!\w)([A-Z0-9]{1,10}) ?[:=] ?([^,;/\n():=]{1,40}?)(?=[,;/\n().]| [A-Z0-9]{1,10} ?[:=]|$)")
 
 
 def _headings(**columns: str) -> dict[str, list[str]]:
@@ -66,6 +68,7 @@ def read_dictionary(sheets: Iterable[Sheet], tables: Sequence[Table]) -> Diction
                 dictionary.entries.setdefault(key, entry).complete(entry)
         elif any(map(any, sheet.rows)):
             dictionary.notes.append(Message("imports.unread_sheet", {"sheet": sheet.name}))
+    dictionary.codes += _codes_in_descriptions(dictionary)
     if unknown:
         dictionary.notes.append(
             Message("imports.not_in_database", {"count": len(unknown), "names": [*unknown][:MAX_NAMED]})
@@ -85,6 +88,15 @@ def _read_words(sheet: Sheet, dictionary: Dictionary) -> None:
             dictionary.words.setdefault(row["abbreviation"].lower(), []).extend(names)
 
 
+def _codes_in_descriptions(dictionary: Dictionary) -> Iterator[CodeList]:
+    """As in "성별 (1: 남성, 2: 여성)". Yes and no name nothing in particular, and a sheet of codes knows better."""
+    titles = {title.lower() for each in dictionary.codes for title in each.titles}
+    for (table, column), entry in dictionary.entries.items():
+        names = {code: name.strip() for code, name in _INLINE_CODE.findall(f"{entry.about}, {entry.reference}")}
+        if column and len(names) > 1 and names.keys() != {"Y", "N"} and column.lower() not in titles:
+            yield CodeList((column,), entry.place, table.rpartition(".")[2], names)
+
+
 def _code_lists(sheet: Sheet) -> list[CodeList]:
     lists: dict[tuple[str, ...], CodeList] = {}
     owner: tuple[str, ...] = ("", Path(sheet.name).stem)
@@ -95,7 +107,7 @@ def _code_lists(sheet: Sheet) -> list[CodeList]:
             owner = given
         if row["code"] and row["name"]:
             codes = lists.setdefault(owner, CodeList(tuple(filter(None, owner[1:])), sheet.name, owner[0]))
-            codes.names[row["code"]] = row["name"]
-            others = listed(row.get(part, "") for part in ("english", "synonyms"))
+            codes.names[row["code"]], *others = bilingual(row["name"])
+            others += listed(row.get(part, "") for part in ("english", "synonyms"))
             codes.other_names[row["code"]] = [each for each in others if each.lower() != row["name"].lower()]
     return list(lists.values())

@@ -120,7 +120,7 @@ class Merging:
             return
         key = f"relationship:{child}({','.join(map(plain, columns))})>{parent}"
         known = self._bound.relationship(child, columns, parent)
-        role = self._assign(drafted.role, known and known.role, key) if drafted.role else None
+        role = self._assign(drafted.role, known.role if known else None, key) if drafted.role else None
         if known and not (drafted.role and self._amend):
             return
         default = drafted.default and not any(each.default for each in self._bound.between(child, parent))

@@ -107,7 +107,7 @@ class _Export:
     def _measure(self, name: str) -> exp.Expr:
         """A metric, or the count of an entity or a segment."""
         bindings = self._bindings
-        metric, home = bindings.metrics.get(name), bindings.home(name)
+        metric, home = bindings.metrics.get(name), bindings.home(name) or ""
         if metric and metric.formula:
             return self._formula(parse_formula(metric.formula))
         timed = metric or bindings.segments.get(name)
@@ -117,7 +117,9 @@ class _Export:
             raise Refusal("imports.no_equivalent", key="over_time")
         tree = self._qualified(self._parsed.metric(name) if metric else exp.Count(this=exp.Star()), home, home)
         only = metric.only if metric else [name] if name in bindings.segments else []
-        conditions = [self._qualified(self._parsed.segment(each), bindings.home(each), home) for each in only]
+        conditions = [
+            self._qualified(self._parsed.segment(each), bindings.segments[each].entity, home) for each in only
+        ]
         for aggregate in list(tree.find_all(exp.AggFunc)):
             self._restrict(aggregate, home, conditions)
         return tree

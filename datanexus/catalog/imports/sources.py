@@ -36,7 +36,7 @@ def entity_on(source: str, settings: Settings, written_in: str) -> Entity:
     where = tree.args.get("where")
     return Entity(
         table=name,
-        schema=".".join(schema[-kept:] if kept else []) or None,
+        db_schema=".".join(schema[-kept:] if kept else []) or None,
         where=where and printed(where.this, dialect),
     )
 

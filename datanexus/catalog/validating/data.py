@@ -48,7 +48,7 @@ class _Checking:
 
     def schema(self, progress: Progress) -> Iterator[Fault]:
         for name in progress([name for name, each in self._bindings.entities.items() if each.table or each.query]):
-            with suppress(InputError if self._bindings.entities[name].query else ()):
+            if self._parses(name):
                 yield from self._entity(name)
         for at, link in enumerate(self._bindings.relationships):
             yield from self._missing(("relationships", at, "columns"), link.child, link.columns)
@@ -176,6 +176,12 @@ class _Checking:
                 holds = exp.paren(qualified(tree, "a")).eq(exp.convert(value.value))
                 if not self._rows(self._all(entity).select("1").where(holds).limit(1)):
                     yield fault(("values", name), "value_not_held", warning=True, name=name, **vars(value))
+
+    def _parses(self, entity: str) -> bool:
+        with suppress(InputError):
+            self._tables.parsed.query(entity)
+            return True
+        return False
 
     def _sound(self, entity: str) -> bool:
         """Whether its rows can be told: what is wrong with it otherwise has been reported."""

@@ -80,7 +80,7 @@ def _borrowing(piece: Written, tree: exp.Expr, ontology: Ontology) -> Iterator[F
     bindings = ontology.bindings
     for column in outer_columns(tree):
         lender = bindings.home(column.table) if bindings.kinds.get(column.table) in ("entity", "role") else None
-        if lender not in bindings.entities or piece.entity not in bindings.entities:
+        if lender is None or lender not in bindings.entities or piece.entity not in bindings.entities:
             continue
         if column.name not in bindings.entities[lender].attributes:
             if lender != piece.entity:

@@ -61,10 +61,9 @@ def _shifted(lines: dict[tuple[str, ...], int], gone: tuple[Any, ...]) -> dict[t
     """The relationships after one that is dropped keep their own lines."""
     if gone[:-1] != ("relationships",) or not isinstance(gone[1], int):
         return lines
-    kept = {path: line for path, line in lines.items() if path[:2] != (gone[0], str(gone[1]))}
-    return {
-        (path[0], str(int(path[1]) - 1), *path[2:])
-        if path[:1] == gone[:1] and int((*path, 0)[1]) > gone[1]
-        else path: line
-        for path, line in kept.items()
-    }
+    shifted = {}
+    for path, line in lines.items():
+        at = int(path[1]) if path[0] == "relationships" and len(path) > 1 else -1
+        if at != gone[1]:
+            shifted[(path[0], str(at - 1), *path[2:]) if at > gone[1] else path] = line
+    return shifted

@@ -1,4 +1,4 @@
-"""DuckDB's tables from its own catalogue: duckdb-engine's reflection asks PostgreSQL's, which DuckDB has only in part."""
+"""DuckDB's tables from its own catalogue: duckdb-engine asks PostgreSQL's, which DuckDB has only in part."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
