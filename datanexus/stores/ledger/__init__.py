@@ -8,14 +8,14 @@ from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, create_engine, event, func, make_url, select
+from sqlalchemy import URL, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 
 from datanexus.errors import InputError, ServiceError
 from datanexus.stores.ledger import revisions
 from datanexus.stores.ledger.group_commit import GroupCommit, Work
 from datanexus.stores.ledger.migrations import FORMAT, format_of, migrate
-from datanexus.stores.ledger.schema import Transaction, every_table
+from datanexus.stores.ledger.schema import Transaction
 
 if TYPE_CHECKING:
     from datanexus.stores import Stores
