@@ -73,6 +73,9 @@ def test_a_figure_read_at_the_latest_date_is_a_balance(club, learn):
         ([f"SELECT SUM(PYMT_AMT) AS 매출 {PAID} AND MBR_NO IN (SELECT 1)"], "No binding can state"),
         (["SELECT SUM(GRD_CD) AS 매출 FROM TB_PYMT_HST JOIN TB_MBR_MST USING (MBR_NO)"], "repeats the rows"),
         ([f"SELECT SUM(SUM(PYMT_AMT)) OVER () AS 매출 {PAID}"], "more than an aggregate"),
+        ([f"SELECT SUM(PYMT_AMT) AS 전월매출 {PAID} AND PYMT_DT >= '2025-02-01'"], "one period"),
+        ([f"SELECT PYMT_DT, SUM(PYMT_AMT) AS daily_sales {PAID} GROUP BY 1"], "one period"),
+        ([f"SELECT SUM(CASE WHEN PYMT_DT > '2025-02-01' THEN PYMT_AMT END) AS 매출 {PAID}"], "one period"),
     ],
 )
 def test_a_doubtful_figure_is_named_and_left_out(club, learn, queries, cause):
@@ -162,3 +165,8 @@ def test_no_text_in_quotes_or_comments_ends_a_statement(tmp_path_factory, texts)
     path = tmp_path_factory.getbasetemp() / "quoted.sql"
     path.write_text("".join(f"-- it's; here\n{each};\n" for each in queries), "utf-8")
     assert [each.sql for each in read_queries(path, "sqlite", [])] == queries
+
+
+def test_rows_counted_by_a_date_that_some_lack_are_only_those_that_have_it(club, learn):
+    learn(club, "SELECT COUNT(*) AS withdrawals FROM TB_MBR_MST WHERE WTHD_DT BETWEEN '20250101' AND '20251231'")
+    assert club.queries.sql(f"SELECT MEASURE({called(club, 'withdrawals')}) FROM semantic").rows[0][0] == 1

@@ -1,5 +1,6 @@
 """SQL that computes a figure, as metrics: one for each aggregate, and a formula over them."""
 
+import re
 from collections.abc import Callable, Iterable
 
 import sqlglot
@@ -12,6 +13,7 @@ from datanexus.errors import Refusal
 from datanexus.messages import Message
 from datanexus.ontology.bindings import Metric
 
+_DATE = re.compile(r"(19|20)\d\d([-./]?[01]\d([-./]?[0-3]\d.*)?)?%?")
 _OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div)
 _ADDITIVE = (exp.Sum, exp.Count, exp.Column)
 
@@ -34,6 +36,11 @@ def readable(name: str) -> str:
     """An alias or a model's name as a label."""
     is_code = name.isascii() and " " not in name and len(tokens(name)) > 1
     return " ".join(tokens(name)) if is_code else name.replace("_", " ").strip()
+
+
+def has_fixed_date(tree: exp.Expr) -> bool:
+    literals = (each for each in tree.find_all(exp.Literal) if each.is_string or len(each.name) > 4)
+    return any(_DATE.fullmatch(each.name) for each in literals)
 
 
 def essence(tree: exp.Expr) -> exp.Expr:

@@ -8,6 +8,7 @@ from datetime import timedelta
 from sqlglot import exp
 
 from datanexus.catalog.imports.bound import Bound
+from datanexus.catalog.imports.measures import has_fixed_date
 from datanexus.catalog.imports.proposing import proposal
 from datanexus.catalog.imports.saved_queries import SavedQuery
 from datanexus.errors import Refusal
@@ -21,7 +22,6 @@ from datanexus.ontology.verified import VerifiedQuestion
 
 _HEADING = re.compile(r"(?i)^(?:Q?\d+[.):]\s+|(?:question|title|name|purpose|질문|제목|목적|설명|용도)\s*:\s*)")
 _NOT_A_QUESTION = re.compile(r"(?i)^(?:\+|todo|fixme|select |[^:]{1,12}:|\w+=)")
-_DATE = re.compile(r"(19|20)\d\d([-./]?[01]\d([-./]?[0-3]\d.*)?)?%?")
 
 
 def question_proposals(queries: Iterable[SavedQuery], ontology: Ontology, notes: list[Message]) -> Iterator[Proposal]:
@@ -53,6 +53,5 @@ def _doubt(question: str, found: list[SavedQuery], ontology: Ontology) -> Refusa
     if tree.find(exp.Placeholder, exp.Parameter):
         return Refusal("imports.has_parameters")
     now, later = ([span.period for span in find_periods(question, today + timedelta(days), 1)] for days in (0, 400))
-    conditions = [literal for where in tree.find_all(exp.Where) for literal in where.find_all(exp.Literal)]
-    dated = any(_DATE.fullmatch(each.name) for each in conditions if each.is_string or len(each.name) > 4)
+    dated = any(map(has_fixed_date, tree.find_all(exp.Where, exp.Case, exp.Having)))
     return Refusal("imports.fixed_dates") if dated and (not now or now != later) else None
