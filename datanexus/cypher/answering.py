@@ -11,7 +11,7 @@ from datanexus.cypher.matching import NEAR, Match, match
 from datanexus.cypher.names import label_of
 from datanexus.cypher.parameters import completed
 from datanexus.cypher.presenting import filled, listing, placeholders, present
-from datanexus.cypher.relations import Relation, relation_label
+from datanexus.cypher.relations import Relation, link_label
 from datanexus.cypher.running import Found, Visit
 from datanexus.cypher.statement import Statement
 from datanexus.cypher.table import nodes_in, table_of
@@ -77,7 +77,7 @@ def _named(template: Template, values: Mapping[str, Hashable], visit: Visit) -> 
 
     def shown(name: str, value: Hashable) -> str:
         if isinstance(value, Relation):
-            return listing([relation_label(iri, ontology, language) for iri in value.iris], language)
+            return listing([link_label(iri, ontology, language) for iri in value.iris], language)
         return label_of(str(value), ontology, language) if template.parameters[name].type == "term" else str(value)
 
     return {name: shown(name, value) for name, value in values.items()}

@@ -65,8 +65,7 @@ class Expansion:
     def _walk(self, chain: Chain, start: str, end: str) -> str:
         """One shortest route to each node; between two given nodes, all the shortest."""
         link, step, node = chain.links[0], self._name(None), self._name(None)
-        every = all("iri" in dict(each.properties) for each in chain.nodes)
-        most = min(link.bound or self.reach, self.reach)
+        every, most = chain.pinned, min(link.bound or self.reach, self.reach)
         allowed = " AND ".join([*self._link_conditions(step, link), *self._node_conditions(node)])
         if self.dialect == "ladybug":
             walk = f":{self._tables(link)}* {'ALL ' * every}SHORTEST 1..{most} ({step}, {node} | WHERE {allowed})"

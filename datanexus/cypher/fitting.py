@@ -62,7 +62,7 @@ class Fitting:
 
     def _slot(self, slot: Slot, ways: Ways) -> Ways:
         after: Ways = {}
-        guessing = self.guessing and self.template.parameters[slot.name].type == "term"
+        guessing = self.guessing and self.template.parameters[slot.name].type == "term" and slot.name != "kind"
         for (at, filled), skipped in ways.items():
             for span in self._values(slot, at) if all(each.name != slot.name for each in filled) else ():
                 _keep(after, span.end, (*filled, Filled(slot.name, span)), skipped)
@@ -71,7 +71,8 @@ class Fitting:
                 and slot.qualifier in (None, "thing")
                 and sum(not each.known for each in filled) < MAX_UNKNOWN_NAMES
             ):
-                for span in self.spans.unknown(at) if slot.name != "kind" else ():
+                labelled = {span.end for span in self.spans.terms.get(at, ())}
+                for span in (span for span in self.spans.unknown(at) if span.end not in labelled):
                     _keep(after, span.end, (*filled, Filled(slot.name, span, known=False)), skipped)
         return after
 
@@ -81,7 +82,7 @@ class Fitting:
             case "term":
                 for span in spans.terms.get(at, ()):
                     assert isinstance(span.value, tuple)
-                    if slot.name == "kind" and spans.text.key[at : span.end] in words.keys("no_kind"):
+                    if slot.name == "kind" and not _is_kind(span, spans):
                         continue
                     terms = [term for term in map(ontology.term, span.value) if _is(term, slot.qualifier, ontology)]
                     if iris := [term.iri for term in terms if not term.deprecated] or [term.iri for term in terms]:
@@ -120,6 +121,13 @@ def is_bound(iri: str, ontology: Ontology) -> bool:
     return ontology.term(iri).id in ontology.bindings.kinds
 
 
+def _is_kind(span: Span, spans: Spans) -> bool:
+    """In "the sales of the teams under X", a figure is asked for, not the teams that are a kind of it."""
+    assert isinstance(span.value, tuple)
+    figure = all(_is(spans.ontology.term(iri), "metric", spans.ontology) for iri in span.value)
+    return not figure and spans.text.key[span.start : span.end] not in words.keys("no_kind")
+
+
 def _is(term: Term, qualifier: str | None, ontology: Ontology) -> bool:
     match qualifier:
         case "class":
@@ -127,7 +135,7 @@ def _is(term: Term, qualifier: str | None, ontology: Ontology) -> bool:
         case "metric":
             return term.id in ontology.bindings.metrics
         case "thing":
-            return ontology.bindings.kinds.get(term.id) in (None, "value")
+            return ontology.bindings.kinds.get(term.id) in (None, "value", "segment")
         case "bound":
             return is_bound(term.iri, ontology)
         case "unbound":

@@ -50,7 +50,8 @@ class Fit(NamedTuple):
         guessed, known = ([x.span.end - x.span.start for x in self.terms() if x.known is way] for way in (False, True))
         free = sum(len(each.span.value) for each in self.filled if isinstance(each.span.value, str))
         named = any(isinstance(each.span.value, Relation) for each in self.filled)
-        return len(guessed), free, named, self.skipped, -max(known, default=0), self.phrasing.group.loose, -sum(known)
+        longest = max((x.span.end - x.span.start for x in self.terms() if x.known and x.name != "kind"), default=0)
+        return len(guessed), free, named, self.skipped, -longest, self.phrasing.group.loose, -sum(known)
 
 
 def match(question: Question, ontology: Ontology, stores: Stores) -> Match | None:
@@ -60,7 +61,7 @@ def match(question: Question, ontology: Ontology, stores: Stores) -> Match | Non
     spans = Spans(question, ontology, templates)
     possible = templates.possible(spans.held)
     if fits := sorted(_fits(spans, possible, templates, guessing=False), key=Fit.rank):
-        return _softened(_matched(fits[0], spans, stores), fits)
+        return _softened(_matched(fits[0], spans, stores), fits, ontology)
     guesses = sorted(_fits(spans, possible, templates, guessing=True), key=Fit.rank)
     return _guessed(guesses, spans, stores) or _followed_up(spans, stores)
 
@@ -84,8 +85,7 @@ def _matched(fit: Fit, spans: Spans, stores: Stores) -> Match | None:
         return None
     values |= {each.name: each.span.value for each in fit.filled if each.name in template.parameters}
     named = {each: _iris(each.span) for each in fit.terms()}
-    data = any(iri not in ontology.glossary.terms or is_bound(iri, ontology) for x in named for iri in named[x])
-    confidence = LOOSE if group.loose and data else 1.0
+    confidence = _confidence(fit, ontology)
     for each, iris in named.items():
         if len(iris) > 1:
             return _asking_which(template.id, confidence, each.span, spans)
@@ -94,15 +94,25 @@ def _matched(fit: Fit, spans: Spans, stores: Stores) -> Match | None:
     return Match(template.id, confidence, frozen(values), frozen(preferred))
 
 
-def _softened(matched: Match | None, fits: list[Fit]) -> Match | None:
+def _confidence(fit: Fit, ontology: Ontology) -> float:
+    """The warehouse may know more than the graph of "the stores under X", or of anything bound in a loose phrasing."""
+    doubtful = (
+        iri for each in fit.terms() if fit.phrasing.group.loose or each.name == "kind" for iri in _iris(each.span)
+    )
+    return LOOSE if any(iri not in ontology.glossary.terms or is_bound(iri, ontology) for iri in doubtful) else 1.0
+
+
+def _softened(matched: Match | None, fits: list[Fit], ontology: Ontology) -> Match | None:
     """A word such as "team" narrows the answer if it is a class that finds something, and else is just a word."""
     best, *others = fits
     rest = tuple(each for each in best.filled if each.name != "kind")
-    if not matched or rest == best.filled or not any((x.template, x.filled) == (best.template, rest) for x in others):
+    plain = [fit for fit in others if (fit.template, fit.filled) == (best.template, rest)]
+    if not matched or rest == best.filled or not plain:
         return matched
     arguments = dict(matched.arguments)
     kind = [("kind", arguments.pop("kind"))] if "kind" in arguments else []
-    return replace(matched, arguments=frozen(arguments), preferred=(*matched.preferred, *kind))
+    confidence = max(_confidence(fit, ontology) for fit in plain)
+    return replace(matched, confidence=confidence, arguments=frozen(arguments), preferred=(*matched.preferred, *kind))
 
 
 def _guessed(fits: list[Fit], spans: Spans, stores: Stores) -> Match | None:

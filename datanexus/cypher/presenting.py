@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from datanexus.answer import Answer, Citation, Column
 from datanexus.cypher.names import label_of
-from datanexus.cypher.relations import relation_label
+from datanexus.cypher.relations import link_label, relation_label
 from datanexus.cypher.running import MAX_DEPTH, MAX_ROWS, Found, Visit
 from datanexus.cypher.table import Table, nodes_in
 from datanexus.cypher.template import PLACEHOLDER, Wording
@@ -72,11 +72,11 @@ def _heading(name: str, headings: Mapping[str, Wording], language: Language) -> 
 
 def _reading(found: Found, values: Mapping[str, Hashable], visit: Visit) -> str:
     language, ontology = visit.question.language, visit.ontology
-    followed = [relation_label(iri, ontology, language) for iri in found.followed]
+    followed = [link_label(iri, ontology, language) for iri in found.followed]
     day = values.get("as_of", visit.question.today)
     said = [say("templates.followed", language, relations=listing(followed, language), day=day)] if followed else []
-    if "depth" in values:
-        said.append(say("templates.within", language, depth=values["depth"]))
+    if depth := values.get("depth") or found.reach:
+        said.append(say("templates.within", language, depth=depth))
     if "kind" in values:
         said.append(say("templates.of_kind", language, kind=label_of(str(values["kind"]), ontology, language)))
     return " ".join(said)

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from datanexus.cypher import words
 from datanexus.errors import InputError
 from datanexus.language.phrases import Phrases
 from datanexus.language.text import is_hangul, key
@@ -18,8 +17,10 @@ from datanexus.ontology.predicates import BUILT_IN
 from datanexus.ontology.signature import signatures
 from datanexus.ontology.term import Term, id_of
 from datanexus.stores.graph.elements import JOINS, STRUCTURAL, USES
+from datanexus.stores.graph.influence import influences, turned_round
 
 _AUXILIARY = re.compile(r"^(?:is|are|has|have) (?:an? )?(?=\w)", re.IGNORECASE)
+_PLACE = re.compile(r"(?<=ed) (?:in|at)$")
 _FINAL_N, _FINAL_L = "\u11ab", "\u11af"
 
 
@@ -57,6 +58,17 @@ def relation_label(iri: str, ontology: Ontology, language: Language) -> str:
     return (ontology.glossary.predicates.get(iri) or ontology.term(iri)).label(language)
 
 
+def link_label(iri: str, ontology: Ontology, language: Language) -> str:
+    return relation_label(drawn_as(iri, ontology) or iri, ontology, language)
+
+
+def drawn_as(iri: str, ontology: Ontology) -> str | None:
+    """The predicate that reads along a link as the graph holds it. None if it is turned round and has no inverse."""
+    if iri not in ontology.derived(turned_round):
+        return iri
+    return next((other for other, each in ontology.derived(signatures).items() if each.iri == iri != other), None)
+
+
 def relation_phrases(ontology: Ontology) -> Phrases[frozenset[Relation]]:
     """The glossary's own predicates. The built-in ones have templates of their own."""
     index: dict[str, set[Relation]] = defaultdict(set)
@@ -75,7 +87,8 @@ def _own(ontology: Ontology) -> list[Term]:
 def _relation(term: Term, ontology: Ontology) -> Relation:
     signature = ontology.derived(signatures)[term.iri]
     symmetric = term.iri == v.RELATED_TO or term.is_a(v.OWL + "SymmetricProperty")
-    return Relation((signature.iri,), 0 if symmetric else -1 if signature.turned else 1)
+    backwards = signature.turned != (signature.iri in ontology.derived(turned_round))
+    return Relation((signature.iri,), 0 if symmetric else -1 if backwards else 1)
 
 
 def _by_name(ontology: Ontology) -> Mapping[str, Relation]:
@@ -83,23 +96,18 @@ def _by_name(ontology: Ontology) -> Mapping[str, Relation]:
     predicates = relation_ids(ontology)
     named |= {fold(each.text): _relation(term, ontology) for term in predicates.values() for each in term.labels}
     named |= {fold(each): _relation(term, ontology) for name, term in predicates.items() for each in (name, term.iri)}
-    stored = [term for term in _own(ontology) if _relation(term, ontology).direction >= 0]
+    stored = [term for term in _own(ontology) if not ontology.derived(signatures)[term.iri].turned]
     return named | {
         "any": Relation((*(term.iri for term in (*BUILT_IN.values(), *stored)), USES, JOINS)),
         "own": Relation(tuple(term.iri for term in stored)),
-        "influence": Relation(tuple(term.iri for term in stored if _spreads(term))),
+        "influence": Relation(tuple(ontology.derived(influences))),
     }
-
-
-def _spreads(term: Term) -> bool:
-    spelt = [key(label.text) for label in term.labels if label.kind == "pref"] or [key(term.id)]
-    active = not any(word in each for each in spelt for word in words.keys("passive"))
-    return active and any(word in each for each in spelt for word in words.keys("influence"))
 
 
 def _forms(label: str) -> Iterator[str]:
     """The stems that endings attach to: 공급한다 gives 공급, 공급하, 공급한 and 공급해."""
-    yield from (label, _AUXILIARY.sub("", label))
+    bare = _AUXILIARY.sub("", label)
+    yield from (label, bare, _PLACE.sub("", bare))
     if not label or not is_hangul(label[-1]):
         return
     stem = re.sub("는?다$", "", label) or label

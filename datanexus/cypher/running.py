@@ -29,10 +29,12 @@ class Found:
     columns: list[str]
     rows: list[list[Any]]
     paths: list[Path]
-    """Every path that the query returned, for drawing and citing."""
+    """For drawing and citing."""
     followed: tuple[str, ...]
     too_many: bool = False
     too_deep: bool = False
+    reach: int | None = None
+    """The most steps that a walk between two given nodes took: it cannot tell whether more would have arrived."""
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,13 @@ class Visit:
         found = self._read(statement, values, depth + 1, MAX_ROWS + 1)
         near = [row for row in found.rows[:MAX_ROWS] if _depth(row, found.columns) <= depth]
         beyond = {_identity(row) for row in found.rows[:MAX_ROWS]} - set(map(_identity, near))
-        paths = [cell for row in near for cell in row if isinstance(cell, Path)]
         rows = self._of_kind(near, values) if "kind" in values and "kind" not in statement.parameters else near
-        if rows is not near and "depth" not in found.columns:
-            paths = [cell for row in rows for cell in row if isinstance(cell, Path)]
+        paths = [cell for row in rows for cell in row if isinstance(cell, Path)]
+        if rows and not paths:
+            paths = self._drawn(near, values, found.followed)
         too_many, too_deep = len(found.rows) > MAX_ROWS, bool(beyond) and asked != depth
-        return replace(found, rows=rows, paths=paths, too_many=too_many, too_deep=too_deep)
+        reach = depth if any(chain.pinned and chain.links[0].walks for chain in statement.chains) else None
+        return replace(found, rows=rows, paths=paths, too_many=too_many, too_deep=too_deep, reach=reach)
 
     def _read(self, statement: Statement, values: Mapping[str, Hashable], reach: int, limit: int) -> Found:
         graph = self.stores.shared(Graph)
@@ -70,13 +73,27 @@ class Visit:
         expansion = Expansion(graph.dialect, self.question.language, relations, reach, any(self.hidden))
         cypher = expansion.of(statement)
         given: dict[str, Any] = {name: _for_engine(values[name]) for name in statement.parameters}
-        given |= expansion.parameters | {"nexus_day": str(values.get("as_of", self.question.today))}
+        given |= expansion.parameters | {"nexus_day": self._day(values)}
         # Ladybug cannot tell the type of an empty list, and no IRI or document is called "-".
         given |= {f"nexus_{name}": sorted(each) or ["-"] for name, each in self.hidden._asdict().items()}
         used = {name: value for name, value in given.items() if f"${name}" in cypher}
         with span("query", input=cypher):
             columns, rows = graph.read(cypher, used, self.ontology, limit)
         return Found(cypher, [name.replace("`", "") for name in columns], rows, [], followed)
+
+    def _drawn(self, rows: list[list[Any]], values: Mapping[str, Hashable], followed: tuple[str, ...]) -> list[Path]:
+        """For a query that returns no path, the links of the followed kinds between its terms and its nodes."""
+        nodes = [cell for row in rows for cell in row if isinstance(cell, Node)]
+        terms = [value for name, value in values.items() if name != "kind" and isinstance(value, str)]
+        day = self._day(values)
+        return [
+            Path(step.source, (step,))
+            for step in self.stores.shared(Graph).steps_among(nodes, terms, followed)
+            if step.link.valid_from <= day < step.link.valid_to and step.link.document not in self.hidden.documents
+        ]
+
+    def _day(self, values: Mapping[str, Hashable]) -> str:
+        return str(values.get("as_of", self.question.today))
 
     def _relation(self, types: tuple[str, ...], values: Mapping[str, Hashable]) -> Relation:
         given = values.get(types[0][1:]) if len(types) == 1 and types[0].startswith("$") else None

@@ -34,6 +34,7 @@ class Spans:
         self.relations = _by_start(map(Span._make, ontology.derived(relation_phrases).find(self.text)))
         self.held = {str(span.value) for spans in self.words.values() for span in spans}
         self.held.update(["<relation>"] if self.relations else [])
+        self.held.update(["<korean>"] if any(map(is_hangul, self.text.key)) else [])
         self._skips: dict[int, dict[int, None]] = {}
 
     @cached_property

@@ -59,6 +59,11 @@ class Chain(NamedTuple):
     nodes: tuple[NodePattern, ...]
     links: tuple[LinkPattern, ...]
 
+    @property
+    def pinned(self) -> bool:
+        """Whether it runs between given nodes."""
+        return bool(self.links) and all("iri" in dict(node.properties) for node in self.nodes)
+
 
 class Patterns(NamedTuple):
     """What follows a MATCH."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from datanexus.answer import Cell, Edge
-from datanexus.cypher.relations import relation_label
+from datanexus.cypher.relations import drawn_as, link_label
 from datanexus.cypher.running import Found
 from datanexus.messages import Language
 from datanexus.ontology import Ontology
@@ -22,35 +22,37 @@ class Table(NamedTuple):
 
 
 def table_of(found: Found, ontology: Ontology, language: Language, *, ordered: bool) -> Table:
-    """Paths are drawn, not listed, unless they are all that there is. With a `depth`, a node has one row."""
+    """Paths are drawn, not listed, unless they are all that there is."""
+
+    def ends(step: Step) -> tuple[Node, Node]:
+        return (step.source, step.target) if drawn_as(step.link.predicate, ontology) else (step.target, step.source)
 
     def edge(step: Step) -> Edge:
-        label = relation_label(step.link.predicate, ontology, language)
-        return Edge(step.source.name(language), label, step.target.name(language))
+        source, target = ends(step)
+        return Edge(source.name(language), link_label(step.link.predicate, ontology, language), target.name(language))
 
     def route(paths: Sequence[Path]) -> str:
         written, at = paths[0].start.name(language), paths[0].start
         for step in (step for path in paths for step in path.steps):
-            arrow, at = ("—{}→", step.target) if step.source.iri == at.iri else ("←{}—", step.source)
+            source, target = ends(step)
+            arrow, at = ("—{}→", target) if source.iri == at.iri else ("←{}—", source)
             written += f" {arrow.format(edge(step).predicate)} {at.name(language)}"
         return written
 
     drawn = {at for row in found.rows for at, cell in enumerate(row) if isinstance(cell, Path)}
     shown = [at for at, name in enumerate(found.columns) if at not in drawn and name not in ("step", "path")]
     walked = {route(paths): paths for row in found.rows if (paths := [x for x in row if isinstance(x, Path)])}
-    routes = sorted(walked)
+    routes = sorted(walked or {route([path]) for path in found.paths})
     if not shown:
         edges = tuple(dict.fromkeys(edge(step) for each in routes for path in walked[each] for step in path.steps))
         return Table(STEP_COLUMNS, [(each.source, each.predicate, each.target) for each in edges], edges, routes)
     columns = [found.columns[at] for at in shown]
     rows = [[row[at] for at in shown] for row in found.rows]
-    merged = _one_each(rows, columns.index("depth")) if "depth" in columns[1:] else rows
-    cells = [tuple(_cell(value, ontology, language) for value in row) for row in merged]
-    distinct = list({repr(row): each for row, each in zip(merged, cells, strict=True)}.values())
+    cells = [tuple(_cell(value, ontology, language) for value in row) for row in rows]
     edges = tuple(
         sorted({edge(step) for path in found.paths for step in path.steps}, key=lambda x: [*vars(x).values()])
     )
-    return Table(columns, distinct if ordered else sorted(distinct, key=_order), edges, routes)
+    return Table(columns, cells if ordered else sorted(cells, key=_order), edges, routes)
 
 
 def nodes_in(found: Found) -> Iterable[Node]:
@@ -58,28 +60,17 @@ def nodes_in(found: Found) -> Iterable[Node]:
     yield from (node for path in found.paths for step in path.steps for node in (step.source, step.target))
 
 
-def _one_each(rows: list[list[Any]], depth: int) -> list[list[Any]]:
-    groups: dict[str, list[list[Any]]] = {}
-    for row in rows:
-        groups.setdefault(row[0].iri if isinstance(row[0], Node) else repr(row[0]), []).append(row)
-    return [
-        [group[0][0], *(min(each, key=lambda x: x or 0) if at == depth else list(each) for at, each in columns)]
-        for group in groups.values()
-        for columns in [list(enumerate(zip(*group, strict=True)))[1:]]
-    ]
-
-
 def _cell(value: Any, ontology: Ontology, language: Language) -> Cell:
     match value:
         case Node():
             return value.name(language)
         case Link():
-            return relation_label(value.predicate, ontology, language)
+            return link_label(value.predicate, ontology, language)
         case list():
             cells = {_cell(each, ontology, language) for each in value} - {None}
             return ", ".join(sorted(map(str, cells))) if len(cells) > 1 else next(iter(cells), None)
         case str() if value in ontology.glossary.predicates:
-            return relation_label(value, ontology, language)
+            return link_label(value, ontology, language)
         case str() | int() | float() | None:
             return value
     return str(value)

@@ -149,7 +149,8 @@ def _phrasing(line: str, group: Phrasings, grammar: Grammar, parameters: Mapping
     for name, each in parameters.items():
         if not (each.optional or each.default is not None or name in group.given or f"<{name}" in line or "@" in line):
             raise InputError("templates.slot_missing", phrasing=line, name=name)
-    return Phrasing(run, tuple(sorted(needs, key=len)), group)
+    korean = [frozenset({"<korean>"})] if line not in group.en else []
+    return Phrasing(run, (*sorted(needs, key=len), *korean), group)
 
 
 def _misnamed(

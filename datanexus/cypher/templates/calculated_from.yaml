@@ -17,9 +17,9 @@ words:
 phrasings:
   ko: |
     <term> [@verb] @way
-    <term> {@how|{무엇|뭐|뭘|어디|{어떤|무슨} {@parts|@way}}} @verb [@parts]
+    <term> {@how|{무엇|뭐|뭘|어디|{어떤|무슨} {@parts|@way}}} [로부터|에서] @verb [@parts]
     <term> {@compute {하|되}|구하} {법|방법|방식|식|@way}
-    <term> {@compute|구할} [할] [때|시] {쓰이|쓰는|쓰인|사용 @done|필요한|들어가|포함 @done|@less} [@parts]
+    <term> {@compute|구할} [할] [때|시] [@parts] {쓰이|쓰는|쓰인|사용 @done|필요한|들어가|포함 @done|@less} [@parts]
     <term:metric> {구성 {@parts}|{무엇|뭐|{어떤|무슨} @parts} {로} {구성 @done|이루어져|이루어지|이뤄져}}
     <term:metric> {을} {구성하|이루} [@parts]
     <term> <base> {에서} {무엇|뭐|뭘|{어떤|무슨} @parts} @less [@parts] [@verb]
@@ -31,7 +31,7 @@ phrasings:
     <term> {formula|equation|calculation method|calculation logic}
     [@parts] <term> {@computed {from|with}|based on}
     from [@parts] <term> @computed
-    [@parts] {go into|feed into|used to @calculate|needed to @calculate|used in calculating} [calculating] <term:metric>
+    [@parts] {go into|goes into|feed into|used to @calculate|needed to @calculate|used in calculating} [calculating] <term:metric>
     [@parts] {make up <term:metric>|<term:metric> {made of|made up of|consist of|composed of}}
     {component|input|ingredient|constituent} {of|to|for} <term:metric>
     [@parts] [need to|must] {@subtracted|subtract|deduct} [{from|of} <base>] {to {get|give|reach|obtain|@calculate}|for|in} <term>

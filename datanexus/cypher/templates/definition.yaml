@@ -18,7 +18,7 @@ phrasings:
     @named {@how|{어떤|무슨} {기준|조건}} {정의|규정|정해지|정해져|정하|정해|판단|판정} [@done]
     @named {설명}
     {어떤|무슨} <kind:class> <term> {라고|이라고} {하|해|합니까|부르|불러|보}
-    <term> {이} {되려면|되기 위한|되} [@meaning|@how 해야 @done]
+    <term> {이} {되려면|되기 위한|되} [@meaning [필요한|필요해|필요하|필요합니까]|@how 해야 @done]
   en: |
     @criteria {of|for|behind} @named
     @named @criteria
@@ -33,9 +33,10 @@ phrasings:
     {what is|what s|whats} {term|concept|word} <term>
 cypher: |
   MATCH (found {iri: $term})
-  OPTIONAL MATCH step = (found)-[:IsA]->(broader)
+  OPTIONAL MATCH (found)-[:IsA]->(broader)
+  WITH found, collect(broader.name) AS _broader
   RETURN found, found.definition AS definition, found.formula AS formula, found.condition AS condition,
-    found.table_name AS _tables, broader.name AS _broader, step
+    found.table_name AS _tables, _broader
 reply:
   ko: ["{term}: {definition}", "{term}의 산식: {formula}", "{term}의 조건: {condition}", "테이블: {tables}", "상위 개념: {broader}"]
   en: ["{term}: {definition}", "Formula of {term}: {formula}", "Condition of {term}: {condition}", "Tables: {tables}", "Broader: {broader}"]

@@ -16,14 +16,14 @@ words:
 phrasings:
   - prefer: {relation: PartOf}
     ko: |
-      <term> @above @unit [@where]
+      <term:thing> @above @unit [@where]
       <term:unbound> {소속} [@where]
       <term> {이} {@where|{어느|어떤|무슨} @unit} @inside [@unit]
       <term> {이} {속하|속한|속해|소속 @done} {@unit|곳} [@where]
     en: |
       @upper @unit {of|for|above} <term>
       <term> @upper @unit
-      @unit {above|over} <term>
+      @unit {above|over} <term:thing>
       {@unit|@where} <term> {@belongs|belong|sit|in}
       <term> {part of|belong to} [@unit]
       {to|under|of} @unit <term> {belong|fall|sit|part|report}
@@ -42,7 +42,8 @@ phrasings:
       <term> {kind|type|subtype|subclass|sort} of
       {kind|type|sort} of {@things|thing} <term>
   - ko: |
-      <term> @above [@where]
+      <term:thing> @above [@where]
+      <term> {위|부모|조상} [@where]
       <term> {을} {포함하|포함한} {@things|@unit}
     en: |
       {ancestor|parent} {of|for} <term>
@@ -54,14 +55,9 @@ modifiers:
   - {ko: [직속, 바로, 직접, 한 단계, 직계], en: [direct, directly, immediate, immediately, one level], with: {depth: 1}}
   - {ko: [재귀적으로, 끝까지, 최상위까지], en: [recursively, at any level, all the way up, up to the root, up to the top]}
 cypher: |
-  MATCH step = ({iri: $term})-[:$relation]->(found)
-  WHERE found.iri <> $term
-  RETURN found, 1 AS depth, step
-  UNION ALL
-  MATCH path = ({iri: $term})-[:$relation*]->(via)
-  MATCH step = (via)-[:$relation]->(found)
-  WHERE found.iri <> $term
-  RETURN found, length(path) + 1 AS depth, step
+  MATCH path = ({iri: $term})-[:$relation*]->(found)
+  RETURN found, length(path) AS depth
+  ORDER BY depth, found.name
 reply:
   ko: "{term} 위 {count}개(가까운 순): {found}"
   en: "{count} above {term}, nearest first: {found}"

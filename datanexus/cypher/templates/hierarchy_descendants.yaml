@@ -16,18 +16,21 @@ words:
   sits: sit|fall|come|lie|stand|belong|located|nested|grouped|classified|listed|organised|organized|go
 phrasings:
   - ko: |
-      <term> @below [@inside] [@what] [@what] [@inside] [@where]
-      @below [@what] <term>
+      <term:thing> @below [@inside] [@what] [@things|@units] [@inside] [@where]
+      <term> @below [@inside] {@things|분류|구조|계층} [@things] [@inside] [@where]
+      <term> {아래|밑} [@inside]
       <term> {조직도|조직 구조|조직 구성|계층 구조|계층|트리 구조|분류 체계}
-      <term> {에|안에|내에} {@things|@units} @inside
-      <term> {에|안에|내에} @inside {@things|@units}
+      <term:thing> {에|안에|내에} {@things|@units} @inside
+      <term:thing> {에|안에|내에} @inside {@things|@units}
       <term:unbound> {에|안에|내에} @inside [@what] [@where]
+      <term:thing> {소속} @units
       <term:unbound> {소속} <kind:class>
     en: |
       @sub [@sits] {of|for|in|within|@under} <term>
       [@sub] <term> @sub
       @sub <term> {have|has|contain|include}
-      [@what] [@sits] @under <term>
+      [@what] [@sits] @under <term:thing>
+      [@things] [@sits] @under <term>
       [@what] {narrower|more specific} than <term>
       {@things|@units} [<kind:class>] {belong to|belonging to|part of|within|inside|in|make up|report to|reporting to|roll up to|roll up into} <term:unbound>
       {org chart|organisation chart|organization chart|org structure|hierarchy|tree|structure} {of|for|@under} <term>
@@ -45,7 +48,8 @@ phrasings:
     en: |
       [different] {type|kind|sort|variety|class} of <term:class>
       [@what] {belong to|belonging to|part of|make up|roll up to|roll up into} <term>
-      {@units} {within|inside|in|of|report to} <term:unbound>
+      @units {within|inside|in|of} <term:thing>
+      {report|reporting} to <term:thing>
       [@what] <term:unbound> {contain|include|consist of|comprise|made up of|composed of}
       {@units} <term> {have|has|contain|include}
       how <term> {organised|organized|structured|subdivided}
@@ -53,14 +57,9 @@ modifiers:
   - {ko: [직속, 바로, 직접, 한 단계, 직계], en: [direct, directly, immediate, immediately, one level], with: {depth: 1}}
   - {ko: [재귀적으로, 끝까지], en: [recursively, at any level, at all levels, directly or indirectly]}
 cypher: |
-  MATCH step = ({iri: $term})<-[:$relation]-(found)
-  WHERE found.iri <> $term
-  RETURN found, 1 AS depth, step
-  UNION ALL
-  MATCH path = ({iri: $term})<-[:$relation*]-(via)
-  MATCH step = (via)<-[:$relation]-(found)
-  WHERE found.iri <> $term
-  RETURN found, length(path) + 1 AS depth, step
+  MATCH path = ({iri: $term})<-[:$relation*]-(found)
+  RETURN found, length(path) AS depth
+  ORDER BY depth, found.name
 reply:
   ko: "{term} 아래 {count}개: {found}"
   en: "{count} under {term}: {found}"

@@ -8,7 +8,6 @@ parameters:
 words:
   what: "@things|범위|<kind>"
   onward: 직간접적으로|직간접|직접 간접|간접적으로|연쇄적으로|전이적으로|재귀적으로|directly or indirectly|directly and indirectly|indirectly|transitively|recursively|ultimately|eventually
-  event: "[@trouble] [@happens]|@stops"
   when: "{if|when} <term:thing> {@stops|@trouble}|{if|when} @trouble {at|in|with} <term:thing>"
 phrasings:
   - with: {relation: influence}
@@ -38,7 +37,7 @@ phrasings:
       [@what] upstream {of|from} <term:thing>
   - ko: |
       <term> {에서} [@onward] {도달|닿|이어지|이어진|연결 @done} [@done|할 수|가능한|수] [@what]
-      <term> @onward {연결 @done|이어지|이어진} [@what]
+      <term> [와] @onward {연결 @done|이어지|이어진} [@what]
       <term> [<relation> [관계]] {전이 폐쇄|전이적 폐쇄|전이 폐포|추이적 폐포|전이 관계|전이적 관계}
       <term> {이} @onward <relation> [@what]
       <term> {을} @onward <relation:reversed> [@what]
@@ -57,14 +56,9 @@ phrasings:
 modifiers:
   - {ko: [직접, 바로], en: [directly], with: {depth: 1}}
 cypher: |
-  MATCH step = ({iri: $term})-[:$relation]->(found)
-  WHERE found.iri <> $term
-  RETURN found, 1 AS depth, step
-  UNION ALL
-  MATCH path = ({iri: $term})-[:$relation*]->(via)
-  MATCH step = (via)-[:$relation]->(found)
-  WHERE found.iri <> $term
-  RETURN found, length(path) + 1 AS depth, step
+  MATCH path = ({iri: $term})-[:$relation*]->(found)
+  RETURN found, length(path) AS depth
+  ORDER BY depth, found.name
 reply:
   ko: ["{term}에서 이어지는 {count}개: {found}", "{routes}"]
   en: ["{count} reached from {term}: {found}", "{routes}"]

@@ -19,6 +19,7 @@ phrasings:
     {@where|@users} <term> {을} @uses
     <term> [데이터] [@kept] @places [@kept] [@where]
     <term> [데이터] @where {저장 @done|가져오|가져와}
+    <term:metric> {이} {들어가|들어간|포함되|포함된} @users
     <term> {에} {의존 @done} [@users]
     <term> {로|에서} {계산|산출|파생} {되|된} @users
     <term:bound> {이} @effect @gives {지표|@things}

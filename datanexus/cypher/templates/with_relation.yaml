@@ -6,7 +6,7 @@ parameters:
   term: term
   relation: relation
 words:
-  what: "@things|@where|<kind>"
+  what: "@things|@where|조직|부서|팀|unit|team|department|<kind>"
 phrasings:
   - loose: true
     ko: |
@@ -15,7 +15,7 @@ phrasings:
       {누가|@what {이}} <term> {을|에} <relation:reversed>
       <term> [@what] <relation:either> [@what] [@where]
     en: |
-      [@what] <term> <relation> [@what]
+      [@what] <term> <relation> [@things|@where]
       [@what] <relation:reversed> <term>
       <relation:either> {of|for} <term>
 cypher: |

@@ -1,12 +1,12 @@
 """The graph: a projection of the ontology and the ledger, brought up to date whenever it is read."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Protocol
 
 from datanexus.errors import InputError, ServiceError
 from datanexus.ontology import Ontology
-from datanexus.stores.graph.elements import Dialect, Rows
+from datanexus.stores.graph.elements import Dialect, Node, Rows, Step, implied
 
 if TYPE_CHECKING:
     from datanexus.settings.graph import GraphSettings
@@ -57,6 +57,22 @@ class Graph:
                 if (rows := self._try(cypher, parameters, ontology, limit)) is not None:
                     return rows
         raise ServiceError("graph.graph_unsettled")
+
+    def steps_among(self, nodes: Iterable[Node], start: Iterable[str], predicates: Collection[str]) -> list[Step]:
+        """Every link between nodes that a query gave, and those that it started from.
+
+        They are looked up where the graph is drawn from: Ladybug joins a walk to its links by scanning all of them.
+        """
+        from datanexus.stores.graph import facts
+
+        parts = self._picture.parts
+        known = {iri: next(iter(parts[iri].nodes if iri in parts else ()), implied(iri)) for iri in start}
+        known |= {node.iri: node for node in nodes}
+        with self._ledger.read() as tx:
+            links = [*facts.links_from(tx, known, predicates, self._picture.turned)]
+        links += [link for iri in known if iri in parts for link in parts[iri].links if link.predicate in predicates]
+        inside = (link for link in links if link.source in known and link.target in known)
+        return [Step(known[link.source], link, known[link.target]) for link in inside]
 
     def include_documents(self) -> None:
         self._with_documents = True

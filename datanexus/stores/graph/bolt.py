@@ -38,6 +38,7 @@ class _Mark(NamedTuple):
     revision: int | None
     newest_fact: int | None
     newest_recorded: str | None
+    turned: list[str] | None
 
 
 class Bolt:
@@ -83,6 +84,7 @@ class Bolt:
     def _update(self, bolt: ManagedTransaction, picture: Picture, tx: Transaction, revision: int) -> str | None:
         mark = _mark(bolt)
         same_ledger = facts.recorded(tx, mark.newest_fact or 0) == mark.newest_recorded
+        same_ledger &= mark.turned == sorted(picture.turned)
         if same_ledger and (mark.digest, mark.revision) == (picture.digest, revision):
             return mark.version
         write = partial(_write, bolt)
@@ -93,11 +95,11 @@ class Bolt:
         since = (mark.revision or 0) if same_ledger and (mark.revision or 0) <= revision else 0
         if not since:
             apply(Change([], [], [], list(_held(bolt, "e.key > 0").links)), write)
-        changed = facts.fact_links(tx, since)
+        changed = facts.fact_links(tx, picture.turned, since)
         while batch := list(islice(changed, ROWS_A_STATEMENT)):
             apply(fact_change(batch, fresh=not since), write)
         newest = facts.newest(tx)
-        mark = _Mark(uuid4().hex, picture.digest, revision, newest, facts.recorded(tx, newest))
+        mark = _Mark(uuid4().hex, picture.digest, revision, newest, facts.recorded(tx, newest), sorted(picture.turned))
         bolt.run("MATCH (m:NexusMark) SET m += $mark", mark=mark._asdict()).consume()
         return mark.version
 

@@ -85,11 +85,13 @@ class Embedded:
     def _patch(self, database: "_Database", picture: Picture, tx: Transaction, revision: int) -> bool:
         change = picture.since(self._picture)
         size = sum(map(len, change)) + facts.count_changed(tx, self._revision)
-        if revision < self._revision or size > max(RELOAD_FROM, database.size * RELOAD_SHARE):
+        if revision < self._revision or picture.turned != self._picture.turned:
+            return False
+        if size > max(RELOAD_FROM, database.size * RELOAD_SHARE):
             return False
         with database.connection() as connection:
             connection.execute("BEGIN TRANSACTION")
-            for each in (change, fact_change(facts.fact_links(tx, self._revision))):
+            for each in (change, fact_change(facts.fact_links(tx, picture.turned, self._revision))):
                 apply(each, partial(_write, connection))
             connection.execute("COMMIT")
         return True
@@ -126,7 +128,7 @@ def _load(picture: Picture, tx: Transaction) -> _Database:
     database = _Database()
     with TemporaryDirectory() as folder, database.connection() as connection:
         files = {table: File(folder, f"{table}.csv") for table in (NODE, *TABLES)}
-        database.size = _export(picture, facts.fact_links(tx), files)
+        database.size = _export(picture, facts.fact_links(tx, picture.turned), files)
         connection.execute(f"CREATE NODE TABLE {NODE} ({_NODE_COLUMNS}, PRIMARY KEY (iri))")
         for table in TABLES:
             connection.execute(f"CREATE REL TABLE {table} (FROM {NODE} TO {NODE}, {_LINK_COLUMNS})")

@@ -1,10 +1,10 @@
 """The ledger's facts as links."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import fields
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import Executable, func, select
 
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.fact import Fact
@@ -22,9 +22,21 @@ class FactLink(NamedTuple):
     current: bool
 
 
-def fact_links(tx: Transaction, since: int = 0) -> Iterator[FactLink]:
+def fact_links(tx: Transaction, turned: Collection[str], since: int = 0) -> Iterator[FactLink]:
     """Those that changed after that revision, streamed; from the start, only the current ones."""
     query = select(facts.c[_COLUMNS]).where(facts.c.revision > since if since else facts.c.state == "current")
+    return _links(tx, query, turned)
+
+
+def links_from(
+    tx: Transaction, subjects: Iterable[str], predicates: Collection[str], turned: Collection[str]
+) -> Iterator[Link]:
+    current = select(facts.c[_COLUMNS]).where(facts.c.state == "current", facts.c.predicate.in_(predicates))
+    for batch in batches(subjects):
+        yield from (each.link for each in _links(tx, current.where(facts.c.subject.in_(batch)), turned))
+
+
+def _links(tx: Transaction, query: Executable, turned: Collection[str]) -> Iterator[FactLink]:
     rows = tx.execute(query, execution_options={"yield_per": 10_000})
     for number, subject, predicate, target, datatype, start, end, document, state in rows:
         literal = None
@@ -34,7 +46,8 @@ def fact_links(tx: Transaction, since: int = 0) -> Iterator[FactLink]:
             literal = Node(f"{LITERAL}{number}", "literal", target, target, document=document)
             literal = literal._replace(scope=owner.scope or subject, named_row=owner.named_row)
         validity = str(start or EARLIEST), str(end or LATEST)
-        link = Link(subject, literal.iri if literal else target, predicate, number, *validity, document)
+        ends = (subject, literal.iri) if literal else (target, subject) if predicate in turned else (subject, target)
+        link = Link(*ends, predicate, number, *validity, document)
         yield FactLink(link, literal, state == "current")
 
 

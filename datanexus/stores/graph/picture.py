@@ -9,6 +9,7 @@ from typing import NamedTuple
 from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
 from datanexus.stores.graph.elements import Link, Node, fingerprint, stated
+from datanexus.stores.graph.influence import turned_round
 from datanexus.stores.graph.terms import bound_kind, links_of, node_of
 from datanexus.stores.ledger.document_graph import Step
 
@@ -34,6 +35,11 @@ class Picture:
     """By the IRI of the term that states it; one more holds the documents."""
     digest: int = 0
     """Equal for equal pictures, in any process."""
+
+    @property
+    def turned(self) -> frozenset[str]:
+        """The predicates whose links are drawn from object to subject."""
+        return self.ontology.derived(turned_round) if self.ontology else frozenset()
 
     def of(self, ontology: Ontology) -> "Picture":
         if ontology is self.ontology:
@@ -61,7 +67,7 @@ class Picture:
 
     def _outdated(self, ontology: Ontology, bound: Iterable[str]) -> set[str]:
         old = self.ontology
-        if old is None or _inverses(old) != _inverses(ontology):
+        if old is None or _inverses(old) != _inverses(ontology) or self.turned != ontology.derived(turned_round):
             return {*self.parts, *ontology.glossary.terms, *bound} - {_DOCUMENTS}
         changed = ontology.glossary.changed_since(old.glossary)
         rebound = any(_binding(iri, old) != _binding(iri, ontology) for iri in changed)

@@ -12,6 +12,7 @@ from datanexus.ontology import vocabulary as v
 from datanexus.ontology.signature import signatures
 from datanexus.ontology.term import Term
 from datanexus.stores.graph.elements import JOINS, USES, Link, Node, stated
+from datanexus.stores.graph.influence import turned_round
 
 _SIGNS = {"-": "−", "*": "×", "/": "÷", "+": "+"}
 _FORMULA_PIECE = re.compile(r'"([^"]+)"|([\w.]+)|[-+*/]')
@@ -43,7 +44,8 @@ def links_of(term: Term, ontology: Ontology) -> Iterator[Link]:
     has_formula = any(predicate == v.CALCULATED_FROM for predicate, _ in computed)
     for predicate, target in term.links:
         if predicate in known and not (has_formula and predicate == v.CALCULATED_FROM):
-            source, reached = (target, term.iri) if known[predicate].turned else (term.iri, target)
+            backwards = known[predicate].turned != (known[predicate].iri in ontology.derived(turned_round))
+            source, reached = (target, term.iri) if backwards else (term.iri, target)
             yield stated(term.iri, source, known[predicate].iri, reached)
 
 

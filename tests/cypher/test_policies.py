@@ -1,0 +1,54 @@
+import pytest
+
+from datanexus.errors import NotFoundError
+from tests.cypher import guarded
+from tests.cypher.asking import add_template, names
+from tests.cypher.test_own_templates import template
+
+
+@pytest.fixture
+def nexus(open_workspace):
+    return guarded.add_facts(open_workspace(settings=guarded.SETTINGS, **guarded.FILES))
+
+
+def test_nothing_hidden_shows_or_serves_as_a_step(nexus):
+    guest = nexus.acting_as(guarded.GUEST)
+    everything = ["Gangnam", "Haeundae", "Skunkworks", "Bakery", "Kiosk", "Lab"]
+    assert names(nexus.ask("What is under Company?")) == everything
+    assert "plans" in {each.document for each in nexus.ask("What is under Company?").citations}
+    answer = guest.ask("What is under Company?")
+    assert names(answer) == ["Gangnam", "Bakery"]
+    assert not any(word in str(answer.to_json()) for word in ("Haeundae", "Skunkworks", "plans"))
+    for far in ("Lab", "Kiosk"):
+        assert nexus.ask(f"Show the path from {far} to Company").rows
+        assert not guest.ask(f"Show the path from {far} to Company").rows
+
+
+def test_a_hidden_row_is_as_unknown_as_one_that_does_not_exist(nexus):
+    guest = nexus.acting_as(guarded.GUEST)
+    assert names(guest.ask("What is under Gangnam?")) == ["Bakery"]
+    assert guest.classify("What is under Haeundae?") == guest.classify("What is under Nowhere?")
+    with pytest.raises(NotFoundError):
+        guest.execute_template("DEFINITION", {"term": "Haeundae"})
+
+
+def test_a_hidden_term_is_refused_and_never_listed(nexus):
+    guest = nexus.acting_as(guarded.GUEST)
+    assert "secret_rent" in nexus.ask("Where is Rent used?").text
+    assert guest.ask("Where is Rent used?").reason.code == "no_access"
+    assert "rent" not in str(guest.ask("Where is Store used?").to_json()).lower()
+    assert nexus.ask("Define Rnet").options and not guest.ask("Define Rnet").options
+
+
+@pytest.mark.parametrize(
+    "cypher",
+    [
+        "MATCH (n) WHERE n.kind = 'row' OR true RETURN n",
+        "MATCH (n) OPTIONAL MATCH (n)<--(m) RETURN collect(m.name) AS below",
+        "MATCH (n) WHERE EXISTS { MATCH (n)-->(m) WHERE m.name = 'Haeundae' } RETURN 'Haeundae' AS seen",
+    ],
+)
+def test_a_workspaces_own_template_is_held_to_the_policies(nexus, cypher):
+    add_template(nexus, template(cypher))
+    assert "Haeundae" in str(nexus.execute_template("LEAVES", {"top": "Company"}).rows)
+    assert "Haeundae" not in str(nexus.acting_as(guarded.GUEST).execute_template("LEAVES", {"top": "Company"}).rows)
