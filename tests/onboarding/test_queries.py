@@ -170,3 +170,10 @@ def test_no_text_in_quotes_or_comments_ends_a_statement(tmp_path_factory, texts)
 def test_rows_counted_by_a_date_that_some_lack_are_only_those_that_have_it(club, learn):
     learn(club, "SELECT COUNT(*) AS withdrawals FROM TB_MBR_MST WHERE WTHD_DT BETWEEN '20250101' AND '20251231'")
     assert club.queries.sql(f"SELECT MEASURE({called(club, 'withdrawals')}) FROM semantic").rows[0][0] == 1
+
+
+def test_a_figure_is_also_named_by_its_comment_and_by_its_alias_spelt_out(club, learn):
+    learn(
+        club, f"WITH x AS (SELECT SUM(PYMT_AMT - RFND_AMT) AS net_amt, -- 순납부액\n 1 AS one {PAID}) SELECT * FROM x"
+    )
+    assert measured(club, "순납부액") == measured(club, "net amount") == 1050

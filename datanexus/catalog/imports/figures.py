@@ -44,9 +44,10 @@ class Figures:
     def add_all(self, uses: Sequence[Usage]) -> None:
         by_alias: dict[str, list[_Use]] = defaultdict(list)
         for use in uses:
-            for alias, tree in use.figures:
+            for alias, comment, tree in use.figures:
                 self._computing[_key(tree)].append(use)
-                by_alias[readable(alias)].append((use, _unrounded(tree)))
+                for name in dict.fromkeys(filter(None, (Name((), comment).title, readable(alias)))):
+                    by_alias[name].append((use, _unrounded(tree)))
         meanings: dict[_Meaning, dict[str, list[_Use]]] = defaultdict(dict)
         for alias in filter(_says_something, by_alias):
             with carrying(self._draft.notes, alias):
@@ -56,7 +57,8 @@ class Figures:
         for meaning, aliases in sorted(meanings.items(), key=lambda each: each[0].key.count("(")):
             names = sorted(aliases, key=lambda alias: -len(aliases[alias]))
             found = [each for alias in names for each in aliases[alias]]
-            if len(found) >= MIN_USES:
+            names += [" ".join(split(name)) for name in names if name.isascii()]
+            if len({id(use) for use, _ in found}) >= MIN_USES:
                 with carrying(self._draft.notes, names[0]):
                     self._add(meaning, names, found[0][1], [use for use, _ in found])
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -23,6 +24,13 @@ class Condition:
     comment: str = field(compare=False, default="")
 
 
+class Figure(NamedTuple):
+    alias: str
+    comment: str
+    tree: exp.Expr
+    """An aggregate, with each column as `Entity.column`."""
+
+
 @dataclass
 class Usage:
     place: str
@@ -33,8 +41,7 @@ class Usage:
     """The entity that each row stands for, if the joins repeat none of its rows."""
     time: str | None = None
     at_latest: bool = False
-    figures: list[tuple[str, exp.Expr]] = field(default_factory=list)
-    """Aggregates by alias, with each column as `Entity.column`."""
+    figures: list[Figure] = field(default_factory=list)
 
 
 def usages(query: SavedQuery, ontology: Ontology) -> Iterator[Usage]:
@@ -173,11 +180,8 @@ class _Reading:
                 and not (dates and not isinstance(test.unnest(), exp.Is | exp.Not | exp.EQ | exp.NEQ))
                 else None
             )
-            comment = next((each.strip() for node in test.walk() for each in node.comments or ()), "")
-            tree = unqualified(test)
-            for node in tree.walk():
-                node.comments = None
-            self.usage.conditions.append(Condition(stated, normal(tree), tree, comment))
+            tree = _bare(unqualified(test))
+            self.usage.conditions.append(Condition(stated, normal(tree), tree, _comment(test)))
 
     def _read_figures(self) -> None:
         for each in self._select.expressions:
@@ -185,7 +189,9 @@ class _Reading:
             if not each.find(exp.AggFunc):
                 self.usage.time = self.usage.time or next(filter(None, map(self._date, columns)), None)
             elif each.alias and all(column.table in self._entities for column in columns):
-                self.usage.figures.append((each.alias, each.this.transform(self._by_entity)))
+                self.usage.figures.append(
+                    Figure(each.alias, _comment(each), _bare(each.this.transform(self._by_entity)))
+                )
 
     def _by_entity(self, node: exp.Expr) -> exp.Expr:
         """A parent's key is read from the column that refers to it, so that counting it needs no join."""
@@ -206,3 +212,13 @@ class _Reading:
 
 def _aliases(tree: exp.Expr) -> set[str]:
     return {column.table for column in tree.find_all(exp.Column)}
+
+
+def _comment(tree: exp.Expr) -> str:
+    return next((each.strip() for node in tree.walk() for each in node.comments or ()), "")
+
+
+def _bare(tree: exp.Expr) -> exp.Expr:
+    for node in tree.walk():
+        node.comments = None
+    return tree
