@@ -1,6 +1,10 @@
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from datanexus import Nexus
 from datanexus.catalog.drafting.survey import Scope
@@ -199,3 +203,25 @@ def test_mariadb(tmp_path, mariadb_url, monkeypatch):
     comment = "ALTER TABLE emp MODIFY bonus_amt DECIMAL(9, 2) COMMENT '상여금'"
     execute(mariadb_url, *(each.replace('"', "`") for each in PORTABLE), comment)
     drafts_the_portable_schema(tmp_path, mariadb_url, monkeypatch)
+
+
+NAMES = st.sampled_from(
+    ["id", "name", "order", "고객", "고객명", "주문 일자", "a:b", "100%", "_", "Ünit", "period", "x.y", "2024", "id_2"]
+)
+CELLS = st.sampled_from([None, 1, 2.5, "", "20250101", "2025-01-01", "Y", "it's", b"\0", float("inf")])
+
+
+@given(st.dictionaries(NAMES, st.dictionaries(NAMES, st.tuples(CELLS, CELLS), min_size=1, max_size=4), max_size=3))
+@settings(max_examples=20)
+def test_any_database_gives_a_draft_that_validates(tmp_path_factory, tables):
+    root = tmp_path_factory.mktemp("any")
+    quoted = lambda name: '"{}"'.format(name.replace('"', '""'))  # noqa: E731
+    with closing(sqlite3.connect(root / "data.sqlite")) as database, database:
+        database.execute("CREATE TABLE plain (n INT)")
+        for table, columns in tables.items():
+            database.execute(f"CREATE TABLE {quoted(table)} ({', '.join(map(quoted, columns))})")
+            marks = ", ".join("?" * len(columns))
+            database.executemany(f"INSERT INTO {quoted(table)} VALUES ({marks})", zip(*columns.values(), strict=True))
+    found(root, f"sqlite:///{root}/data.sqlite", "ko", Scope())
+    with Nexus.open(root) as nexus:
+        assert [each.text() for each in nexus.imports.validate() if each.severity == "error"] == []
