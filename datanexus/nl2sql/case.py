@@ -11,14 +11,13 @@ from datanexus.compiler.formulas import dependencies
 from datanexus.messages import Message
 from datanexus.nl2sql.filters import Filter, filters_in
 from datanexus.nl2sql.grain import Grain
-from datanexus.nl2sql.phrasing import Phrasing
+from datanexus.nl2sql.hints import Hints
 from datanexus.nl2sql.probes import MAX_COMPARED_ROWS, Probes
 from datanexus.nl2sql.query import Query, columns_of
 from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin, Schema
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Kind, Relationship
-from datanexus.reader.hints import Hints
 from datanexus.stores import Stores
 from datanexus.stores.model.repair import Finding
 from datanexus.stores.warehouse.visibility import Visibility, visibility
@@ -58,9 +57,13 @@ class Case:
     def terms(self) -> set[str]:
         """All that the conversation names, with the parts and segments of its metrics."""
         bindings = self.ontology.bindings
-        named = {term for hints in (self.hints, *self.earlier) for term in hints.terms}
+        named = {term for hints in (self.hints, *self.earlier) for term in hints.possible_terms}
         parts = {part for term in named & bindings.metrics.keys() for part in (term, *dependencies(bindings, term))}
-        return named | parts | {segment for part in parts for segment in bindings.metrics[part].only}
+        return (
+            named
+            | parts
+            | {segment for part in parts & bindings.metrics.keys() for segment in bindings.metrics[part].only}
+        )
 
     @cached_property
     def entities(self) -> set[str]:
@@ -69,15 +72,10 @@ class Case:
         through = (bindings.segments.get(term) or bindings.metrics.get(term) for term in self.terms)
         return (self.terms & bindings.entities.keys()) | {each.entity for each in through if each and each.entity}
 
-    @cached_property
-    def phrasing(self) -> Phrasing:
-        return Phrasing(self.question.text, self.hints.terms, self.ontology)
-
     def named(self, kind: Kind) -> list[tuple[str, ...]]:
-        """The senses of each word that can only name something of that kind."""
-        senses = [each.senses for each in self.phrasing.mentions]
-        implied = tuple(sorted(set(self.hints.terms).difference(*senses)))
-        return [each for each in dict.fromkeys([*senses, implied]) if each and self.all_of(kind, each)]
+        """The senses of each label that can only name something of that kind."""
+        senses = (each.terms for each in self.hints.phrases if each.is_label)
+        return [each for each in dict.fromkeys(senses) if self.all_of(kind, each)]
 
     def all_of(self, kind: Kind, terms: Collection[str]) -> bool:
         return all(self.ontology.bindings.kinds.get(term) == kind for term in terms)

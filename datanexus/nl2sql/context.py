@@ -10,11 +10,11 @@ from sqlglot import exp
 
 from datanexus.answer.question import Question
 from datanexus.nl2sql.examples import Example, examples_for
+from datanexus.nl2sql.hints import Hints, hints
 from datanexus.nl2sql.probes import Probes
 from datanexus.nl2sql.retrieval import LEADING, homes, ranked_entities, ranked_tables
 from datanexus.nl2sql.tables import MAX_CODES, MAX_COLUMNS, Describer, TermsOn, code_labels
 from datanexus.ontology import Ontology
-from datanexus.reader.hints import Hints, hints
 from datanexus.reader.values import StoredValue, Values
 from datanexus.stores import Stores
 from datanexus.stores.model import estimate_tokens

@@ -10,12 +10,12 @@ from datanexus.errors import AccessError, Refusal
 from datanexus.language.labels import find_labels
 from datanexus.nl2sql.days import days_in
 from datanexus.nl2sql.filters import filters_in
+from datanexus.nl2sql.hints import Hints
 from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.variants import value_slots
 from datanexus.nl2sql.verified import faults
 from datanexus.ontology import Ontology, depends_on
 from datanexus.ontology.verified import VerifiedQuestion
-from datanexus.reader.hints import Hints
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.statement import parse
 

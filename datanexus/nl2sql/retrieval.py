@@ -11,9 +11,9 @@ import Stemmer
 
 from datanexus.compiler.formulas import dependencies
 from datanexus.language.text import plain
+from datanexus.nl2sql.hints import Hints
 from datanexus.ontology import Ontology, depends_on
 from datanexus.ontology.paths import JoinPaths
-from datanexus.reader.hints import Hints
 from datanexus.stores.warehouse.tables import BoundTables
 
 OWN_NAME = 1.0

@@ -16,11 +16,11 @@ from datanexus.language.periods import find_periods
 from datanexus.language.text import key, longest
 from datanexus.nl2sql.days import Days, days_in
 from datanexus.nl2sql.filters import filters_in
+from datanexus.nl2sql.hints import hints
 from datanexus.nl2sql.reading import Reading
 from datanexus.ontology import Ontology, depends_on
 from datanexus.ontology.plan import Period
 from datanexus.ontology.verified import VerifiedQuestion
-from datanexus.reader.hints import hints
 from datanexus.reader.values import StoredValue
 from datanexus.settings.warehouse import dialect_of
 from datanexus.stores import Stores

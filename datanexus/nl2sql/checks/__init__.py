@@ -7,9 +7,9 @@ from datanexus.answer.question import Question
 from datanexus.errors import Refusal
 from datanexus.nl2sql.case import Case
 from datanexus.nl2sql.checks import aggregates, definitions, form, joins, names, periods, rows, slips, values, wording
+from datanexus.nl2sql.hints import hints
 from datanexus.nl2sql.query import Query
 from datanexus.ontology import Ontology
-from datanexus.reader.hints import hints
 from datanexus.stores import Stores
 from datanexus.stores.model.repair import Finding, Unsound
 

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from datanexus.compiler.references import is_measure
+from datanexus.language.lexicon import keys
+from datanexus.language.text import key
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.grain import Grain
-from datanexus.nl2sql.phrasing import cued
 from datanexus.nl2sql.query import aggregates_of, arms, groups_of
 from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin
 from datanexus.stores.model.repair import Finding
 
-_COMPUTED_BY: dict[str, tuple[type[exp.Expr], ...]] = {
-    "average": (exp.Avg, exp.Div, exp.SafeDivide),
-    "count": (exp.Count, exp.CountIf, exp.Sum, exp.ApproxDistinct),
-    "share": (exp.Div, exp.SafeDivide, exp.Avg, exp.PercentRank, exp.CumeDist),
+_CALCULATIONS: dict[str, tuple[tuple[str, ...], tuple[type[exp.Expr], ...]]] = {
+    "average": (("function", "avg"), (exp.Avg, exp.Div, exp.SafeDivide)),
+    "count": (("count",), (exp.Count, exp.CountIf, exp.Sum, exp.ApproxDistinct)),
+    "share": (("share",), (exp.Div, exp.SafeDivide, exp.Avg, exp.PercentRank, exp.CumeDist)),
 }
+"""The tag of the words that ask for each, and the functions that can work it out."""
 
 
 def missing_entity(case: Case) -> Iterator[Finding]:
@@ -33,9 +35,10 @@ def missing_entity(case: Case) -> Iterator[Finding]:
 
 def missing_calculation(case: Case) -> Iterator[Finding]:
     """An average, count or share that is asked for must be worked out, unless a column or metric already holds it."""
-    for cue, functions in _COMPUTED_BY.items():
-        if case.phrasing.says_outside_labels(cue) and not case.query.tree.find(*functions) and not _holds(case, cue):
-            yield finding("missing_calculation", f"wants_{cue}")
+    for what, (words, functions) in _CALCULATIONS.items():
+        asked = any(key(each.typed) in keys("operators", *words) for each in case.hints.phrases if each.kind == "word")
+        if asked and not case.query.tree.find(*functions) and not _holds(case, what):
+            yield finding("missing_calculation", f"wants_{what}")
 
 
 def missing_group(case: Case) -> Iterator[Finding]:
@@ -43,8 +46,8 @@ def missing_group(case: Case) -> Iterator[Finding]:
     bindings, select = case.ontology.bindings, case.query.written
     totals = aggregates_of(select) or any(map(is_measure, select.walk()))
     if totals and all(each.find(exp.AggFunc, exp.Anonymous) for each in select.selects) and not select.find(*_PARTING):
-        for mention in case.phrasing.after("each") + case.phrasing.before("by"):
-            if all(bindings.kinds[term] in ("entity", "attribute") for term in mention.senses):
+        for mention in (*case.hints.after("each"), *case.hints.before("each_after")):
+            if all(bindings.kinds[term] in ("entity", "attribute") for term in mention.terms):
                 yield finding("missing_group", label=mention.typed)
 
 
@@ -52,8 +55,8 @@ def missing_output(case: Case) -> Iterator[Finding]:
     """What the question asks to see must be shown, not only joined or filtered on."""
     outputs = [each for arm in arms(case.query.tree) for each in arm.selects]
     shown = {origin for each in outputs for origin in case.query.origins(each)}
-    for each in case.phrasing.listed():
-        if case.all_of("attribute", each.senses) and not case.reads(each.senses, each.typed, shown):
+    for each in case.hints.listed():
+        if case.all_of("attribute", each.terms) and not case.reads(each.terms, each.typed, shown):
             yield finding("missing_output", label=each.typed)
 
 
@@ -76,36 +79,33 @@ def _worded(case: Case) -> bool:
     return not stems(" ".join(names)).isdisjoint(stems(case.question.text))
 
 
-def _holds(case: Case, cue: str) -> bool:
-    numbers = [origin for origin in case.query.used if case.schema.type(origin) != "date" and _is_figure(case, origin)]
-    if cue == "count":
-        return bool(numbers)
-    return any(cued(cue, origin.column.replace("_", " ")) or _is_share(case, origin) for origin in numbers)
+def _holds(case: Case, what: str) -> bool:
+    """Whether a column that the query reads may be the figure itself, such as a number of seats or a pass rate."""
+    undated = [origin for origin in case.query.used if case.schema.type(origin) != "date"]
+    if what == "count":
+        numbered = keys("labels", "count") | keys("operators", "count_after")
+        figures = (each for each in undated if case.schema.type(each) != "text" and not case.schema.identifies(each))
+        return any(figures) or any(_is_called(each, numbered) for each in undated)
+    bindings = filter(None, map(case.schema.binding, undated))
+    named = keys("operators", *_CALCULATIONS[what][0])
+    return any(_is_called(each, named) for each in undated) or any(each.unit == "%" for each in bindings)
 
 
-def _is_figure(case: Case, origin: Origin) -> bool:
-    """A key is no figure, unless it is what the question means by a number."""
-    if case.schema.identifies(origin):
-        return cued("numbered", origin.column.replace("_", " "))
-    return case.schema.type(origin) != "text" or cued("numbered", origin.column.replace("_", " "))
-
-
-def _is_share(case: Case, origin: Origin) -> bool:
-    binding = case.schema.binding(origin)
-    return bool(binding and binding.unit == "%")
+def _is_called(origin: Origin, words: frozenset[str]) -> bool:
+    return any(word.strip("·") in origin.column for word in words)
 
 
 def _to_count(case: Case, grain: Grain, count: exp.Expr) -> list[exp.Column]:
-    if case.phrasing.says("distinct_count") and isinstance(count.this, exp.Column):
+    if case.hints.says("distinct") and case.hints.says("count", "count_after") and isinstance(count.this, exp.Column):
         return [exp.column(count.this.name, count.this.table)]
-    bindings, counted = case.ontology.bindings, [each.senses for each in case.phrasing.after("count")]
+    bindings, counted = case.ontology.bindings, [each.terms for each in case.hints.after("count")]
     if len(counted) != 1 or groups_of(grain.select) or not case.all_of("entity", counted[0]):
         return []
     tables = {alias: table for alias, source in grain.sources.items() if (table := case.query.table(source))}
-    own = [(alias, key) for alias, t in tables.items() if {*t.entities} & {*counted[0]} for key in case.schema.keys(t)]
+    own = [(alias, k) for alias, t in tables.items() if {*t.entities} & {*counted[0]} for k in case.schema.keys(t)]
     links = ((alias, link) for alias, t in tables.items() for name in t.entities for link in bindings.parents[name])
     referring = [(alias, {o for o, _ in case.schema.pairs(link)}) for alias, link in links if link.parent in counted[0]]
-    single = [(alias, *key) for alias, key in own or referring if len(key) == 1]
+    single = [(alias, *columns) for alias, columns in own or referring if len(columns) == 1]
     return [
         exp.column(origin.table.columns[origin.column].copy(), alias) for alias, origin in single if len(single) == 1
     ]

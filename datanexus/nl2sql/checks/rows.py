@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from datanexus.language.lexicon import keys
+from datanexus.language.text import key, words_of
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.filters import Filter
 from datanexus.nl2sql.grain import Grain, gives_one_row, limit_of, summarises
@@ -18,9 +20,9 @@ def repeated_rows(case: Case) -> Iterator[Finding]:
     for grain in _listing(case):
         shown = {column.table for each in grain.select.selects for column in columns_of(each)}
         kinds = len(grain.select.selects) == 1 and any(
-            case.all_of("attribute", each.senses) for each in case.phrasing.after("which")
+            case.all_of("attribute", each.terms) for each in case.hints.after("asking")
         )
-        if not summarises(grain.select) and (kinds or case.phrasing.says("distinct") or grain.given(shown).unsettled):
+        if not summarises(grain.select) and (kinds or case.hints.says("distinct") or grain.given(shown).unsettled):
             rows = case.probes.rows(case.query.written, MAX_COMPARED_ROWS) or ()
             if len(set(map(repr, rows))) < len(rows):
                 yield finding("repeated_rows")
@@ -36,8 +38,10 @@ def negated_child(case: Case) -> Iterator[Finding]:
 
 def either_for_both(case: Case) -> Iterator[Finding]:
     """OR finds what has either value. What has both needs two rows, one with each."""
-    for grain in _listing(case) if not case.phrasing.says("either") and not case.hints.negated else ():
-        filters = _restricting(case, grain) if case.phrasing.says("both") else _on_children(case, grain)
+    for grain in (
+        _listing(case) if not case.hints.says("or", "each", "apart", "versus") and not case.hints.negated else ()
+    ):
+        filters = _restricting(case, grain) if case.hints.says("both") else _on_children(case, grain)
         shown = [each.unalias() for each in grain.select.selects]
         for each in (each for each in filters if each.subject not in shown and not case.declares_filter(each)):
             choice = each.node if isinstance(each.node, exp.In) else each.node.find_ancestor(exp.Or)
@@ -64,13 +68,13 @@ def arbitrary_limit(case: Case) -> Iterator[Finding]:
     order = select.args.get("order")
     if order and count == 1 and not select.args.get("distinct"):
         aliases = {each.alias: each.unalias() for each in select.selects if each.alias}
-        keys = [_ranked(each.this, select, aliases) for each in order.expressions]
-        rows = case.probes.rows(select.select(*keys).limit(2), 2) or ()
-        if rows and rows[0][-len(keys)] is None:
+        ranks = [_ranked(each.this, select, aliases) for each in order.expressions]
+        rows = case.probes.rows(select.select(*ranks).limit(2), 2) or ()
+        if rows and rows[0][-len(ranks)] is None:
             yield finding("arbitrary_limit", "null_first")
-        elif len(rows) == 2 and rows[0] != rows[1] and rows[0][-len(keys) :] == rows[1][-len(keys) :]:
+        elif len(rows) == 2 and rows[0] != rows[1] and rows[0][-len(ranks) :] == rows[1][-len(ranks) :]:
             yield finding("arbitrary_limit", "cut_tie")
-    elif not order and case.question.text and count not in (*case.hints.numbers, case.hints.limit):
+    elif not order and case.question.text and count not in case.hints.numbers:
         rows = case.probes.rows(select.limit(count + 1), count + 1) or ()
         if len(rows) > count and len(set(map(repr, rows))) > 1:
             yield finding("arbitrary_limit")
@@ -79,15 +83,19 @@ def arbitrary_limit(case: Case) -> Iterator[Finding]:
 def bare_key(case: Case) -> Iterator[Finding]:
     """Asked which ones, a user wants their names, not the numbers by which another table refers to them."""
     bindings = case.ontology.bindings
-    for arm in arms(case.query.tree) if case.question.text and not case.phrasing.says("identifier") else ():
+    for arm in (
+        arms(case.query.tree)
+        if case.question.text and not keys("labels", "id") & {*map(key, words_of(case.question.text))}
+        else ()
+    ):
         shown = [case.query.origin(each) for each in arm.selects if not case.query.aggregates(each)]
         if len(shown) == 1 and (origin := shown[0]) and case.probes.stores_integers(origin):
-            for key in case.schema.domain(origin) - {origin}:
-                for entity in (each for each in key.table.entities if each in case.terms):
+            for target in case.schema.domain(origin) - {origin}:
+                for entity in (each for each in target.table.entities if each in case.terms):
                     name = bindings.entities[entity].name
-                    if name and not case.seen.hides(name) and key not in case.schema.origins(name):
+                    if name and not case.seen.hides(name) and target not in case.schema.origins(name):
                         yield finding(
-                            "bare_key", column=origin, table=key.table.name, name=bindings.attributes[name].sql
+                            "bare_key", column=origin, table=target.table.name, name=bindings.attributes[name].sql
                         )
 
 

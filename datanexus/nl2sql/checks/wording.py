@@ -13,6 +13,7 @@ from datanexus.nl2sql.checks.periods import is_dated
 from datanexus.nl2sql.days import days_in
 from datanexus.nl2sql.filters import OPPOSITE, Filter, number_in
 from datanexus.nl2sql.query import groups_of
+from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin
 from datanexus.ontology.glossary import fold
 from datanexus.reader.values import StoredValue
@@ -36,9 +37,9 @@ def missing_value(case: Case) -> Iterator[Finding]:
 
 def missing_attribute(case: Case) -> Iterator[Finding]:
     """An attribute that the question names must be read, and not another that resembles it."""
-    for each in case.phrasing.mentions:
-        if case.all_of("attribute", each.senses) and not case.reads(each.senses, each.typed, case.query.used):
-            columns = sorted({str(origin) for name in each.senses for origin in case.schema.origins(name)})
+    for each in (phrase for phrase in case.hints.phrases if phrase.is_label):
+        if case.all_of("attribute", each.terms) and not case.reads(each.terms, each.typed, case.query.used):
+            columns = sorted({str(origin) for name in each.terms for origin in case.schema.origins(name)})
             yield finding("missing_attribute", label=each.typed, columns=columns[:8])
 
 
@@ -52,7 +53,7 @@ def missing_number(case: Case) -> Iterator[Finding]:
         if (n := number_in(each.text)) is not None
         for step in _STEPS.get(each.operator, ())
     }
-    for number in {*case.hints.numbers, *filter(None, [case.hints.limit])}:
+    for number in set(case.hints.numbers):
         # "One" is as often an article as a number, and "both" or "two" may be said with a self-join or INTERSECT.
         implied = number <= 1 or (number == 2 and not written)
         if not implied and not any(_same(number, each) for each in written | strict):
@@ -61,7 +62,7 @@ def missing_number(case: Case) -> Iterator[Finding]:
 
 def wrong_comparison(case: Case) -> Iterator[Finding]:
     """ "More than 3" is not "at least 3". Its opposite may be meant, in a subquery of what to leave out."""
-    thresholds = list(case.phrasing.thresholds())
+    thresholds = list(case.hints.thresholds())
     for operator, number in thresholds:
         own = [each for each in case.filters if number_in(each.text) == number and not case.declares_filter(each)]
         asked = {spelled for said, n in thresholds if n == number for spelled in (said, OPPOSITE[said])}
@@ -99,13 +100,14 @@ def wrong_direction(case: Case) -> Iterator[Finding]:
     """The most is not the least."""
     tree = case.query.tree
     ordered = {bool(each.args.get("desc")) for each in tree.find_all(exp.Ordered)}
-    found = {"highest": True in ordered or tree.find(exp.Max, exp.ArgMax, exp.Greatest, exp.All)}
-    found["lowest"] = False in ordered or tree.find(exp.Min, exp.ArgMin, exp.Least, exp.All)
-    if case.hints.ranking and not found[case.hints.ranking]:
-        yield finding("wrong_direction", f"wants_{case.hints.ranking}")
-    said = [way for way in ("ascending", "descending") if case.phrasing.says(way)]
-    if said and ("descending" in said) not in ordered:
-        yield finding("wrong_direction", f"wants_{said[-1]}")
+    found = {"desc": True in ordered or tree.find(exp.Max, exp.ArgMax, exp.Greatest, exp.All)}
+    found["asc"] = False in ordered or tree.find(exp.Min, exp.ArgMin, exp.Least, exp.All)
+    # The oldest has the highest age but the lowest birth date, and the best has the lowest rank.
+    plain = (each for each in case.hints.phrases if each.tags.get("dimension") not in ("age", "youth", "time"))
+    ways = {each.tags.get("direction") or each.tags.get("extreme") for each in plain} - {None}
+    placed = any(stems(origin.column) & _PLACINGS for origin in case.query.used)
+    if len(ways) == 1 and not found[way := str(ways.pop())] and not (placed and any(found.values())):
+        yield finding("wrong_direction", f"wants_{way}")
 
 
 def unasked_filter(case: Case) -> Iterator[Finding]:
@@ -119,6 +121,7 @@ def unasked_filter(case: Case) -> Iterator[Finding]:
                 yield finding("unasked_filter", column=origin, value=each.constant.sql())
 
 
+_PLACINGS = stems("rank position place")
 _STEPS = {">": (1,), "<=": (1,), "<": (-1,), ">=": (-1,)}
 """More than 2 is at least 3."""
 
@@ -175,7 +178,7 @@ def _asked_for(case: Case, each: Filter, origin: Origin) -> bool:
         by_part = not days_in(text) and not case.query.origin(each.subject)
         if any(hints.periods for hints in conversation) or named_period or by_part:
             return True
-    values = (value for hints in conversation for value in (*hints.values, *hints.near_values))
+    values = (value for hints in conversation for value in hints.possible_values)
     if any(_is_on(case, each, value) for value in values) or _is_said(text, said):
         return True
     if any(origin in case.schema.origins(term) for term in case.terms & case.ontology.bindings.segments.keys()):

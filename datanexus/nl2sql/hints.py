@@ -1,0 +1,176 @@
+"""What the reader makes out in a question that it may not understand as a whole."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from datanexus.answer.question import Question
+from datanexus.language.periods import Calendar
+from datanexus.language.text import Text
+from datanexus.ontology import Ontology
+from datanexus.ontology.plan import Period
+from datanexus.reader.cover import partial_cover
+from datanexus.reader.tagging import LAST_RESORT, Token, looked_up, tag
+from datanexus.reader.values import StoredValue, Values
+from datanexus.reader.vocabulary import Sense
+from datanexus.stores import Stores
+from datanexus.stores.warehouse.visibility import visibility
+
+MAX_LOOKED_UP_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Phrase:
+    typed: str
+    kind: str
+    meaning: Any = None
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """What it does as a function word, by the tags of `language/words`."""
+    senses: tuple[Sense, ...] = ()
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """A query answers to the phrase if it uses any of them."""
+        return tuple(dict.fromkeys(each.term for each in self.senses if not each.values))
+
+    @property
+    def is_label(self) -> bool:
+        return any(each.fit == "label" for each in self.senses) and not any(each.values for each in self.senses)
+
+    @property
+    def values(self) -> list[StoredValue]:
+        return [StoredValue(each.term, value, self.typed) for each in self.senses for value in each.values]
+
+    def has(self, *tags: str) -> bool:
+        return any(each in self.tags for each in tags)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """The likeliest reading makes demands of a query. The others can only explain what it does."""
+
+    phrases: Sequence[Phrase]
+    others: Sequence[Phrase]
+    near_values: Sequence[StoredValue]
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return list(dict.fromkeys(term for each in self.phrases for term in each.terms))
+
+    @cached_property
+    def possible_terms(self) -> set[str]:
+        return {*self.terms, *(term for each in self.others for term in each.terms)}
+
+    @cached_property
+    def values(self) -> list[StoredValue]:
+        return [value for each in self.phrases for value in each.values]
+
+    @cached_property
+    def possible_values(self) -> list[StoredValue]:
+        return [*self.values, *self.near_values, *(value for each in self.others for value in each.values)]
+
+    @cached_property
+    def periods(self) -> list[tuple[str, Period]]:
+        dated = ((each.typed, each.meaning) for each in self.phrases if each.kind == "period")
+        return [(typed, replace(each.period, start=None) if each.closing else each.period) for typed, each in dated]
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        return [each.meaning.value for each in self.phrases if each.kind == "number" and each.meaning.unit != "ordinal"]
+
+    @cached_property
+    def unknown_words(self) -> list[str]:
+        return [each.typed for each in self.phrases if each.kind in ("unknown", "unbound", "quote")]
+
+    @property
+    def negated(self) -> bool:
+        return self.says("not", "except", "except_after", "instead", "instead_after")
+
+    def says(self, *tags: str) -> bool:
+        return any(each.has(*tags) for each in self.phrases)
+
+    def said(self, tag: str) -> set[str]:
+        return {each.tags[tag] for each in self.phrases if tag in each.tags}
+
+    def after(self, tag: str) -> Iterator[Phrase]:
+        """The terms that follow such a word, unless they only qualify the next, as in "order status"."""
+        words = [each for each in self.phrases if not each.has("plain", "distinct") or each.has(tag)]
+        for word, named, following in zip(words, words[1:], [*words[2:], Phrase("", "light")], strict=False):
+            if word.has(tag) and named.terms and following.kind not in ("term", "unknown"):
+                yield named
+
+    def before(self, tag: str) -> Iterator[Phrase]:
+        pairs = zip(self.phrases, self.phrases[1:], strict=False)
+        return (named for named, word in pairs if named.terms and word.has(tag))
+
+    def listed(self) -> Iterator[Phrase]:
+        """The columns that a question such as "Show the name and age of…" opens with."""
+        opening = ("request", "asking", "copula", "plain", "distinct")
+        for at, (each, following) in enumerate(zip(self.phrases, self.phrases[1:], strict=False)):
+            if at and each.terms and following.has("of", "and"):
+                opening = ("and", "plain")
+                yield each
+            elif not each.has(*opening):
+                return
+
+    def thresholds(self) -> Iterator[tuple[str, float]]:
+        """Each number that is plainly a bound, with its operator."""
+        for left, right in zip(self.phrases, self.phrases[1:], strict=False):
+            for number, operator in ((right, left.tags.get("compare")), (left, right.tags.get("compare_after"))):
+                if number.kind == "number" and operator and operator != "=":
+                    yield operator, number.meaning.value
+
+
+def hints(question: Question, ontology: Ontology, stores: Stores | None) -> Hints:
+    """Of nothing that the caller may not see. Without stores, no stored value is recognised."""
+    text, values = Text(question.text), Values(ontology, stores, question.caller) if stores and question.text else None
+    tokens = tag(text, ontology, Calendar(question.today, ontology.settings.fiscal_year_start), values)
+    cover = partial_cover(text, tokens)
+    if values and (found := looked_up(text, _unknown_runs(cover), values)):
+        tokens += found
+        cover = partial_cover(text, tokens)
+    tags: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
+    for token in (each for each in tokens if each.kind in ("word", "light", "ending")):
+        tags[token.start, token.end] |= token.meaning
+    hides = visibility(ontology, question.caller).hides
+
+    def phrase(token: Token) -> Phrase:
+        typed = text.typed(token.start, token.end)
+        if token.kind in ("word", "light", "ending"):
+            return Phrase(typed, token.kind, tags=tags[token.start, token.end])
+        senses = tuple(each for each in _senses(token, ontology) if not hides(each.term))
+        return Phrase(
+            typed, "unknown" if token.kind == "term" and not senses else token.kind, token.meaning, {}, senses
+        )
+
+    def is_sure(token: Token) -> bool:
+        return token.kind != "verb" and not (token.kind == "term" and token.cost >= LAST_RESORT)
+
+    phrases = [phrase(each) if is_sure(each) else replace(phrase(each), senses=()) for each in cover]
+    others = [phrase(each) for each in tokens if each.kind in ("term", "verb") and not _is_part(each, cover)]
+    unknown = [each.typed for each in phrases if each.kind in ("unknown", "quote")][:MAX_LOOKED_UP_WORDS]
+    return Hints(phrases, others, [near for word in unknown for near in values.near(word)] if values else [])
+
+
+def _senses(token: Token, ontology: Ontology) -> Sequence[Sense]:
+    if token.kind != "verb":
+        return token.meaning if token.kind == "term" else ()
+    coded = ((stem.term, ontology.bindings.values.get(stem.term)) for stem in token.meaning)
+    return [Sense(value.attribute, (value.value,)) if value else Sense(term) for term, value in coded]
+
+
+def _is_part(token: Token, cover: Sequence[Token]) -> bool:
+    """Within "net sales", "sales" means nothing of its own."""
+    terms = (each for each in cover if each.kind == "term")
+    return any(each.start <= token.start and token.end <= each.end and each[:2] != token[:2] for each in terms)
+
+
+def _unknown_runs(cover: Sequence[Token]) -> list[tuple[int, int]]:
+    """Each stretch of up to four phrases that holds an unknown word, as a name in a large column would."""
+    unknown = [at for at, each in enumerate(cover) if each.kind in ("unknown", "quote")][:MAX_LOOKED_UP_WORDS]
+    runs = (
+        cover[max(at - back, 0) : at + ahead] for at in unknown for back in range(3) for ahead in range(1, 5 - back)
+    )
+    return [(run[0].start, run[-1].end) for run in runs]
