@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from datanexus.catalog.numbers import Rows
 
 SHOWN = 20
+Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
 
 app = typer.Typer()
@@ -35,11 +36,12 @@ def save(context: typer.Context, as_json: Json = False) -> None:
 @glossary.command("import")
 def import_file(
     context: typer.Context,
-    file: Path,
+    file: Annotated[Path, typer.Argument(help="Its suffix names its format.")],
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Where the two disagree, take the file's side.")
     ] = False,
-    dry_run: DryRun = False,
+    dry_run: Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
+DryRun = False,
     as_json: Json = False,
     user: As = None,
 ) -> None:
@@ -56,7 +58,7 @@ def import_file(
 
 
 @glossary.command()
-def export(context: typer.Context, output: Annotated[Path, typer.Option("--output", "-o")], user: As = None) -> None:
+def export(context: typer.Context, output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")], user: As = None) -> None:
     """Write the glossary in the format of the file's suffix: .ttl, .rdf, .nt, .jsonld, .csv or .xlsx."""
     from datanexus.workspace.replacing import write_file
 
@@ -86,7 +88,7 @@ def sync(
 
 
 @glossary.command()
-def jobs(context: typer.Context, limit: int = SHOWN, as_json: Json = False, user: As = None) -> None:
+def jobs(context: typer.Context, limit: Limit = SHOWN, as_json: Json = False, user: As = None) -> None:
     """List the latest syncs."""
     with opened(context, user) as nexus:
         found = nexus.glossary.jobs(limit)
@@ -111,7 +113,8 @@ def push(
     context: typer.Context,
     terms: Annotated[list[str] | None, typer.Argument(help="Only these terms.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Write without asking.")] = False,
-    dry_run: DryRun = False,
+    dry_run: Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
+DryRun = False,
     user: As = None,
 ) -> None:
     """Write the glossary to DataHub, after showing what would change there."""
@@ -145,7 +148,7 @@ def impact(
 
 
 @glossary.command()
-def search(context: typer.Context, text: str, limit: int = SHOWN, as_json: Json = False, user: As = None) -> None:
+def search(context: typer.Context, text: str, limit: Limit = SHOWN, as_json: Json = False, user: As = None) -> None:
     """Find terms by any part of a label."""
     with opened(context, user) as nexus:
         found = nexus.glossary.search(text, limit=limit)

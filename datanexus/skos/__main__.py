@@ -18,7 +18,9 @@ app = gate_app("Checks on the glossary.")
 @app.command()
 def validate(
     context: typer.Context,
-    coverage_threshold: Annotated[float, typer.Option(min=0, max=1)] = 0.95,
+    coverage_threshold: Annotated[
+        float, typer.Option(min=0, max=1, help="The least share that must map to SKOS.")
+    ] = 0.95,
     folder: Annotated[Path | None, typer.Option("--workspace", "-w", help="The workspace's folder.")] = None,
     as_json: Json = False,
 ) -> None:

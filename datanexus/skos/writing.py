@@ -1,6 +1,6 @@
 """Terms to RDF, always in the same order, so that a small change gives a small diff."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
@@ -40,10 +40,12 @@ def write_rdf(terms: Iterable[Term], syntax: RdfFormat) -> bytes:
     return serialize((triple for term in _by_iri(terms) for triple in triples(term)), format=syntax) or b""
 
 
-def triples(term: Term) -> Iterator[Triple]:
+def triples(term: Term, predicates: Container[str] | None = None) -> Iterator[Triple]:
     types = [link for link in term.links if link.predicate == v.TYPE]
     labels = sorted(term.labels, key=lambda label: (label.kind != "pref", label.kind, label.language, label.text))
     said: list[Label | Link | Note] = [*sorted(types), *labels, *sorted(term.notes), *sorted({*term.links} - {*types})]
+    if predicates is not None:
+        said = [x for x in said if (LABEL_PREDICATES[x.kind] if isinstance(x, Label) else x.predicate) in predicates]
     try:
         subject = node(term.iri)
         yield from (Triple(subject, *_predicate_and_object(each)) for each in said)

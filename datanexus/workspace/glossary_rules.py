@@ -1,6 +1,5 @@
 """What the SHACL shapes find wrong with a glossary, placed in its files."""
 
-from collections.abc import Collection
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from datanexus.errors import InputError, Problem
 from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import differing
-from datanexus.skos.integrity import message, violations
+from datanexus.skos.integrity import errors_around, message, violations
 from datanexus.skos.rewriting import subject_lines
 from datanexus.skos.shacl import Violation
 from datanexus.workspace.contents import Contents, turtle_file
@@ -16,11 +15,11 @@ from datanexus.workspace.parse_cache import collector_paused
 from datanexus.workspace.text import read_text
 
 
-def glossary_problems(ontology: Ontology, contents: Contents, around: Collection[str] | None = None) -> list[Problem]:
+def glossary_problems(ontology: Ontology, contents: Contents) -> list[Problem]:
     lines = cache(partial(_lines, contents.root))
     problems = []
     with collector_paused():
-        for found in violations(ontology.glossary, around):
+        for found in violations(ontology.glossary):
             files = [turtle_file(name) for name, terms in contents.sources.items() if found.focus in terms]
             place = next(((file, line) for file in files if (line := lines(file).get(found.focus))), ("", None))
             said = message(found, ontology.glossary, ontology.settings.language)
@@ -33,8 +32,8 @@ def new_violations(before: Ontology, after: Ontology) -> list[Violation]:
     changed = after.glossary.changed_since(before.glossary)
     changed |= differing(before.glossary.resources, after.glossary.resources)
     with collector_paused():
-        errors = [each for each in violations(after.glossary, changed) if each.is_error] if changed else []
-        old = set(violations(before.glossary, changed)) if errors else ()
+        errors = errors_around(after.glossary, changed) if changed else []
+        old = set(errors_around(before.glossary, changed)) if errors else ()
     return [each for each in errors if each not in old]
 
 

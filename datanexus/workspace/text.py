@@ -22,7 +22,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(raw: bytes, name: object) -> str:
-    match = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    """Valid UTF-8 is UTF-8, however unlikely its letters look to the detector."""
+    matches = from_bytes(raw, cp_isolation=ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         raise InputError("files.not_text", file=name)
     return str(match)

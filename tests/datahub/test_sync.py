@@ -231,8 +231,13 @@ def test_killing_a_sync_leaves_the_old_glossary_whole(hub, linked, moment):
     before = said(nexus.ontology.glossary)
     for number in range(7):
         hub.put(f"{TERM}t{number}", info(f"renamed {number}"))
-    if moment == "reading":
-        hub.before_reply = lambda path, _: "batchGet" in path and (reading.set(), killed.wait(60)) and None
+
+    def stall(path, _):
+        if moment == "reading" and "batchGet" in path:
+            reading.set()
+            killed.wait(60)
+
+    hub.before_reply = stall
     with subprocess.Popen([sys.executable, "-c", KILLED_IN_THE_TRANSACTION, nexus.stores.root]) as process:
         if moment == "reading":
             assert reading.wait(60)

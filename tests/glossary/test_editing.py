@@ -96,7 +96,7 @@ def test_only_an_admin_may_bind_a_subquery(shop, where):
 
 
 def test_a_steward_previews_under_their_own_policy_and_cannot_loosen_it(open_workspace):
-    nexus = open_workspace(**SHOP, settings="language: ko\npolicies: [{groups: [vip], rows: {Vip: true}}]")
+    nexus = open_workspace(**SHOP, settings="language: ko\npolicies: [{groups: [vip], rows: [{segment: Vip}]}]")
     desk = nexus.acting_as(Caller("kim", "steward", ("vip",))).glossary
     assert numbers(desk.preview([GROSS_ONLY])) == {"순매출": (250, 300)}
     with pytest.raises(AccessError):

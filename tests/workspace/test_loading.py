@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from datanexus import Nexus
 from datanexus.errors import InputError, ProblemsError
@@ -39,6 +41,17 @@ def test_every_files_problems_come_at_once_with_line_and_suggestion(tmp_path):
 )
 def test_bad_settings(tmp_path, settings, problem):
     assert problems(write_workspace(tmp_path, settings=settings))[0].startswith(problem)
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["C"])))
+@example('{"name": "Daë Vägö-Fuçgülé"}')
+def test_valid_utf8_is_never_taken_for_another_encoding(written):
+    assert text.decode(written.encode(), "file") == written
+
+
+@pytest.mark.parametrize(("written", "encoding"), [("용어\n매출\n", "cp949"), ("term\nCafé crème\n", "cp1252")])
+def test_short_files_in_windows_encodings(written, encoding):
+    assert text.decode(written.encode(encoding), "file") == written
 
 
 def test_a_folder_that_is_no_workspace(tmp_path):

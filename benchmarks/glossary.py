@@ -1,0 +1,114 @@
+"""A thesaurus in and out, beside rdflib and pySHACL; what one edit costs; and a glossary of 50,000 terms.
+
+Run as `python -m benchmarks.glossary THESAURUS.ttl [--all-shapes]`. Plain pySHACL runs each SPARQL constraint once
+for each concept, which takes minutes, so without the flag it is spared those shapes. DataNexus runs them all.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import process_time
+
+import pyshacl
+from rdflib import SH, Graph
+
+from benchmarks.timing import milliseconds, peak_megabytes, report
+from datanexus import Nexus
+from datanexus.catalog.editing import TermDraft
+from datanexus.ontology import vocabulary as v
+from datanexus.ontology.edits import AmendTerm
+from datanexus.ontology.term import Label, Link, Note, Term, concept
+from datanexus.skos.integrity import SHAPES
+from datanexus.skos.writing import turtle
+from datanexus.stores.ledger import edits
+from datanexus.workspace.assembly import load_ontology
+from datanexus.workspace.live import LiveOntology
+
+TERMS = 50_000
+Row = tuple[str, float, float]
+
+
+def timed(name: str, work: Callable[[], object], repeats: int = 1) -> Row:
+    started = process_time()
+    wall = median(milliseconds(work, repeats))
+    return name, wall, (process_time() - started) * 1000 / repeats
+
+
+def workspace(root: Path) -> Path:
+    (root / "ontology").mkdir(parents=True)
+    (root / "datanexus.yaml").write_text("language: en")
+    return root
+
+
+def plainly(file: Path, *, all_shapes: bool) -> None:
+    shapes = Graph().parse(SHAPES)
+    for shape in [] if all_shapes else list(shapes.subjects(SH.sparql)):
+        shapes.remove((shape, None, None))
+    pyshacl.validate(Graph().parse(file), shacl_graph=shapes)
+
+
+def thesaurus(file: Path, root: Path, *, all_shapes: bool) -> Iterator[Row]:
+    shapes = "the same shapes" if all_shapes else "no SPARQL shapes"
+    with Nexus.open(workspace(root)) as nexus:
+        desk = nexus.glossary
+        yield timed("import and validate", lambda: (desk.import_file(file), desk.problems()))
+        yield timed(f"rdflib and pySHACL, {shapes}", lambda: plainly(file, all_shapes=all_shapes))
+        yield timed("export", desk.export)
+        yield timed("save", desk.save)
+        yield from updates(nexus)
+
+
+def updates(nexus: Nexus) -> Iterator[Row]:
+    """Each ends with a look-up by label and in the hierarchy, so that a rebuilt index counts."""
+    iri, number = min(nexus.ontology.glossary.terms), count()
+
+    def rebuild() -> None:
+        glossary = LiveOntology(nexus.stores).current().glossary
+        glossary.labelled("edited"), glossary.narrower(iri)
+
+    def update() -> None:
+        added = Term(iri, (Label(f"edited {next(number)}", "en", "alt"),))
+        with nexus.stores.ledger.write() as tx:
+            edits.record(tx, [AmendTerm(iri, added)], "benchmark", "benchmark")
+        glossary = nexus.ontology.glossary
+        assert glossary.labelled(added.labels[0].text)
+        glossary.narrower(iri)
+
+    def edit() -> None:
+        nexus.glossary.edit([TermDraft(iri, definitions={"en": f"edited {next(number)}"})])
+
+    for work in (rebuild, update, edit):
+        work()
+    yield timed("full rebuild, parse cached", rebuild, 3)
+    yield timed("one edited term", update, 20)
+    yield timed("a steward's edit with its checks", edit, 5)
+    yield timed("search", lambda: nexus.glossary.search("edited"), 5)
+
+
+def generated(number: int) -> Term:
+    labels = Label(f"용어 {number}", "ko"), Label(f"term {number}", "en"), Label(f"synonym {number}", "en", "alt")
+    parent = (Link(v.IS_A, f"{v.TERM}T{number // 10}"),) if number else ()
+    return concept(f"T{number}", *labels).merged(Term("", (), parent, (Note(v.DEFINITION, f"뜻 {number}", "ko"),)))
+
+
+def large(root: Path) -> Iterator[Row]:
+    (workspace(root) / "ontology/glossary.ttl").write_text(turtle(map(generated, range(TERMS))), "utf-8")
+    yield timed("first load", lambda: load_ontology(root))
+    with Nexus.open(root) as nexus:
+        yield from updates(nexus)
+        yield timed("validate", nexus.glossary.problems)
+
+
+def main(file: str, *flags: str) -> None:
+    with TemporaryDirectory() as folder:
+        rows = thesaurus(Path(file), Path(folder, "thesaurus"), all_shapes="--all-shapes" in flags)
+        report((Path(file).name, "ms", "CPU ms"), rows)
+        report((f"{TERMS:,} terms", "ms", "CPU ms"), large(Path(folder, "large")))
+    print(f"Peak memory, the peer's included: {peak_megabytes():,.0f} MB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
