@@ -40,8 +40,7 @@ def import_file(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Where the two disagree, take the file's side.")
     ] = False,
-    dry_run: Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
-DryRun = False,
+    dry_run: DryRun = False,
     as_json: Json = False,
     user: As = None,
 ) -> None:
@@ -58,7 +57,11 @@ DryRun = False,
 
 
 @glossary.command()
-def export(context: typer.Context, output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")], user: As = None) -> None:
+def export(
+    context: typer.Context,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
+    user: As = None,
+) -> None:
     """Write the glossary in the format of the file's suffix: .ttl, .rdf, .nt, .jsonld, .csv or .xlsx."""
     from datanexus.workspace.replacing import write_file
 
@@ -113,8 +116,7 @@ def push(
     context: typer.Context,
     terms: Annotated[list[str] | None, typer.Argument(help="Only these terms.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Write without asking.")] = False,
-    dry_run: Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
-DryRun = False,
+    dry_run: DryRun = False,
     user: As = None,
 ) -> None:
     """Write the glossary to DataHub, after showing what would change there."""
