@@ -40,6 +40,7 @@ def answer(match: "Match", question: Question, ontology: Ontology, stores: Store
 
 
 def search(question: Question, ontology: Ontology, stores: Stores, limit: int = 5, restate: bool = True) -> "Findings":
+    """Without `restate` no model is called, for embeddings either: that is how the router looks before it chooses."""
     from datanexus.documents import findings
 
     shelf = shelf_for(question.caller, stores)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from math import inf
 from typing import Literal
 
 from datanexus.answer import Citation
@@ -26,7 +27,10 @@ from datanexus.ontology.glossary import fold
 from datanexus.stores.model import Meter, Model, system, user
 
 STRONG_COVERAGE = 0.7
+FAIR_COVERAGE = 0.25
 LEAST_COVERAGE = 0.2
+STORY_CHARACTERS = 100
+_PERIOD = re.compile(r"(?<!\d)(?:(?:19|20)\d\d(?![\d원명개])|\d\d?월)|\bQ[1-4]\b")
 FUSION_OFFSET = 20
 """In reciprocal rank fusion, how little the first places stand out."""
 _RESTATING = """\
@@ -37,19 +41,25 @@ Reply with at most twelve keywords and nothing else. Do not answer the question.
 @dataclass(frozen=True)
 class Findings:
     hits: tuple[Hit, ...] = ()
-    citations: tuple[Citation, ...] = ()
     coverage: float = 0.0
-    strength: Literal["strong", "weak", "none"] = "none"
     about_documents: bool = False
+    needed: float = STRONG_COVERAGE
+    """The coverage at which the hits are an answer, to a question so worded."""
     notes: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
-    """What to try instead, when nothing was found."""
     meter: Meter | None = field(default=None, compare=False)
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return tuple(Quote(hit.passage, hit.provision).citation for hit in self.hits)
+
+    @property
+    def strength(self) -> Literal["strong", "weak", "none"]:
+        return "none" if not self.hits else "strong" if self.coverage >= STRONG_COVERAGE else "weak"
 
     @property
     def answers(self) -> bool:
         """Whether the hits may stand as the answer to a question that no other route took."""
-        return self.strength == "strong" or (self.about_documents and self.coverage >= LEAST_COVERAGE)
+        return self.coverage >= self.needed
 
     def to_json(self) -> dict[str, object]:
         return {"citations": [asdict(each) for each in self.citations], "strength": self.strength, "notes": self.notes}
@@ -67,24 +77,20 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     coverage = 1.0 if exact else max((hit.coverage for hit in hits[:3]), default=0.0)
     if (model := shelf.stores.model) and not only_names:
         try:
-            if restate or model.settings.embedding:
-                question.progress("model", model.settings.name)
             if restate:
-                restated = _hits(_restated(question, model, shelf, meter), focus, ontology, shelf, limit)
-                hits = _fused(hits, restated)
-            hits = _fused(hits, _similar(text, shelf, meter)) if model.settings.embedding else hits
+                hits = _fused(hits, _hits(_restated(question, model, shelf, meter), focus, ontology, shelf, limit))
+            if restate and model.settings.embedding:
+                hits = _fused(hits, _similar(text, shelf, meter))
         except ServiceError as error:
             notes.append(Message("documents.without_model", {"cause": error.message}))
     chosen = _chosen(exact, hits, limit)
-    strong = exact or (coverage >= STRONG_COVERAGE)
-    strength: Literal["strong", "weak", "none"] = "strong" if strong else "weak" if chosen else "none"
-    about = bool(match or favoured) or _worded_as_about_documents(question.text)
-    citations = tuple(Quote(hit.passage, hit.provision).citation for hit in chosen)
-    keywords = () if chosen or faults else _keywords(text, shelf)
-    notes += [Message("documents.weak")] if strength == "weak" else []
-    notes += [Message("documents.try_keywords", {"keywords": keywords})] if keywords else []
+    if not chosen and not faults and (keywords := _keywords(text, shelf)):
+        notes.append(Message("documents.try_keywords", {"keywords": keywords}))
+    elif chosen and coverage < STRONG_COVERAGE:
+        notes.append(Message("documents.weak"))
+    about = bool(match or favoured) or _worded_as("about_documents", question.text)
     said = tuple(note.text(question.language) for note in notes)
-    return Findings(tuple(chosen), citations, coverage, strength, about, said, keywords, meter)
+    return Findings(tuple(chosen), coverage, about, LEAST_COVERAGE if about else _needed(question.text), said, meter)
 
 
 def _pointed(text: str, ontology: Ontology, shelf: Shelf) -> tuple[str, set[str]]:
@@ -122,6 +128,7 @@ def _hits(text: str, focus: Focus, ontology: Ontology, shelf: Shelf, limit: int)
 
 
 def _restated(question: Question, model: Model, shelf: Shelf, meter: Meter) -> str:
+    question.progress("model", model.settings.name)
     names = list(shelf.documents)[:40]
     return model.chat(
         [system(_RESTATING), user(json.dumps({"documents": names, "question": question.text}, ensure_ascii=False))],
@@ -157,13 +164,24 @@ def _chosen(exact: Sequence[Quote], hits: Sequence[Hit], limit: int) -> list[Hit
     return chosen[:limit]
 
 
-def _worded_as_about_documents(text: str) -> bool:
+def _needed(text: str) -> float:
+    like_rules = _worded_as("about_rules", text)
+    if like_rules and len(text) > STORY_CHARACTERS:
+        return LEAST_COVERAGE
+    said = {form for word in words(text) for form in (word, stem(word))}
+    if not said.isdisjoint(word_list("about_figures")) or _PERIOD.search(text):
+        return inf
+    return FAIR_COVERAGE if like_rules else STRONG_COVERAGE
+
+
+def _worded_as(cues: str, text: str) -> bool:
     said, squeezed = set(map(stem, words(text))), fold(text)
-    return any(stem(cue) in said if cue.isascii() else cue in squeezed for cue in word_list("about_documents"))
+    return any(stem(cue) in said if cue.isascii() else cue in squeezed for cue in word_list(cues))
 
 
 def _keywords(text: str, shelf: Shelf) -> tuple[str, ...]:
     """Words of the documents' titles that are a slip from the question's, or else the commonest of them."""
     known = shelf.title_words
-    near = [each for word in words(text) if not is_empty(word) for each in nearest(word, known)]
+    said = [word for word in dict.fromkeys(words(text)) if not is_empty(word)]
+    near = [each for word in said[:5] for each in nearest(word, known)]
     return tuple(dict.fromkeys(near or known))[:5]

@@ -91,3 +91,25 @@ def test_structure_becomes_edges(library):
         "SUB-010 COVERS SYS-001",
         "TC-1 VERIFIES SUB-010",
     }
+
+
+@pytest.mark.parametrize(
+    ("question", "reaches"),
+    [
+        ("도서관법 3조", True),
+        ("Which tests verify SYS-001?", True),
+        ("자료를 훼손하면 어떻게 되나요?", True),
+        ("Must receipts be kept?", True),
+        ("How many hotels did we book?", False),
+        ("지난달 연체료 합계", False),
+        ("2024 hotels", False),
+        ("매출이 3조 넘는 회사", False),
+    ],
+)
+def test_only_questions_about_documents_are_answered_from_them(library, question, reaches):
+    answer = library.ask(question)
+    assert (answer.route == "DOCUMENT_SEARCH" and bool(answer.citations)) is reaches
+
+
+def test_a_follow_up_stays_in_the_statute(library):
+    assert library.ask("제2조는?", previous=["공원시설보호법 1조"]).citations[0].document == "공원시설보호법"

@@ -152,3 +152,7 @@ def test_a_long_table_repeats_its_header_and_pages_are_cited():
     assert {(each.locator, each.text.partition("\n")[0]) for each in found.passages} == {
         ("Rates, p. 4", "| Town | Rate |")
     }
+
+
+def test_a_list_that_breaks_off_late_is_not_tried_every_other_way():
+    assert cited(f"「갑법」 {'제1장 중' * 200} 그 밖에 제2조에 따른다.") == ["갑법", "시험법 제2조"]
