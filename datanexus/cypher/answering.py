@@ -7,15 +7,16 @@ from itertools import islice
 from datanexus.answer import Answer, Reason
 from datanexus.answer.question import Question
 from datanexus.cypher.library import Library
-from datanexus.cypher.matching import NEAR, Match, match
+from datanexus.cypher.matching import NEAR, Match
 from datanexus.cypher.names import label_of
+from datanexus.cypher.offers import askable
 from datanexus.cypher.parameters import completed
-from datanexus.cypher.presenting import filled, listing, placeholders, present
+from datanexus.cypher.presenting import listing, placeholders, present
 from datanexus.cypher.relations import Relation, link_label
 from datanexus.cypher.running import Found, Visit
 from datanexus.cypher.statement import Statement
 from datanexus.cypher.table import nodes_in, table_of
-from datanexus.cypher.template import Template
+from datanexus.cypher.template import Template, filled
 from datanexus.errors import InputError, Refusal
 from datanexus.messages import say
 from datanexus.ontology import Ontology
@@ -84,11 +85,9 @@ def _named(template: Template, values: Mapping[str, Hashable], visit: Visit) -> 
 
 
 def _suggestions(template: Template, named: Mapping[str, str], found: Found, visit: Visit) -> Iterator[str]:
-    """Only those that a template would take as they stand. `{first}` is one of the terms that were found."""
+    """`{first}` is one of the terms that were found."""
     language, ontology = visit.question.language, visit.ontology
     names = {node.name(language) for node in nodes_in(found) if node.iri in ontology.glossary.terms}
     first = min(names - set(named.values()), default="")
-    for text in filled(template.written.suggest.lines(language), {**named, "first": first}):
-        offered = match(replace(visit.question, text=text, previous=()), ontology, visit.stores)
-        if offered and offered.confidence == 1 and not offered.options:
-            yield text
+    texts = filled(template.written.suggest.lines(language), {**named, "first": first})
+    return askable(texts, visit.question, ontology, visit.stores)

@@ -11,6 +11,7 @@ from datanexus.cypher.spans import Span, Spans
 from datanexus.cypher.template import Phrasings, Template
 from datanexus.ontology import Ontology
 from datanexus.ontology.term import Term
+from datanexus.ontology.vocabulary import PART_OF
 
 MAX_UNKNOWN_NAMES = 2
 MAX_WAYS = 2000
@@ -71,7 +72,7 @@ class Fitting:
                 and slot.qualifier in (None, "thing")
                 and sum(not each.known for each in filled) < MAX_UNKNOWN_NAMES
             ):
-                labelled = {span.end for span in self.spans.terms.get(at, ())}
+                labelled = self.spans.label_ends(at)
                 for span in (span for span in self.spans.unknown(at) if span.end not in labelled):
                     _keep(after, span.end, (*filled, Filled(slot.name, span, known=False)), skipped)
         return after
@@ -136,11 +137,17 @@ def _is(term: Term, qualifier: str | None, ontology: Ontology) -> bool:
             return term.id in ontology.bindings.metrics
         case "thing":
             return ontology.bindings.kinds.get(term.id) in (None, "value", "segment")
+        case "whole" | "leaf":
+            return (term.iri in ontology.derived(_wholes)) == (qualifier == "whole")
         case "bound":
             return is_bound(term.iri, ontology)
         case "unbound":
             return not is_bound(term.iri, ontology)
     return True
+
+
+def _wholes(ontology: Ontology) -> set[str]:
+    return {whole for term in ontology.glossary for whole in (*term.broader, *term.targets(PART_OF))}
 
 
 def _keep(ways: Ways, at: int, filled: tuple[Filled, ...], skipped: int) -> bool:

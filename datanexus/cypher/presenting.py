@@ -8,7 +8,7 @@ from datanexus.cypher.names import label_of
 from datanexus.cypher.relations import link_label, relation_label
 from datanexus.cypher.running import MAX_DEPTH, MAX_ROWS, Found, Visit
 from datanexus.cypher.table import Table, nodes_in
-from datanexus.cypher.template import PLACEHOLDER, Wording
+from datanexus.cypher.template import Wording
 from datanexus.messages import Language, catalogue, say
 from datanexus.ontology.fact import Fact
 from datanexus.stores.graph import facts
@@ -51,12 +51,6 @@ def placeholders(table: Table, named: Mapping[str, str], language: Language) -> 
     }
     routes = listing(table.routes, language, ROUTES_IN_TEXT, "; ")
     return {**columns, "count": str(len(table.rows)), "routes": routes, **named}
-
-
-def filled(lines: Sequence[str], values: Mapping[str, str]) -> list[str]:
-    """A line that names something with no value is left out."""
-    whole = (line for line in lines if all(map(values.get, PLACEHOLDER.findall(line))))
-    return [PLACEHOLDER.sub(lambda name: values[name[1]], line) for line in whole]
 
 
 def listing(names: Sequence[str], language: Language, most: int = NAMED_IN_TEXT, separator: str = ", ") -> str:

@@ -84,6 +84,11 @@ class Spans:
                     return
                 yield Span(at, end, typed)
 
+    def label_ends(self, at: int) -> set[int]:
+        """Where the labels that start here end, with and without a particle."""
+        ends = {span.end for span in self.terms.get(at, ())}
+        return ends | {span.end for end in ends for span in self.listed("particles", end)}
+
     def skips(self, at: int) -> dict[int, None]:
         """The offsets that fillers alone lead to."""
         if at not in self._skips:

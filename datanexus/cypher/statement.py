@@ -203,7 +203,7 @@ class _Parser:
 
     def _node(self) -> NodePattern:
         self._expect("(")
-        variable, properties = self._variable(), []
+        variable, properties = self._variable(), list[tuple[str, Token]]()
         if self._accept(":") and (label := self._take().text) != LABEL:
             raise InputError("cypher.unknown_label", found=label, label=LABEL)
         if self._accept("{"):
@@ -218,7 +218,7 @@ class _Parser:
     def _link(self) -> LinkPattern:
         backward = self._accept("<")
         self._expect("-")
-        variable, types, walks, bound = None, [], False, None
+        variable, types, walks, bound = None, list[str](), False, None
         if self._accept("["):
             variable = self._variable()
             while self._accept("|" if types else ":"):

@@ -1,7 +1,7 @@
 """A template's file, and the template that it stands for."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -19,8 +19,11 @@ T = TypeVar("T")
 Type = Literal["term", "relation", "text", "number", "date"]
 COMMON: Mapping[str, Type] = {"as_of": "date", "depth": "number", "kind": "term"}
 """Every template takes these."""
-QUALIFIERS = {"term": ("class", "metric", "thing", "unbound", "bound"), "relation": ("reversed", "either")}
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+QUALIFIERS = {
+    "term": ("class", "metric", "thing", "whole", "leaf", "unbound", "bound"),
+    "relation": ("reversed", "either"),
+}
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 _Lines = Annotated[tuple[str, ...], BeforeValidator(lambda x: x.strip().splitlines() if isinstance(x, str) else x)]
 _Several = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
@@ -53,6 +56,12 @@ class Phrasings(Wording):
     """It could as well be a question about data, which then comes first."""
 
 
+class Offer(Wording):
+    """The plain form of the question, to suggest when nothing answers one that names a term and holds a cue."""
+
+    cues: tuple[str, ...]
+
+
 class Example(_Part):
     question: str
     today: date | None = None
@@ -73,6 +82,7 @@ class TemplateFile(_Part):
     reply: Wording = Wording()
     nothing: Wording = Wording()
     suggest: Wording = Wording()
+    offer: Offer | None = None
     example: Example
 
 
@@ -96,6 +106,12 @@ class Template:
     @property
     def id(self) -> str:
         return self.written.id
+
+
+def filled(lines: Sequence[str], values: Mapping[str, str]) -> list[str]:
+    """A line that names something with no value is left out."""
+    whole = (line for line in lines if all(map(values.get, _PLACEHOLDER.findall(line))))
+    return [_PLACEHOLDER.sub(lambda name: values[name[1]], line) for line in whole]
 
 
 def read_template(path: Path, name: str) -> Template:

@@ -47,6 +47,6 @@ def _foreign_files(root: Path) -> Iterator[Path]:
 
 def _copy_files(root: Path) -> None:
     # The settings go last, so that an interrupted copy is finished by the next run.
-    for name in (*_files(SOURCE), SETTINGS):
+    for name in (*_files(SOURCE), Path(SETTINGS)):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes((SOURCE / name).read_bytes())

@@ -49,6 +49,8 @@ def test_a_route_too_long_to_find_is_not_called_absent(open_workspace):
         ("영업본부 직속 하위 조직", ["수도권영업부", "지방영업부"]),
         ("수도권영업부 산하 팀", ["경인영업팀", "서울영업팀"]),
         ("서울영업팀의 상위 조직은?", ["수도권영업부", "영업본부", "다온리테일"]),
+        ("재무팀의 소속 본부는?", ["경영지원본부"]),
+        ("상품본부의 소속 팀은?", ["구매팀", "물류팀"]),
         ("서울영업팀의 상위 부서", ["수도권영업부", "영업본부", "다온리테일"]),
         ("Which division does the Seoul Sales Team belong to?", ["Sales Division"]),
         ("What affects Product B?", ["Factory A", "supply chain"]),

@@ -1,6 +1,7 @@
 import json
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -207,3 +208,18 @@ def test_a_word_that_no_phrasing_knows_is_never_dropped(demo, words):
     matched(demo, " ".join(words))
     match = matched(demo, " ".join([*words, "제외하고"]))
     assert match is None or match.options
+
+
+def test_the_manuals_template_and_questions_work(fresh_demo):
+    manual = (Path(__file__).parents[2] / "docs/templates.md").read_text("utf-8")
+    assert add_template(fresh_demo, re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]) == []
+    listed = re.findall(r"^\| `([A-Z_]+)` \|.*\| (.*) \|$", manual, re.MULTILINE)
+    assert len(listed) == 9
+    assert [fresh_demo.ask(question).template_id for _, question in listed] == [name for name, _ in listed]
+
+
+def test_the_structure_of_documents_can_be_walked(fresh_demo):
+    fresh_demo.docs.add([fresh_demo.stores.root / "documents"])
+    cypher = "MATCH (a)-[:REFERS_TO]->(b) WHERE a.name CONTAINS $top RETURN b"
+    add_template(fresh_demo, template(cypher, parameters={"top": "text"}))
+    assert names(fresh_demo.execute_template("LEAVES", {"top": "제6조"})) == ["반품규정 제5조"]

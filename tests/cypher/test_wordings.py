@@ -1,5 +1,6 @@
 import pytest
 
+from datanexus import cypher
 from datanexus.ontology.vocabulary import TERM
 from tests.cypher.asking import concepts, matched, names, wordings
 
@@ -24,6 +25,11 @@ def test_a_near_miss_only_suggests(demo):
 
 def test_a_name_that_the_glossary_lacks_is_not_read_as_its_kind(demo):
     assert {demo.ask(text).status for text in ("Z공장의 정의는?", "What does Product A mean?")} == {"clarify"}
+
+
+def test_a_question_that_says_more_is_offered_its_plain_form(demo):
+    question = demo.question("영업본부 하위 조직 중 올해 생긴 곳은?")
+    assert cypher.offers(question, demo.ontology, demo.stores) == ["영업본부의 하위 개념은?"]
 
 
 def test_a_shared_label_is_asked_about_and_each_option_is_answered(open_workspace):

@@ -17,17 +17,20 @@ words:
 phrasings:
   ko: |
     <term> [@verb] @way
-    <term> {@how|{무엇|뭐|뭘|어디|{어떤|무슨} {@parts|@way}}} [로부터|에서] @verb [@parts]
+    <term> {@how|{무엇|뭐|뭘|어디|{어떤|무슨} {@parts|@way}}} [로부터|에서|기준|바탕|기반] @verb [@parts]
+    <term> {@compute 하려면|구하려면} {@how [해야] [@done]|[@parts] {필요한|필요해|필요하}}
+    <term> {무엇|뭐|뭘|<base>} [무엇|뭐|뭘] {나눈|더한|곱한|합한|합친|나누어|나눠} [@parts] [@verb]
     <term> {@compute {하|되}|구하} {법|방법|방식|식|@way}
     <term> {@compute|구할} [할] [때|시] [@parts] {쓰이|쓰는|쓰인|사용 @done|필요한|들어가|포함 @done|@less} [@parts]
     <term:metric> {구성 {@parts}|{무엇|뭐|{어떤|무슨} @parts} {로} {구성 @done|이루어져|이루어지|이뤄져}}
     <term:metric> {을} {구성하|이루} [@parts]
     <term> <base> {에서} {무엇|뭐|뭘|{어떤|무슨} @parts} @less [@parts] [@verb]
     <base> {에서} {무엇|뭐|뭘|{어떤|무슨} @parts} @less [면|야] <term> [@verb|되|돼|됩니까]
+    <term:metric> [@compute [할] [때|시]] {분모|분자} [{와} {분모|분자}]
     <term:metric> {@less} {@things}
   en: |
-    how [to|i|you|should i|can i] {<term> @computed|@calculate <term>} [from <base>]
-    {formula|equation|calculation|calculation method|calculation logic|computation|derivation} {of|for|behind|[used] to @calculate} <term>
+    how [to|i|you|one|should i|can i|should|would i|would you] {<term> [get] @computed|@calculate <term>} [from <base>]
+    {formula|equation|calculation|calculation method|calculation logic|computation|derivation} [use|used] {of|for|behind|to @calculate|for calculating|give} <term>
     <term> {formula|equation|calculation method|calculation logic}
     [@parts] <term> {@computed {from|with}|based on}
     from [@parts] <term> @computed
@@ -36,6 +39,10 @@ phrasings:
     {component|input|ingredient|constituent} {of|to|for} <term:metric>
     [@parts] [need to|must] {@subtracted|subtract|deduct} [{from|of} <base>] {to {get|give|reach|obtain|@calculate}|for|in} <term>
     <term> <base> {minus|less}
+    {@subtracted|excluded} from <term:metric>
+    {math|logic|numerator|denominator} {behind|of} <term:metric>
+modifiers:
+  - {ko: [내부적으로], en: [metric, internally, step by step]}
 cypher: |
   MATCH (term {iri: $term})
   OPTIONAL MATCH step = (term)-[link:CalculatedFrom]->(found)
@@ -54,6 +61,10 @@ nothing:
 suggest:
   ko: ["{first}의 산식은?", "{term}의 사용처는?"]
   en: ["What is the formula for {first}?", "Where is {term} used?"]
+offer:
+  cues: [계산, 산출, 산식, 공식, formula, calculate, calculated, computed, derived]
+  ko: "{term}의 산식은?"
+  en: "What is the formula for {term}?"
 example:
   question: 순매출은 총매출에서 무엇을 차감한 값인가?
   expect: [반품, 할인, 에누리]

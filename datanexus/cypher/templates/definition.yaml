@@ -16,6 +16,9 @@ phrasings:
     @named {뭐|무엇|뭘} {말하|말해|말합니까|뜻 @done|의미 @done|가리키|가리켜}
     @named {뜻|의미} @done {바}
     @named {@how|{어떤|무슨} {기준|조건}} {정의|규정|정해지|정해져|정하|정해|판단|판정} [@done]
+    @named {어떤|무슨} {기준|조건} {분류|구분|선정|나누|나뉘} [@done]
+    @named {어떤|무슨} {<kind:class>|사람|경우|@called} {말하|말해|말합니까|뜻 @done|의미 @done|가리키|가리켜}
+    @named {어떤|무슨} {기준|조건|요건} {만족|충족} {해야|@done} [@done]
     @named {설명}
     {어떤|무슨} <kind:class> <term> {라고|이라고} {하|해|합니까|부르|불러|보}
     <term> {이} {되려면|되기 위한|되} [@meaning [필요한|필요해|필요하|필요합니까]|@how 해야 @done]
@@ -26,11 +29,14 @@ phrasings:
     @named {mean|stand for|refer to|signify}
     {mean|meant|understood} by @named
     how {@named {defined|determined}|{define|determine} @named}
-    {count|qualify|considered|classed|classified} as <term>
+    [when] [someone|something|<kind:class>] {{count|qualify|considered|classed|classified|defined|regarded} as|considered} <term>
+    {explain|describe} <term> is
     [@criteria|<kind:class>] {define|make [someone|something|<kind:class>]} <term>
     {what is|what s|whats} {a|an} <term>
     {what is|what s|what are|whats|about} <term:unbound>
     {what is|what s|whats} {term|concept|word} <term>
+modifiers:
+  - {ko: [공식적인, 업무상, 비즈니스], en: [business, formal, precise, technical, term, in plain words, in this context]}
 cypher: |
   MATCH (found {iri: $term})
   OPTIONAL MATCH (found)-[:IsA]->(broader)
@@ -46,6 +52,10 @@ nothing:
 suggest:
   ko: ["{term}의 사용처는?", "{term}의 관련 용어는?", "{term}의 상위 개념은?"]
   en: ["Where is {term} used?", "What is related to {term}?", "What is above {term}?"]
+offer:
+  cues: [정의, 뜻, 의미, 조건, mean, meaning, define, defined, definition]
+  ko: "{term}의 정의는?"
+  en: "What does {term} mean?"
 example:
   question: VIP 고객의 정의 조건은?
   expect: ["GRADE_CD = 'V'"]

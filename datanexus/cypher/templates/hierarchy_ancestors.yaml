@@ -8,7 +8,7 @@ parameters:
 words:
   above: 상위|상부|상급|위|위쪽|윗|부모|조상|상위 계층|상위 레벨|상위 단계
   inside: 속하|속한|속해|속합니까|소속 [@done]|포함 {되|된|돼|되어|됩니까}|들어가|들어간|산하|아래|밑|하위
-  notions: "@things|분류|범주|계층|class|category|type|kind"
+  notions: "@things|분류|범주|카테고리|계층|class|category|type|kind"
   unit: 조직|부서|단위|기구|unit|org|organisation|organization|department|group|<kind:class>
   upper: parent|ancestor|broader|higher|higher level|upper|more general|super|superior
   belongs: >-
@@ -18,6 +18,7 @@ phrasings:
     ko: |
       <term:thing> @above @unit [@where]
       <term:unbound> {소속} [@where]
+      <term:leaf> {소속} @unit [@where]
       <term> {이} {@where|{어느|어떤|무슨} @unit} @inside [@unit]
       <term> {이} {속하|속한|속해|소속 @done} {@unit|곳} [@where]
     en: |
@@ -29,7 +30,9 @@ phrasings:
       {to|under|of} @unit <term> {belong|fall|sit|part|report}
   - prefer: {relation: IsA}
     ko: |
-      <term> @above @notions [@notions]
+      <term> [보다] @above @notions [@notions] [@inside] [@where]
+      <term> {보다} {넓은|일반적인|큰} {개념|용어|범주}
+      <term> {이} @where @inside @things
       <term> {이} {어느|어떤|무슨} @notions @inside [@notions]
       <term> {이} {속하|속한|속해|포함되|포함된} @notions
       <term> {무엇|뭐} {일종|한 종류|하위 개념}
@@ -48,12 +51,13 @@ phrasings:
     en: |
       {ancestor|parent} {of|for} <term>
       <term> {ancestor|parent}
+      @where <term:metric> {sit|fit|belong|stand}
       [@notions|hierarchy] {sit|stand|come|} above <term>
       <term> @belongs
       {@things|@unit} {contain|include} <term:unbound>
 modifiers:
   - {ko: [직속, 바로, 직접, 한 단계, 직계], en: [direct, directly, immediate, immediately, one level], with: {depth: 1}}
-  - {ko: [재귀적으로, 끝까지, 최상위까지], en: [recursively, at any level, all the way up, up to the root, up to the top]}
+  - {ko: [재귀적으로, 끝까지, 최상위까지, 구조, 순서대로, 차례로], en: [chain, hierarchy, recursively, at any level, all the way up, up to the root, up to the top]}
 cypher: |
   MATCH path = ({iri: $term})-[:$relation*]->(found)
   RETURN found, length(path) AS depth
@@ -67,6 +71,10 @@ nothing:
 suggest:
   ko: ["{first}의 하위 개념은?", "{term}의 정의는?"]
   en: ["What is under {first}?", "What does {term} mean?"]
+offer:
+  cues: [상위, 소속, 속하, 속한, above, broader, parent, ancestor, belong]
+  ko: "{term}의 상위 개념은?"
+  en: "What is above {term}?"
 example:
   question: 매출의 상위 개념들
   expect: [재무 지표, 경영 지표]

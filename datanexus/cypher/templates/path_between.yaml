@@ -18,6 +18,7 @@ phrasings:
   - with: {onward: influence, either_way: null}
     ko: |
       <source:thing> [@trouble [@happens]|@stops] [<via> {통해|거쳐}] <target:thing> [<via:unbound>] {에|까지} [@how] {@gives @effect|@effect [@gives]}
+      <source:thing> @trouble [때문에|인해] <target:thing> [<via:unbound>] [@how] @effect {받}
       <source:thing> {@trouble @happens|@stops} <target:thing> [<via:unbound>] {@effect {받}|어떻게 돼|어떻게 되}
       <target:thing> [<via:unbound>] {이} <source:thing> [@trouble] [때문에] [@how] @effect {받}
     en: |
@@ -29,7 +30,7 @@ phrasings:
   - ko: |
       <source:unbound> {와} <target> [사이|간] [서로] [@how] @link [@done]
       <source> {와} <target:unbound> [사이|간] [서로] [@how] @link [@done]
-      <source> {에서} <target> {까지|로|에} [가|이르|이어지] [최단] {경로|연결 경로}
+      <source> {에서} <target> {까지|로|에} {[가|이르|이어지] [최단] {경로|연결 경로}|[@how] {연결 @done|이어지|이어져}}
       <source> {와|이} <target> [와] [서로] [@how] {연결 @done|이어지|이어져}
     en: |
       [shortest] {path|chain|route} {from|between} <source> {to|and} <target> [{through|via} <via>]

@@ -38,6 +38,10 @@ nothing:
 suggest:
   ko: ["{first}의 정의는?", "{term}에서 {first}까지의 경로는?"]
   en: ["What does {first} mean?", "How is {term} connected to {first}?"]
+offer:
+  cues: [관련, 연관, 관계, 영향, related, connected, linked, affect, impact]
+  ko: "{term}의 관련 용어는?"
+  en: "What is related to {term}?"
 example:
   question: 순매출과 관련된 용어는?
   expect: [객단가, 매출]

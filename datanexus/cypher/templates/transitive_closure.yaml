@@ -20,7 +20,7 @@ phrasings:
       <term:thing> {파급 효과|파급 범위|여파|다운스트림}
     en: |
       [@what] [@would] [@trouble {at|in|of|with}] <term:thing> [@trouble] [@onward] @affect [@onward]
-      [@what] [@would] [@onward] @affected [@onward] {by [@trouble {at|in|of|with}] <term:thing> [@trouble]|@when}
+      [@what] [@would] [@onward] @affected [@onward] {by [@trouble {at|in|of|with}] <term:thing> [@trouble]|@when} [@onward]
       {happen|break} @when
       @when [@what] [@would] @affected
       [@what] downstream {of|from} <term:thing>
@@ -37,6 +37,7 @@ phrasings:
       [@what] upstream {of|from} <term:thing>
   - ko: |
       <term> {에서} [@onward] {도달|닿|이어지|이어진|연결 @done} [@done|할 수|가능한|수] [@what]
+      <term> [와] {연결 @done|이어진} [@what] {간접} [연결|관계] {까지|포함}
       <term> [와] @onward {연결 @done|이어지|이어진} [@what]
       <term> [<relation> [관계]] {전이 폐쇄|전이적 폐쇄|전이 폐포|추이적 폐포|전이 관계|전이적 관계}
       <term> {이} @onward <relation> [@what]

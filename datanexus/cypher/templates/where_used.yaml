@@ -9,12 +9,13 @@ words:
   places: "@place [{와|및|and|or} @place|@place]"
   used: 쓰이|쓰인|쓰여|쓰입니까|{사용|활용|참조|이용} {되|된|돼|됩니까}
   uses: 쓰|쓴|{사용|활용|참조|이용} {하|한|해}|기반으로 {하|한}
-  kept: "{저장|매핑|연결|바인딩} @done|들어|담겨|가져오|가져와|나오|오"
+  kept: "{저장|매핑|연결|바인딩} @done|들어|담겨|가져오|가져와|나오|나와|오|와요"
   users: "@things|산식|공식|formula|calculation|segment"
 phrasings:
   ko: |
     <term> {사용처|활용처|쓰임새|사용 위치|사용 현황 분석|리니지|데이터 출처|데이터 원천}
-    <term> [@where|@users|@places] @used [@users|@places] [@where]
+    <term> [@where|@users [계산|산출]|@places] @used [@users|@places] [@where]
+    <term> {이} {어떤|어느|무슨} @places {@uses|씁니까}
     <term> {을} @uses {@users|곳|것|데} [@where]
     {@where|@users} <term> {을} @uses
     <term> [데이터] [@kept] @places [@kept] [@where]
@@ -26,6 +27,7 @@ phrasings:
     <term:bound> {바꾸면|바뀌면|변경하면|변경되면|변경 시} [@where|@users] @effect [받|@gives] [@users]
   en: |
     {@where|[in] {@users|@places}} <term> {used|referenced} [in|by|for]
+    @where {use|reference} <term>
     @where [data for] <term> [data] {stored|kept|mapped|live}
     @where <term:metric> [data] come from
     [@users] {use|using|reference|depend on|rely on|built on|{calculated|derived|computed} from} <term:metric>
@@ -50,6 +52,10 @@ nothing:
 suggest:
   ko: ["{first}의 정의는?", "{term}의 정의는?"]
   en: ["What does {first} mean?", "What does {term} mean?"]
+offer:
+  cues: [쓰이, 사용, 테이블, 컬럼, used, table, column, depend]
+  ko: "{term}의 사용처는?"
+  en: "Where is {term} used?"
 example:
   question: 총매출은 어디에 쓰이나?
   expect: [순매출]

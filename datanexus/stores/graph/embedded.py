@@ -84,7 +84,7 @@ class Embedded:
 
     def _patch(self, database: "_Database", picture: Picture, tx: Transaction, revision: int) -> bool:
         change = picture.since(self._picture)
-        size = sum(map(len, change)) + facts.count_changed(tx, self._revision)
+        size = change.size + facts.count_changed(tx, self._revision)
         if revision < self._revision or picture.turned != self._picture.turned:
             return False
         if size > max(RELOAD_FROM, database.size * RELOAD_SHARE):

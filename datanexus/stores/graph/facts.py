@@ -24,14 +24,14 @@ class FactLink(NamedTuple):
 
 def fact_links(tx: Transaction, turned: Collection[str], since: int = 0) -> Iterator[FactLink]:
     """Those that changed after that revision, streamed; from the start, only the current ones."""
-    query = select(facts.c[_COLUMNS]).where(facts.c.revision > since if since else facts.c.state == "current")
+    query = select(*facts.c[_COLUMNS]).where(facts.c.revision > since if since else facts.c.state == "current")
     return _links(tx, query, turned)
 
 
 def links_from(
     tx: Transaction, subjects: Iterable[str], predicates: Collection[str], turned: Collection[str]
 ) -> Iterator[Link]:
-    current = select(facts.c[_COLUMNS]).where(facts.c.state == "current", facts.c.predicate.in_(predicates))
+    current = select(*facts.c[_COLUMNS]).where(facts.c.state == "current", facts.c.predicate.in_(predicates))
     for batch in batches(subjects):
         yield from (each.link for each in _links(tx, current.where(facts.c.subject.in_(batch)), turned))
 
@@ -47,7 +47,7 @@ def _links(tx: Transaction, query: Executable, turned: Collection[str]) -> Itera
             literal = literal._replace(scope=owner.scope or subject, named_row=owner.named_row)
         validity = str(start or EARLIEST), str(end or LATEST)
         ends = (subject, literal.iri) if literal else (target, subject) if predicate in turned else (subject, target)
-        link = Link(*ends, predicate, number, *validity, document)
+        link = Link(ends[0], ends[1], predicate, number, *validity, document)
         yield FactLink(link, literal, state == "current")
 
 

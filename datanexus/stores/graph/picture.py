@@ -27,6 +27,10 @@ class Change(NamedTuple):
     linked: list[Link]
     unlinked: list[Link]
 
+    @property
+    def size(self) -> int:
+        return len(self.put) + len(self.erased) + len(self.linked) + len(self.unlinked)
+
 
 @dataclass(frozen=True)
 class Picture:

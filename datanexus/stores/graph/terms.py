@@ -67,13 +67,13 @@ def _bound_links(name: str, ontology: Ontology) -> Iterator[tuple[str, str, str 
         yield USES, bindings.values[name].attribute, None
     elif bindings.kinds[name] not in ("period", "area"):
         read = _attributes_read(name, ontology) if metric or name in bindings.segments else []
-        yield from ((USES, used, None) for used in (bindings.home(name), *read, *(metric.only if metric else ())))
+        yield from ((USES, used, None) for used in (_home(name, ontology), *read, *(metric.only if metric else ())))
 
 
 def _attributes_read(name: str, ontology: Ontology) -> list[str]:
     parsed = expressions_of(ontology)
     columns = {column.casefold() for column in parsed.columns_of(name)}
-    own = ontology.bindings.entities[ontology.bindings.home(name)].attributes
+    own = ontology.bindings.entities[_home(name, ontology)].attributes
     sharing = [each for each in own if not columns.isdisjoint(map(str.casefold, parsed.columns_of(each)))]
     return [*sharing, *parsed.borrowed(name)]
 
@@ -136,8 +136,14 @@ def _places(name: str, ontology: Ontology) -> Iterator[tuple[str, str]]:
 def _own_places(name: str, ontology: Ontology) -> Iterator[tuple[str, str]]:
     parsed = expressions_of(ontology)
     for term in (name, *parsed.borrowed(name)):
-        table = _table(ontology.bindings.home(term), ontology)
+        table = _table(_home(term, ontology), ontology)
         yield from ((table, column) for column in parsed.columns_of(term) or ("",))
+
+
+def _home(name: str, ontology: Ontology) -> str:
+    entity = ontology.bindings.home(name)
+    assert entity
+    return entity
 
 
 def _table(name: str, ontology: Ontology) -> str:
