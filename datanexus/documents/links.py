@@ -23,14 +23,16 @@ class Step:
 def onward(passage: Passage, relations: Collection[Relation], shelf: Shelf, provision: str = "") -> Iterator[Step]:
     for _, link in shelf.links_from(passage) if passage.key else ():
         if link.relation in relations and within(link.place, provision):
-            held = not link.statute or link.statute in shelf.statutes
-            targets = (
-                shelf.keyed(shelf.statutes[link.statute].name if held and link.statute else "", link.first, link.last)
-                if held
-                else []
-            )
-            standing = [each for each in targets if link.first == link.last or not each.deleted]
-            yield from (Step(passage, link, each, True) for each in principal(standing, shelf) or [None])
+            steps = [Step(passage, link, each, True) for each in _targets(link, shelf)]
+            yield from steps or [Step(passage, link, None, True)]
+
+
+def _targets(link: Link, shelf: Shelf) -> list[Passage]:
+    """A range passes over deleted articles."""
+    if link.statute and link.statute not in shelf.statutes:
+        return []
+    found = shelf.keyed(link.statute and shelf.statutes[link.statute].name, link.first, link.last)
+    return principal((each for each in found if link.first == link.last or not each.deleted), shelf)
 
 
 def backward(passage: Passage, relations: Collection[Relation], shelf: Shelf, provision: str = "") -> Iterator[Step]:

@@ -92,3 +92,15 @@ def test_the_command_line(tmp_path):
     assert [json.loads(line)["citations"][0]["locator"] for line in lines] == ["Hotels", "SYS-001"]
     assert run("remove", "handbook").exit_code == 0
     assert run("search", "hotel", "--json").exit_code == 1
+
+
+@pytest.mark.engines
+def test_on_a_postgresql_ledger(tmp_path, postgres_url):
+    with Nexus.open(write_workspace(tmp_path), ledger=postgres_url) as nexus:
+        docs = stocked(nexus).docs
+        assert docs.upload("handbook.md", HANDBOOK.replace("180", "1\x0090").encode()).status == "replaced"
+        assert "190" in docs.search("hotel").citations[0].text
+        assert locators(docs.ask("도서관법 8조가 인용하는 조문")) == ["제3조", "제3조의2", "제5조"]
+        assert locators(docs.ask("Which tests verify SYS-001?")) == ["TC-1"]
+        docs.remove("kettle")
+        assert docs.search("SYS-001").citations == ()

@@ -7,6 +7,7 @@ from zipfile import BadZipFile
 from zlib import error as InflateError
 
 import docx
+from docx.oxml.table import CT_Tc
 from docx.table import Table
 from docx.text.paragraph import Paragraph
 from lxml.etree import XMLSyntaxError
@@ -52,5 +53,5 @@ def _rows(table: Table, page: int | None) -> list[Line]:
     return [line for texts in cells for line in row(texts, page)]
 
 
-def _texts(cell: docx.oxml.table.CT_Tc) -> list[str]:
+def _texts(cell: CT_Tc) -> list[str]:
     return [paragraph.text for paragraph in cell.xpath(".//w:p")]

@@ -50,8 +50,8 @@ def _of_identifiers(text: str, shelf: Shelf) -> Match | None:
     if not references:
         return None
     frame = _frame(text, references)
-    kind = next((shelf.defined[each.key][0] for each in references if each.key in shelf.defined), "requirement")
-    return _match(intents.identifier_template(frame, kind), references, frame)
+    kinds = [shelf.defined[each.key][0] for each in references if each.key in shelf.defined]
+    return _match(intents.identifier_template(frame, kinds[0] if kinds else "requirement"), references, frame)
 
 
 def _of_articles(text: str, question: Question, ontology: Ontology, shelf: Shelf) -> Match | None:

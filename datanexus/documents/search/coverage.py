@@ -9,6 +9,9 @@ from datanexus.documents.search.words import is_korean, pairs
 MAX_TOPICS = 30
 UNKNOWN_RARITY = 0.7
 """A word that no passage holds is missed nearly as much as the rarest one."""
+UNKNOWN_VERB = 0.2
+"""A spoken verb is in no document, whatever it asks about."""
+_VERB_ENDINGS = ("나요", "가요", "까요", "어요", "아요", "니까", "죠")
 
 
 class Needs:
@@ -39,4 +42,5 @@ class Needs:
 
 def _worth(topic: Topic, index: TextIndex) -> float:
     rarities = [max(index.rarity(token) for token, _ in spelt(word)) for word in (topic.said, *topic.synonyms)]
-    return topic.weight * (rarities[0] or max(rarities) or index.greatest_rarity * UNKNOWN_RARITY)
+    unknown = UNKNOWN_VERB if topic.said.endswith(_VERB_ENDINGS) else UNKNOWN_RARITY
+    return topic.weight * (rarities[0] or max(rarities) or index.greatest_rarity * unknown)
