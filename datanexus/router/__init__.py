@@ -1,5 +1,7 @@
 """Sends each question to the surest route that takes it."""
 
+from collections.abc import Iterator
+
 from datanexus.answer import Answer, refused
 from datanexus.answer.question import Question
 from datanexus.errors import NexusError
@@ -11,22 +13,33 @@ from datanexus.stores import Stores
 from datanexus.stores.tracing import span
 
 
-def choose(question: Question, ontology: Ontology, stores: Stores) -> Choice:
+def choices(question: Question, ontology: Ontology, stores: Stores) -> Iterator[Choice]:
+    """Surest first, and ending with the fallback."""
     case = Case(question, ontology, stores)
-    return next(filter(None, (route(case) for route in (*EXACT, in_parts, *LOOSE))), None) or fallback(case)
+    return filter(None, (route(case) for route in (*EXACT, in_parts, *LOOSE, fallback)))
 
 
 def classify(question: Question, ontology: Ontology, stores: Stores) -> Classification:
-    choice = choose(question, ontology, stores)
+    choice = next(choices(question, ontology, stores))
     return Classification(choice.route, choice.template_id, choice.confidence)
 
 
 def answer(question: Question, ontology: Ontology, stores: Stores) -> Answer:
+    ways = choices(question, ontology, stores)
+    first, confidence = _by_next(ways, question, ontology, stores)
+    if confidence < 1 and first.reason and first.reason.code == "not_recorded":
+        # The graph was only a guess, and holds nothing on it. The data or a document still may.
+        second, _ = _by_next(ways, question, ontology, stores)
+        return first if second.status == "refused" and not second.model_calls else second
+    return first
+
+
+def _by_next(ways: Iterator[Choice], question: Question, ontology: Ontology, stores: Stores) -> tuple[Answer, float]:
     try:
         with span("route") as traced:
-            choice = choose(question, ontology, stores)
+            choice = next(ways)
             traced.update(output=choice.route, template=choice.template_id, confidence=choice.confidence)
     except NexusError as error:
         # Only the reader's look-up of stored values can fail before a route is chosen.
-        return refused("GOVERNED_SQL", error, question.language)
-    return choice.run(question, ontology, stores)
+        return refused("GOVERNED_SQL", error, question.language), 1
+    return choice.run(question, ontology, stores), choice.confidence

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from datanexus import cypher
 from datanexus.answer import Answer, Reason, refused
 from datanexus.answer.question import Question
 from datanexus.errors import Refusal
@@ -36,7 +37,8 @@ def by_model(unknown_words: tuple[str, ...], question: Question, ontology: Ontol
         )
         answer = refused("LLM_FALLBACK", why, question.language)
     if answer.status != "answered" and not answer.suggestions:
-        answer = replace(answer, suggestions=tuple(starters(question, ontology, stores, OFFERED)))
+        offers = cypher.offers(question, ontology, stores) if "graph" in ontology.settings.sources else []
+        answer = replace(answer, suggestions=(*offers, *starters(question, ontology, stores, OFFERED - len(offers))))
     return replace(answer, unknown_words=unknown_words)
 
 

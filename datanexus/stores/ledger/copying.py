@@ -78,4 +78,4 @@ def _move_past(tx: Transaction, before: dict[str, int]) -> None:
     for topic, old in before.items():
         number = max(old, copied.get(topic, 0)) + 1
         statement = upsert(tx, revisions.revisions).values(topic=topic, number=number)
-        tx.execute(statement.on_conflict_do_update(["topic"], set_={"number": number}))
+        tx.execute(statement.on_conflict_do_update(index_elements=["topic"], set_={"number": number}))

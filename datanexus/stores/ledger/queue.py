@@ -70,7 +70,10 @@ def propose(tx: Transaction, proposals: Iterable[Proposal], *, reopen: Sequence[
     undecided = items.c.state == "open"
     for state in reopen:
         undecided |= items.c.state == state
-    tx.execute(statement.on_conflict_do_update(["kind", "key"], set_=fresh, where=undecided), list(rows.values()))
+    tx.execute(
+        statement.on_conflict_do_update(index_elements=["kind", "key"], set_=fresh, where=undecided),
+        list(rows.values()),
+    )
     ids = {
         (kind, key): item_id
         for kind in {kind for kind, _ in rows}

@@ -17,7 +17,7 @@ _ALL = select(revisions)
 def bump(tx: Transaction, topic: str) -> int:
     """The row stays locked until the transaction ends, so a topic's writers commit in the order of their numbers."""
     first = upsert(tx, revisions).values(topic=topic, number=1)
-    statement = first.on_conflict_do_update(["topic"], set_={"number": revisions.c.number + 1})
+    statement = first.on_conflict_do_update(index_elements=["topic"], set_={"number": revisions.c.number + 1})
     return int(tx.execute(statement.returning(revisions.c.number)).scalar_one())
 
 
@@ -27,4 +27,4 @@ def current(tx: Transaction) -> dict[str, int]:
 
 def put(tx: Transaction, topic: str, number: int) -> None:
     statement = upsert(tx, revisions).values(topic=topic, number=number)
-    tx.execute(statement.on_conflict_do_update(["topic"], set_={"number": number}))
+    tx.execute(statement.on_conflict_do_update(index_elements=["topic"], set_={"number": number}))

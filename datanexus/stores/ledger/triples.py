@@ -84,7 +84,7 @@ def record(tx: Transaction, outcomes: Iterable[Outcome]) -> None:
         statement = upsert(tx, triples).values(judged_at=now())
         changing = ("status", "action", "reason", "unknown_name", "pins", "judged_at")
         fresh = {name: statement.excluded[name] for name in changing}
-        tx.execute(statement.on_conflict_do_update(["key"], set_=fresh), rows)
+        tx.execute(statement.on_conflict_do_update(index_elements=["key"], set_=fresh), rows)
 
 
 def wait(tx: Transaction, keys: Collection[str], waits: Collection[tuple[int, str]]) -> None:
