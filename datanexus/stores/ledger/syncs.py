@@ -83,7 +83,7 @@ def keep_newest(tx: Transaction, changes: Iterable[AspectChange]) -> None:
     statement = upsert(tx, events)
     fresh = {"value": statement.excluded.value, "time": statement.excluded.time}
     newer = statement.on_conflict_do_update(
-        ["urn", "aspect"], set_=fresh, where=events.c.time <= statement.excluded.time
+        index_elements=["urn", "aspect"], set_=fresh, where=events.c.time <= statement.excluded.time
     )
     for change in changes:
         tx.execute(newer, vars(change))
