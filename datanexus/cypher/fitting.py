@@ -85,7 +85,9 @@ class Fitting:
                     assert isinstance(span.value, tuple)
                     if slot.name == "kind" and not _is_kind(span, spans):
                         continue
-                    terms = [term for term in map(ontology.term, span.value) if _is(term, slot.qualifier, ontology)]
+                    terms = [
+                        term for term in map(ontology.term, span.value) if qualifies(term, slot.qualifier, ontology)
+                    ]
                     if iris := [term.iri for term in terms if not term.deprecated] or [term.iri for term in terms]:
                         yield span._replace(value=tuple(iris))
             case "relation":
@@ -125,11 +127,11 @@ def is_bound(iri: str, ontology: Ontology) -> bool:
 def _is_kind(span: Span, spans: Spans) -> bool:
     """In "the sales of the teams under X", a figure is asked for, not the teams that are a kind of it."""
     assert isinstance(span.value, tuple)
-    figure = all(_is(spans.ontology.term(iri), "metric", spans.ontology) for iri in span.value)
+    figure = all(qualifies(spans.ontology.term(iri), "metric", spans.ontology) for iri in span.value)
     return not figure and spans.text.key[span.start : span.end] not in words.keys("no_kind")
 
 
-def _is(term: Term, qualifier: str | None, ontology: Ontology) -> bool:
+def qualifies(term: Term, qualifier: str | None, ontology: Ontology) -> bool:
     match qualifier:
         case "class":
             return bool(ontology.glossary.narrower(term.iri))
@@ -139,6 +141,10 @@ def _is(term: Term, qualifier: str | None, ontology: Ontology) -> bool:
             return ontology.bindings.kinds.get(term.id) in (None, "value", "segment")
         case "whole" | "leaf":
             return (term.iri in ontology.derived(_wholes)) == (qualifier == "whole")
+        case "segment":
+            return term.id in ontology.bindings.segments
+        case "defined":
+            return bool(term.definition("en")) or is_bound(term.iri, ontology)
         case "bound":
             return is_bound(term.iri, ontology)
         case "unbound":

@@ -1,12 +1,12 @@
 """Which template a question asks for, and with what. No Cypher runs here."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
 from datanexus.answer.question import Question
-from datanexus.cypher.fitting import Filled, Fitting, is_bound
+from datanexus.cypher.fitting import Filled, Fitting, is_bound, qualifies
 from datanexus.cypher.library import Library, Templates
 from datanexus.cypher.names import nodes_named, unshared_name
 from datanexus.cypher.parameters import Arguments, frozen, typed
@@ -84,11 +84,11 @@ def _matched(fit: Fit, spans: Spans, stores: Stores) -> Match | None:
     if any(isinstance(value, Relation) and not value.iris for value in values.values()):
         return None
     values |= {each.name: each.span.value for each in fit.filled if each.name in template.parameters}
-    named = {each: _iris(each.span) for each in fit.terms()}
+    named = {each: _choices(each.span, spans, stores) for each in fit.terms()}
     confidence = _confidence(fit, ontology)
     for each, iris in named.items():
         if len(iris) > 1:
-            return _asking_which(template.id, confidence, each.span, spans)
+            return _asking_which(template.id, confidence, each.span._replace(value=iris), spans)
         values[each.name] = iris[0]
     preferred = typed(template, group.prefer, ontology, stores, spans.question.caller)
     return Match(template.id, confidence, frozen(values), frozen(preferred))
@@ -96,6 +96,10 @@ def _matched(fit: Fit, spans: Spans, stores: Stores) -> Match | None:
 
 def _confidence(fit: Fit, ontology: Ontology) -> float:
     """The warehouse may know more than the graph of "the stores under X", or of anything bound in a loose phrasing."""
+    for each in fit.terms():
+        sure_if = fit.template.parameters[each.name].sure_if
+        if not all(qualifies(ontology.term(iri), sure_if, ontology) for iri in _iris(each.span)):
+            return LOOSE
     doubtful = (
         iri for each in fit.terms() if fit.phrasing.group.loose or each.name == "kind" for iri in _iris(each.span)
     )
@@ -143,6 +147,8 @@ def _followed_up(spans: Spans, stores: Stores) -> Match | None:
     name, span = change
     if not last or last.confidence < 1 or last.options or "term" not in dict(last.arguments):
         return None
+    if name == "term":
+        span = span._replace(value=_choices(span, spans, stores))
     if name == "term" and len(_iris(span)) > 1:
         return _asking_which(last.template_id, 1.0, span, spans)
     value: Hashable = _iris(span)[0] if name == "term" else span.value
@@ -172,11 +178,22 @@ def _reworded(span: Span, names: list[str], spans: Spans) -> tuple[str, ...]:
     return tuple(text.raw[: text.starts[span.start]] + name + text.raw[text.ends[span.end] :] for name in names)
 
 
-def _visible_labels(labels: list[str], spans: Spans, stores: Stores) -> list[str]:
+def _choices(span: Span, spans: Spans, stores: Stores) -> tuple[str, ...]:
+    """The terms that the caller may see. If there is none, one that they may not, for which they will be refused."""
+    iris = _iris(span)
+    hidden = _hidden(iris, spans, stores) if len(iris) > 1 else ()
+    return tuple(iri for iri in iris if iri not in hidden) or iris[:1]
+
+
+def _hidden(iris: Iterable[str], spans: Spans, stores: Stores) -> set[str]:
     from datanexus.stores.named_rows import hidden_among
 
+    return hidden_among(iris, spans.ontology, stores, spans.question.caller)
+
+
+def _visible_labels(labels: list[str], spans: Spans, stores: Stores) -> list[str]:
     iris = {label: {term.iri for term in spans.ontology.glossary.labelled(label)} for label in labels}
-    hidden = hidden_among(set().union(*iris.values()), spans.ontology, stores, spans.question.caller)
+    hidden = _hidden(set().union(*iris.values()), spans, stores)
     return [label for label in labels if iris[label] - hidden]
 
 

@@ -19,6 +19,8 @@ _KEYWORDS = _CLAUSES.union(
     ("WHERE", "ALL", "DISTINCT", "AS", "ORDER", "BY", "ASC", "DESC", "SKIP", "LIMIT", "AND", "OR", "NOT", "IN", "IS"),
     ("NULL", "TRUE", "FALSE", "CASE", "WHEN", "THEN", "ELSE", "END", "STARTS", "ENDS", "CONTAINS", "EXISTS"),
 )
+_OURS = re.compile(r"nexus\d+", re.IGNORECASE)
+"""The variables that expansion adds."""
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 # No backslash is let through: the engines differ on escapes, and so on where a string ends.
 _TOKEN = re.compile(
@@ -114,6 +116,8 @@ def _tokens(cypher: str) -> list[Token]:
     tokens, before = [], ""
     for match in _TOKEN.finditer(cypher):
         kind = match.lastgroup or "other"
+        if kind in ("word", "quoted") and _OURS.fullmatch(match[kind]):
+            raise InputError("cypher.not_allowed", found=match[kind], functions=FUNCTIONS)
         if kind == "space":
             before = "\n" if "\n" in before + match[0] else " "
         else:

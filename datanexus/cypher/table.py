@@ -66,6 +66,8 @@ def _cell(value: Any, ontology: Ontology, language: Language) -> Cell:
             return value.name(language)
         case Link():
             return link_label(value.predicate, ontology, language)
+        case Path():
+            return "; ".join(f"{step.source.name(language)} – {step.target.name(language)}" for step in value.steps)
         case list():
             cells = {_cell(each, ontology, language) for each in value} - {None}
             return ", ".join(sorted(map(str, cells))) if len(cells) > 1 else next(iter(cells), None)

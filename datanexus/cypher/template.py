@@ -20,7 +20,7 @@ Type = Literal["term", "relation", "text", "number", "date"]
 COMMON: Mapping[str, Type] = {"as_of": "date", "depth": "number", "kind": "term"}
 """Every template takes these."""
 QUALIFIERS = {
-    "term": ("class", "metric", "thing", "whole", "leaf", "unbound", "bound"),
+    "term": ("class", "metric", "segment", "defined", "thing", "whole", "leaf", "unbound", "bound"),
     "relation": ("reversed", "either"),
 }
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -38,6 +38,8 @@ class Parameter(_Part):
     type: Type
     default: Any = None
     optional: bool = False
+    sure_if: Literal["defined", "bound", "unbound"] | None = None
+    """For any other term, documents and data come first."""
 
 
 class Wording(_Part):

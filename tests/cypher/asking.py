@@ -1,8 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 
 from datanexus import cypher
 from datanexus.workspace.live import LiveOntology
 from tests.workspaces import PREFIXES
+
+BATCHES = [[f"N{batch}x{n}" for n in range(40)] for batch in range(8)]
 
 
 def wordings():
@@ -40,3 +44,24 @@ def add_template(nexus, text, name="own.yaml"):
 def rewrite_glossary(nexus, turtle):
     (nexus.stores.root / "ontology/glossary.ttl").write_text(PREFIXES + turtle, "utf-8")
     nexus.stores.shared(LiveOntology).snapshot()
+
+
+def counts_seen_while_writing(reader, writer):
+    """How many terms readers find under Top while BATCHES are put there, one at a time."""
+    done = Event()
+
+    def read():
+        seen = set()
+        while not done.is_set():
+            seen.add(len(names(reader.ask("What is under Top?"))))
+        return seen
+
+    with ThreadPoolExecutor() as pool:
+        readers = [pool.submit(read) for _ in range(2)]
+        try:
+            for batch in BATCHES:
+                writer.triples.submit({"subject": name, "predicate": "PartOf", "object": "Top"} for name in batch)
+                writer.ask("What is under Top?")
+        finally:
+            done.set()
+    return set().union(*(each.result() for each in readers))

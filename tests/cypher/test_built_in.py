@@ -7,7 +7,7 @@ from datanexus import cypher
 from datanexus.answer import Edge
 from datanexus.cypher import running
 from datanexus.errors import InputError
-from tests.cypher.asking import concepts, names, rewrite_glossary
+from tests.cypher.asking import BATCHES, concepts, counts_seen_while_writing, names, rewrite_glossary
 
 BUILT_IN = sorted(path.stem.upper() for path in Path(cypher.__file__).with_name("templates").iterdir())
 
@@ -115,6 +115,11 @@ def test_the_graph_follows_new_and_retracted_facts(open_workspace):
     assert names(nexus.ask("What is under Top?")) == ["Low"]
     nexus.triples.retract(nexus.triples.facts("Low")[0].id)
     assert names(nexus.ask("What is under Top?")) == []
+
+
+def test_readers_never_see_half_an_update(open_workspace):
+    nexus = open_workspace(glossary=concepts("Top", *(name for batch in BATCHES for name in batch)))
+    assert {count % len(BATCHES[0]) for count in counts_seen_while_writing(nexus, nexus)} == {0}
 
 
 def test_the_graph_follows_the_glossary(open_workspace):

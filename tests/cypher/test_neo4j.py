@@ -1,7 +1,5 @@
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
-from threading import Event
 
 import pytest
 
@@ -10,7 +8,15 @@ from datanexus.answer import refused
 from datanexus.errors import Refusal
 from tests import neo4j_server
 from tests.cypher import guarded
-from tests.cypher.asking import add_template, concepts, names, rewrite_glossary, wordings
+from tests.cypher.asking import (
+    BATCHES,
+    add_template,
+    concepts,
+    counts_seen_while_writing,
+    names,
+    rewrite_glossary,
+    wordings,
+)
 from tests.cypher.test_own_templates import template
 from tests.workspaces import write_workspace
 
@@ -84,26 +90,9 @@ def test_updates_are_incremental_and_leave_foreign_nodes_alone(server, on_neo4j)
 
 
 def test_readers_never_see_half_an_update(on_neo4j):
-    batches = [[f"N{batch}x{n}" for n in range(40)] for batch in range(8)]
-    writer = on_neo4j(glossary=concepts("Top", *(name for batch in batches for name in batch)))
-    reader, done = on_neo4j(writer.stores.root), Event()
-
-    def read():
-        seen = set()
-        while not done.is_set():
-            seen.add(len(names(reader.ask(UNDER))))
-        return seen
-
-    with ThreadPoolExecutor() as pool:
-        readers = [pool.submit(read) for _ in range(2)]
-        try:
-            for batch in batches:
-                writer.triples.submit({"subject": name, "predicate": "PartOf", "object": "Top"} for name in batch)
-                writer.ask(UNDER)
-        finally:
-            done.set()
-    seen = set().union(*(each.result() for each in readers))
-    assert len(seen) > 1 and {count % 40 for count in seen} == {0}
+    writer = on_neo4j(glossary=concepts("Top", *(name for batch in BATCHES for name in batch)))
+    seen = counts_seen_while_writing(on_neo4j(writer.stores.root), writer)
+    assert len(seen) > 1 and {count % len(BATCHES[0]) for count in seen} == {0}
 
 
 def test_the_deadline_cancels_the_query(server, on_neo4j):

@@ -68,6 +68,7 @@ def test_text_number_and_date_parameters(nexus):
         "MATCH (n) WHERE EXISTS { (n) } RETURN n",
         "MATCH (n) WHERE true) OR (true RETURN n",
         "MATCH (n) RETURN n.scope",
+        "MATCH (nexus1)-->() RETURN nexus1",
         "MATCH (n)-[*2..3]->(m) RETURN m",
         "MATCH (n)-[*]->(m) RETURN m",
         "MATCH (n)-[*1..2]->(m)-->(o) RETURN o",

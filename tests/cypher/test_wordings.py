@@ -32,6 +32,10 @@ def test_a_question_that_says_more_is_offered_its_plain_form(demo):
     assert cypher.offers(question, demo.ontology, demo.stores) == ["영업본부의 하위 개념은?"]
 
 
+def test_a_document_may_define_what_the_glossary_only_names(open_workspace):
+    assert matched(open_workspace(glossary=concepts("Lease")), "Define lease").confidence < 1
+
+
 def test_a_shared_label_is_asked_about_and_each_option_is_answered(open_workspace):
     shared = ':Fruit skos:altLabel "apple"@en . :Firm skos:prefLabel "apple"@en . :apple skos:prefLabel "apple"@en .'
     nexus = open_workspace(glossary=concepts("Fruit", "Gala Fruit", "Retail Firm", "Core apple") + shared)

@@ -3,14 +3,19 @@ description:
   ko: "용어집에 적힌 {term}의 정의와, 데이터에 적용되는 조건입니다."
   en: "The glossary's definition of {term}, and the condition that the data is held to."
 parameters:
-  term: term
+  term: {type: term, sure_if: defined}
 words:
   named: "[@called] <term> [@called]"
-  meaning: 정의|뜻|의미|개념|정의 조건|정의 기준|조건|기준|요건|판단 기준|분류 기준|선정 기준|자격|자격 조건|자격 요건|용어 설명
-  criteria: definition|meaning|criteria|criterion|condition|defining condition|rule
+  sense: 정의|뜻|의미|개념|정의 조건|정의 기준|용어 설명
+  # Of anything but a segment, "the conditions for returns" are a policy, which a document holds.
+  test: 조건|기준|요건|판단 기준|분류 기준|선정 기준|자격|자격 조건|자격 요건|criteria|criterion|condition|rule
+  meaning: "@sense|@test"
+  definition: definition|meaning|defining condition
+  criteria: "@definition|@test"
 phrasings:
   ko: |
-    @named @meaning [{와|및} @meaning] [@done]
+    @named @sense [{와|및} @meaning] [@done]
+    <term:segment> @test [{와|및} @meaning]
     @named {이란|란|이라는 {게|건|것}|라는 {게|건|것}|이라 함|라 함} [@called] [뜻|의미]
     @named {이|가} {뭐|뭔|무엇|뭡니까|뭘}
     @named {뭐|무엇|뭘} {말하|말해|말합니까|뜻 @done|의미 @done|가리키|가리켜}
@@ -18,13 +23,15 @@ phrasings:
     @named {@how|{어떤|무슨} {기준|조건}} {정의|규정|정해지|정해져|정하|정해|판단|판정} [@done]
     @named {어떤|무슨} {기준|조건} {분류|구분|선정|나누|나뉘} [@done]
     @named {어떤|무슨} {<kind:class>|사람|경우|@called} {말하|말해|말합니까|뜻 @done|의미 @done|가리키|가리켜}
-    @named {어떤|무슨} {기준|조건|요건} {만족|충족} {해야|@done} [@done]
+    <term:segment> {어떤|무슨} {기준|조건|요건} {만족|충족} {해야|@done} [@done]
     @named {설명}
     {어떤|무슨} <kind:class> <term> {라고|이라고} {하|해|합니까|부르|불러|보}
-    <term> {이} {되려면|되기 위한|되} [@meaning [필요한|필요해|필요하|필요합니까]|@how 해야 @done]
+    <term:segment> {이} {되려면|되기 위한|되} [@meaning [필요한|필요해|필요하|필요합니까]|@how 해야 @done]
   en: |
-    @criteria {of|for|behind} @named
-    @named @criteria
+    @definition {of|for|behind} @named
+    @named @definition
+    @test {of|for|behind} <term:segment>
+    <term:segment> @test
     {define|explain|describe} @named
     @named {mean|stand for|refer to|signify}
     {mean|meant|understood} by @named
