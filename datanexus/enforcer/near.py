@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any, NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
@@ -16,6 +17,16 @@ SHORTEST_WHERE_AN_EDIT_PASSES = 7
 """From this length on, one edit cannot bring the ratio under the threshold."""
 CELLS = 20_000_000
 """Pairs compared at once; each takes a byte."""
+
+
+class _Rule(NamedTuple):
+    options: dict[str, Any]
+    past_cutoff: int
+    """The score that rapidfuzz gives every pair that is too far apart."""
+
+
+_ALIKE = _Rule({"scorer": Indel.normalized_similarity, "score_cutoff": THRESHOLD - 1e-6, "score_multiplier": 100}, 0)
+_ONE_EDIT = _Rule({"scorer": OSA.distance, "score_cutoff": 1}, 2)
 
 
 class NearLabels:
@@ -43,23 +54,21 @@ class _Spellings:
         for length, group in groupby(sorted(names, key=len), len):
             stretch = (2 - THRESHOLD) / THRESHOLD
             choices = self._between(length / stretch - 1e-6, length * stretch + 1e-6)
-            options = {"scorer": Indel.normalized_similarity, "score_cutoff": THRESHOLD - 1e-6, "score_multiplier": 100}
-            yield from ((names[name], self._labels[label]) for name, label in _pairs(group, choices, options))
+            yield from ((names[name], self._labels[label]) for name, label in _pairs(group, choices, _ALIKE))
 
     def near(self, names: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         yield from self.alike(names)
         short = sorted((name for name in names if len(name) < SHORTEST_WHERE_AN_EDIT_PASSES), key=len)
         for length, group in groupby(short, len):
-            options = {"scorer": OSA.similarity, "score_cutoff": length - 1}
-            for name, label in _pairs(group, self._between(length - 1, length + 1), options):
-                if OSA.distance(name, label) <= 1:
-                    yield names[name], self._labels[label]
+            pairs = _pairs(group, self._between(length - 1, length + 1), _ONE_EDIT)
+            yield from ((names[name], self._labels[label]) for name, label in pairs)
 
     def _between(self, shortest: float, longest: float) -> Sequence[str]:
         return self._sorted[bisect_left(self._sorted, shortest, key=len) : bisect_right(self._sorted, longest, key=len)]
 
 
-def _pairs(names: Iterable[str], choices: Sequence[str], options: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+def _pairs(names: Iterable[str], choices: Sequence[str], rule: _Rule) -> Iterator[tuple[str, str]]:
     for batch in batches(names, CELLS // (len(choices) + 1) + 1):
-        scores = process.cdist(batch, choices, dtype="uint8", workers=-1, **options)  # type: ignore[call-overload]
-        yield from ((batch[row], choices[column]) for row, column in zip(*scores.nonzero(), strict=True))
+        scores = process.cdist(batch, choices, dtype="uint8", workers=-1, **rule.options)
+        near = (scores != rule.past_cutoff).nonzero()
+        yield from ((batch[row], choices[column]) for row, column in zip(*near, strict=True))

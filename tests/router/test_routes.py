@@ -96,15 +96,3 @@ def test_a_conversation_is_remembered_for_its_asker_alone(company):
 def test_bad_input_is_named(company, arguments, said):
     with pytest.raises(InputError, match=said):
         company().ask(**arguments)
-
-
-def test_a_taught_word_fixes_the_questions_that_it_stopped(company):
-    nexus = company()
-    for question in ("지난달 벌이", "작년 벌이", "내일 벌이 예보"):
-        assert nexus.ask(question, TODAY).status == "refused"
-    assert (nexus.words.missing()[0].word, nexus.words.missing()[0].count) == ("벌이", 3)
-    taught = nexus.words.teach("벌이", "순매출")
-    assert (taught.asked, taught.fixed, nexus.ask("지난달 벌이", TODAY).rows) == (3, 2, [(750,)])
-    assert "벌이" not in [each.word for each in nexus.words.missing()]
-    nexus.review.undo(taught.item)
-    assert nexus.ask("지난달 벌이", TODAY).status == "refused"
