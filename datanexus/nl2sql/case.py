@@ -18,6 +18,7 @@ from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin, Schema
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Kind, Relationship
+from datanexus.reader.meanings import Meanings
 from datanexus.stores import Stores
 from datanexus.stores.model.repair import Finding
 from datanexus.stores.warehouse.visibility import Visibility, visibility
@@ -74,8 +75,13 @@ class Case:
 
     def named(self, kind: Kind) -> list[tuple[str, ...]]:
         """The senses of each label that can only name something of that kind."""
-        senses = (each.terms for each in self.hints.phrases if each.is_label)
-        return [each for each in dict.fromkeys(senses) if self.all_of(kind, each)]
+        senses = (each.terms for each in self.hints.phrases if each.is_label or (kind == "segment" and not each.values))
+        return [each for each in dict.fromkeys(senses) if each and self.all_of(kind, each)]
+
+    def touches(self, terms: Collection[str]) -> bool:
+        """Whether the query reads the table of any of the terms."""
+        homes = set(map(self.ontology.bindings.home, terms))
+        return any(not homes.isdisjoint(table.entities) for table in self.query.tables.values())
 
     def all_of(self, kind: Kind, terms: Collection[str]) -> bool:
         return all(self.ontology.bindings.kinds.get(term) == kind for term in terms)
@@ -107,10 +113,20 @@ class Case:
     def declares_filter(self, each: Filter) -> bool:
         return any(self.declares(origin, each.text) for origin in self.query.origins(each.subject))
 
+    @property
+    def _summed(self) -> set[str]:
+        """The metrics whose very columns the query adds up, whether or not the question names them."""
+        metrics = self.ontology.bindings.metrics
+        summed = {origin for each in self.query.tree.find_all(exp.Sum) for origin in self.query.origins(each)}
+        on = (self.ontology.derived(Meanings).metrics_on.get(e, ()) for origin in summed for e in origin.table.entities)
+        return {
+            name for names in on for name in names if metrics[name].sql and set() < self.schema.origins(name) <= summed
+        }
+
     @cached_property
     def _declared(self) -> set[tuple[Origin, str | None]]:
         bindings, parsed = self.ontology.bindings, self.schema.parsed
-        measured = {name for name in self.query.compiled_terms if name in bindings.metrics}
+        measured = {name for name in self.query.compiled_terms if name in bindings.metrics} | self._summed
         terms = self.terms | measured | {segment for name in measured for segment in bindings.metrics[name].only}
         entities = [entity for table in self.query.tables.values() for entity in table.entities]
         attributes = [name for entity in entities for name in bindings.entities[entity].attributes]

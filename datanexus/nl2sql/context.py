@@ -77,7 +77,7 @@ def plain_context(question: Question, ontology: Ontology, stores: Stores) -> Con
 
 
 def _described(ranked: Sequence[str], describer: Describer, room: int) -> Blocks:
-    """Every table in full if all fit. Otherwise the best in full, and bare DDL for as many more as there is room for."""
+    """Every table in full if all fit. Otherwise the best in full, and as many more as fit in bare DDL."""
 
     @cache
     def full(name: str) -> list[str]:

@@ -49,7 +49,7 @@ def filters_in(tree: exp.Expr) -> Iterator[Filter]:
 
 
 def literal_text(node: exp.Expr) -> str | None:
-    while isinstance(node, exp.Cast | exp.Paren):
+    while isinstance(node, exp.Cast | exp.Paren | exp.Lower | exp.Upper):
         node = node.this
     if isinstance(node, exp.Boolean):
         return "1" if node.this else "0"

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from datanexus.answer.question import Question
+from datanexus.language.lexicon import keys
 from datanexus.language.periods import Calendar
-from datanexus.language.text import Text
+from datanexus.language.text import Text, key, words_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import Period
 from datanexus.reader.cover import partial_cover
@@ -101,6 +102,13 @@ class Hints:
             if word.has(tag) and named.terms and following.kind not in ("term", "unknown"):
                 yield named
 
+    def standing_alone(self) -> Iterator[Phrase]:
+        """The labels that are no part of an English compound, such as "country" or "name" in "country name"."""
+        edge = Phrase("", "light")
+        for left, each, right in zip([edge, *self.phrases], self.phrases, [*self.phrases[1:], edge], strict=False):
+            if each.is_label and not (each.typed.isascii() and (left.terms or right.terms or right.kind == "unknown")):
+                yield each
+
     def before(self, tag: str) -> Iterator[Phrase]:
         pairs = zip(self.phrases, self.phrases[1:], strict=False)
         return (named for named, word in pairs if named.terms and word.has(tag))
@@ -126,7 +134,8 @@ class Hints:
 def hints(question: Question, ontology: Ontology, stores: Stores | None) -> Hints:
     """Of nothing that the caller may not see. Without stores, no stored value is recognised."""
     text, values = Text(question.text), Values(ontology, stores, question.caller) if stores and question.text else None
-    tokens = tag(text, ontology, Calendar(question.today, ontology.settings.fiscal_year_start), values)
+    calendar = Calendar(question.today, ontology.settings.fiscal_year_start)
+    tokens = list(_likely(text, tag(text, ontology, calendar, values)))
     cover = partial_cover(text, tokens)
     if values and (found := looked_up(text, _unknown_runs(cover), values)):
         tokens += found
@@ -152,6 +161,21 @@ def hints(question: Question, ontology: Ontology, stores: Stores | None) -> Hint
     others = [phrase(each) for each in tokens if each.kind in ("term", "verb") and not _is_part(each, cover)]
     unknown = [each.typed for each in phrases if each.kind in ("unknown", "quote")][:MAX_LOOKED_UP_WORDS]
     return Hints(phrases, others, [near for word in unknown for near in values.near(word)] if values else [])
+
+
+def _likely(text: Text, tokens: Sequence[Token]) -> Iterator[Token]:
+    """The reader weighs rare readings against the whole question. Here there may be no whole to weigh them against."""
+    dated = set()
+    unanchored = keys("light", "plain") | keys("light", "of") | keys("operators", "grain")
+    for token in tokens:
+        typed = text.typed(token.start, token.end)
+        if token.kind == "period":
+            # "Over the years" gives no period, and of two that the same words spell, the usual one comes first.
+            if token[:2] in dated or (typed.isascii() and {*map(key, words_of(typed))} <= unanchored):
+                continue
+            dated.add(token[:2])
+        if token.kind == "quote" or "? " not in typed:
+            yield token
 
 
 def _senses(token: Token, ontology: Ontology) -> Sequence[Sense]:

@@ -130,7 +130,13 @@ class Query:
             identifier.set("this", identifier.name.lower())
         columns = {name: dict.fromkeys(table.columns, "unknown") for name, table in self.tables.items()}
         schema = MappingSchema({name: each for name, each in columns.items() if each}, normalize=False)
-        return qualify(tree, schema=schema, allow_partial_qualification=True, validate_qualify_columns=False)
+        for each in tree.find_all(exp.Coalesce):
+            each.meta[_WRITTEN] = True
+        tree = qualify(tree, schema=schema, allow_partial_qualification=True, validate_qualify_columns=False)
+        # A column of USING has become a COALESCE of both sides, which the join makes equal.
+        for each in [each for each in tree.find_all(exp.Coalesce) if not each.meta.get(_WRITTEN)]:
+            each.replace(each.this)
+        return tree
 
     def _read_quotes_as_sqlite_does(self, tree: exp.Expr) -> None:
         """There, a "quoted" name that is no column is text. Only where a value may stand is that taken as meant."""

@@ -33,6 +33,7 @@ RULES: Sequence[Rule] = (
     slips.counted_gap,
     slips.self_defeating_join,
     slips.unlike_extreme,
+    slips.unused_rank,
     values.wrong_type,
     values.unknown_value,
     values.not_in_nulls,

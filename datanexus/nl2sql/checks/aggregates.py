@@ -8,6 +8,7 @@ from sqlglot.optimizer.scope import find_all_in_scope
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.grain import Grain, limit_of
 from datanexus.nl2sql.query import aggregates_of, arms, columns_of, groups_of
+from datanexus.nl2sql.retrieval import stems
 from datanexus.stores.model.repair import Finding
 
 _REPEAT_SENSITIVE = exp.Sum | exp.Avg | exp.Count | exp.CountIf | exp.Median | exp.Stddev | exp.Variance
@@ -50,7 +51,9 @@ def merged_namesakes(case: Case) -> Iterator[Finding]:
             name = (origin := case.query.origin(column)) and case.schema.attribute(origin)
             entity = bindings.entities[bindings.entity_of[name]] if name else None
             named = entity and entity.name == name and entity.key and case.query.table(case.query.source(column))
-            if entity and named and column.table in grain.given((), groups).unsettled:
+            # Rows that belong to the others, such as a post's tags, are meant to be added up by name.
+            parent = not grain.given(set(grain.sources) - {column.table}).unsettled
+            if entity and named and parent and column.table in grain.given((), groups).unsettled:
                 yield finding("merged_namesakes", column=origin, key=list(entity.key))
 
 
@@ -69,8 +72,9 @@ def integer_division(case: Case) -> Iterator[Finding]:
         for division in find_all_in_scope(select, exp.Div):
             sides = division.left, division.right
             of_measures = case.query.aggregates(division.left) or bool(case.query.origins(division.right))
-            if division.args.get("typed") and of_measures and all(_whole(case, side) for side in sides):
-                yield finding("integer_division", sql=division.sql(case.schema.dialect, identify=False))
+            doubtful = division.args.get("typed") and of_measures and not _finds_a_position(case, division)
+            if doubtful and all(_whole(case, side) for side in sides):
+                yield finding("integer_division", sql=division.sql(case.schema.dialect).replace('"', ""))
 
 
 def _counted(case: Case, grain: Grain, function: exp.Expr) -> set[str]:
@@ -91,12 +95,15 @@ def _counted(case: Case, grain: Grain, function: exp.Expr) -> set[str]:
 
 
 def _tallies(function: exp.Expr) -> bool:
-    return isinstance(function, exp.Count | exp.CountIf)
+    """A sum of ones and zeros is a count too."""
+    tested = all(column.find_ancestor(exp.Predicate, exp.AggFunc) is not function for column in columns_of(function))
+    return isinstance(function, exp.Count | exp.CountIf) or (tested and isinstance(function, exp.Sum | exp.Avg))
 
 
 def _asked(case: Case, grain: Grain, alias: str) -> bool:
     table = grain.table(alias)
-    return table is None or not case.entities.isdisjoint(table.entities)
+    unknown = stems(" ".join(case.hints.unknown_words))
+    return table is None or not case.entities.isdisjoint(table.entities) or not unknown.isdisjoint(stems(table.name))
 
 
 def _idle(case: Case, grain: Grain, alias: str) -> bool:
@@ -121,6 +128,13 @@ def _governed(case: Case, grain: Grain, function: exp.Expr) -> bool:
 
 def _has_many_groups(grain: Grain) -> bool:
     return not all(map(grain.given().has, groups_of(grain.select)))
+
+
+def _finds_a_position(case: Case, division: exp.Expr) -> bool:
+    """The middle row's number is meant to be whole."""
+    test = division.find_ancestor(exp.Predicate)
+    numbered = test and any(isinstance(each, exp.RowNumber) for each in case.query.traced(test))
+    return bool(numbered or division.find_ancestor(exp.Limit, exp.Offset))
 
 
 def _whole(case: Case, node: exp.Expr) -> bool:

@@ -8,7 +8,7 @@ from sqlglot.optimizer.scope import Scope, find_all_in_scope
 from datanexus.messages import Message
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.grain import Grain
-from datanexus.nl2sql.query import arms, columns_of, conditions_of
+from datanexus.nl2sql.query import aggregates_of, arms, columns_of, conditions_of
 from datanexus.nl2sql.schema import Origin
 from datanexus.ontology.glossary import reachable
 from datanexus.ontology.paths import JoinPaths
@@ -36,15 +36,18 @@ def missing_join(case: Case) -> Iterator[Finding]:
         if apart and (many := grain.given().unsettled) & {*apart} and many & {*joined}:
             one, other = grain.table(stored[0]), grain.table(apart[0])
             assert one and other
-            if not _fills_gaps(grain):
+            if not _fills_gaps(grain) and not _ignores_repeats(grain):
                 yield finding("missing_join", left=one.name, right=other.name, hint=_ways(case, one, other))
 
 
 def missing_role(case: Case) -> Iterator[Finding]:
     """A role picks one of several joins between the same tables."""
     for roles in case.named("role"):
-        joins = [case.schema.pairs(case.ontology.bindings.roles[role]) for role in roles]
-        if not any({own for own, _ in pairs} <= case.query.used for pairs in joins):
+        links = [case.ontology.bindings.roles[role] for role in roles]
+        joins = list(map(case.schema.pairs, links))
+        if case.touches([link.child for link in links]) and not any(
+            {own for own, _ in pairs} <= case.query.used for pairs in joins
+        ):
             yield finding("missing_role", role=case.label(roles[0]), join=_spelled(joins[0]))
 
 
@@ -90,6 +93,12 @@ def _fills_gaps(grain: Grain) -> bool:
     """Every pair is meant where a CROSS JOIN is then looked up in a third table, to find the pairs that it lacks."""
     crossed = any(join.kind == "CROSS" for join in grain.select.args.get("joins") or ())
     return crossed and any(each.find(exp.Exists) and columns_of(each) for each in conditions_of(grain.select))
+
+
+def _ignores_repeats(grain: Grain) -> bool:
+    functions = aggregates_of(grain.select)
+    apart = not grain.conditions and not grain.select.args.get("group")
+    return apart and bool(functions) and all(isinstance(each.this, exp.Distinct) for each in functions)
 
 
 def _ways(case: Case, one: BoundTable, other: BoundTable) -> Message:

@@ -41,11 +41,12 @@ def cut_off_day(case: Case) -> Iterator[Finding]:
 
 def wrong_period(case: Case) -> Iterator[Finding]:
     """The query must bound its dates just where the question's period starts and ends."""
-    bounds = _bounds(case) if case.hints.periods else _Bounds()
-    periods = [period for _, period in case.hints.periods]
+    asked = case.hints.periods or _inherited(case)
+    bounds = _bounds(case) if asked else _Bounds()
+    periods = [period for _, period in asked]
     latest = max((period.end or date.max for period in periods), default=date.max)
     overshoots = not case.earlier and not case.hints.unknown_words and any(day > latest for day in bounds.written)
-    for typed, period in case.hints.periods:
+    for typed, period in asked if case.hints.periods or bounds.written else ():
         if overshoots or not (_keeps_to(case, period, periods, bounds) or _taken_as_numbers(case, typed)):
             wanted = [f">= '{period.start}'"] * bool(period.start) + [f"< '{period.end}'"] * bool(period.end)
             yield finding("wrong_period", typed=typed, bounds=wanted)
@@ -53,6 +54,12 @@ def wrong_period(case: Case) -> Iterator[Finding]:
 
 def is_dated(case: Case, each: Filter) -> bool:
     return any(case.schema.type(origin) == "date" for origin in case.query.origins(each.subject))
+
+
+def _inherited(case: Case) -> list[tuple[str, Period]]:
+    """A follow-up that gives no period may drop the earlier one, but not change it."""
+    shifts = case.hints.unknown_words or case.hints.says("base", "growth", "order")
+    return [] if shifts else next((each.periods for each in reversed(case.earlier) if each.periods), [])
 
 
 def _keeps_to(case: Case, period: Period, periods: list[Period], bounds: _Bounds) -> bool:
@@ -63,8 +70,8 @@ def _keeps_to(case: Case, period: Period, periods: list[Period], bounds: _Bounds
         bounds.starts | {each.end for each in periods if each.end},
         bounds.ends | {each.start for each in periods if each.start},
     )
-    if case.hints.negated:
-        starts = ends = starts | ends
+    if case.hints.negated and (start is None or start in ends) and (end is None or end in starts):
+        return True
     running = bool(end and end >= today and (not bounds.ends or {today, today + DAY} & bounds.ends))
     metrics = case.ontology.bindings.metrics
     taken = {metrics[term].over_time for term in case.terms if term in metrics}
@@ -74,7 +81,7 @@ def _keeps_to(case: Case, period: Period, periods: list[Period], bounds: _Bounds
 
 def _taken_as_numbers(case: Case, typed: str) -> bool:
     """What looks like a year may be a weight, or part of a name."""
-    plain = " ".join(each.text or "" for each in case.filters if not is_dated(case, each))
+    plain = " ".join(part.name for each in case.filters if not is_dated(case, each) for part in each.constant.walk())
     numbers = set(re.findall(r"\d+", typed))
     return bool(numbers) and numbers <= set(re.findall(r"\d+", plain))
 

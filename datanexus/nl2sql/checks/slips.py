@@ -75,6 +75,18 @@ def unlike_extreme(case: Case) -> Iterator[Finding]:
                     yield finding("unlike_extreme", left=one, right=other)
 
 
+def unused_rank(case: Case) -> Iterator[Finding]:
+    """Rows that are ranked in a subquery, and then all kept, are no ranking."""
+    columns = case.query.tree.find_all(exp.Column)
+    read = {id(each) for column in columns for each in case.query.definitions(column)}
+    for scope, select in case.query.selects:
+        for output in (
+            select.selects if (scope.is_derived_table or scope.is_cte) and not select.args.get("qualify") else ()
+        ):
+            if output.find(exp.RowNumber, exp.Rank, exp.DenseRank) and id(output.unalias()) not in read:
+                yield finding("unused_rank", name=output.alias_or_name)
+
+
 def _optional(grain: Grain) -> Iterator[tuple[str, exp.Column]]:
     """Each source of a LEFT JOIN, with a column that is null only where it found no row."""
     for join in grain.select.args.get("joins") or ():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from sqlglot import exp
@@ -28,7 +28,10 @@ def missing_value(case: Case) -> Iterator[Finding]:
     for value in case.hints.values:
         senses[value.text].append(value)
     for text, values in senses.items():
-        if not any(_filters_on(case, each) or _contrasts(case, each) for each in values) and not _is_a_term(case, text):
+        meant = _is_meant(case, text, [each.attribute for each in values]) or case.ontology.glossary.labelled(text)
+        # "Chicago (ORD)" names one thing twice.
+        demanded = meant and not _is_a_term(case, text) and f"{text} (" not in case.question.text
+        if demanded and not any(_filters_on(case, each) or _contrasts(case, each) for each in values):
             column, model = case.ontology.bindings.attributes[values[0].attribute].sql, case.ontology.settings.model
             found = finding("missing_value", typed=text, column=column, value=values[0].value)
             withheld = finding("missing_value", typed=text, column=column, value="…").message
@@ -37,8 +40,12 @@ def missing_value(case: Case) -> Iterator[Finding]:
 
 def missing_attribute(case: Case) -> Iterator[Finding]:
     """An attribute that the question names must be read, and not another that resembles it."""
-    for each in (phrase for phrase in case.hints.phrases if phrase.is_label):
-        if case.all_of("attribute", each.terms) and not case.reads(each.terms, each.typed, case.query.used):
+    for each in case.hints.standing_alone():
+        if (
+            case.all_of("attribute", each.terms)
+            and _is_meant(case, each.typed, each.terms)
+            and not case.reads(each.terms, each.typed, case.query.used)
+        ):
             columns = sorted({str(origin) for name in each.terms for origin in case.schema.origins(name)})
             yield finding("missing_attribute", label=each.typed, columns=columns[:8])
 
@@ -56,7 +63,8 @@ def missing_number(case: Case) -> Iterator[Finding]:
     for number in set(case.hints.numbers):
         # "One" is as often an article as a number, and "both" or "two" may be said with a self-join or INTERSECT.
         implied = number <= 1 or (number == 2 and not written)
-        if not implied and not any(_same(number, each) for each in written | strict):
+        converted = case.hints.says("grain") and any(number * factor in written for factor in (3, 7, 12, 24, 60))
+        if not implied and not converted and not any(_same(number, each) for each in written | strict):
             yield finding("missing_number", number=f"{number:.15g}")
 
 
@@ -74,13 +82,15 @@ def wrong_comparison(case: Case) -> Iterator[Finding]:
 
 def missing_negation(case: Case) -> Iterator[Finding]:
     """A question that excludes something needs a query that does."""
-    own = [each for each in case.filters if not case.declares_filter(each)]
+    own = [each for each in case.filters if not case.declares_filter(each) or (each.operator, each.text) == ("=", None)]
     excluding = any(_excludes(case, each) for each in own) or bool(case.named("segment"))
     compared = {id(each.node) for each in case.filters}
     tests = case.query.tree.find_all(exp.Not, exp.NEQ, exp.Except, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Sub)
     others = (node for node in tests if id(node.this.unnest() if isinstance(node, exp.Not) else node) not in compared)
+    replacing = bool(case.earlier) and case.hints.says("instead", "instead_after")
     if (
         case.hints.negated
+        and not replacing
         and not excluding
         and not any(node.key != "sub" or not case.named("metric") for node in others)
     ):
@@ -89,7 +99,7 @@ def missing_negation(case: Case) -> Iterator[Finding]:
 
 def unasked_negation(case: Case) -> Iterator[Finding]:
     """The question asks for a value, and the query leaves out just that one."""
-    if not any(hints.negated for hints in (case.hints, *case.earlier)):
+    if not any(hints.negated or hints.says("only") for hints in (case.hints, *case.earlier)):
         for value in case.hints.values:
             operators = {each.operator for each in case.filters if _is_on(case, each, value)}
             if operators == {"<>"}:
@@ -106,7 +116,9 @@ def wrong_direction(case: Case) -> Iterator[Finding]:
     plain = (each for each in case.hints.phrases if each.tags.get("dimension") not in ("age", "youth", "time"))
     ways = {each.tags.get("direction") or each.tags.get("extreme") for each in plain} - {None}
     placed = any(stems(origin.column) & _PLACINGS for origin in case.query.used)
-    if len(ways) == 1 and not found[way := str(ways.pop())] and not (placed and any(found.values())):
+    # "싼" may be "cheaper" as well as "cheapest", and then needs no order at all.
+    excused = placed if any(found.values()) else case.hints.says("open_ended") and bool(case.filters)
+    if len(ways) == 1 and not found[way := str(ways.pop())] and not excused:
         yield finding("wrong_direction", f"wants_{way}")
 
 
@@ -131,6 +143,13 @@ def _same(asked: float, written: float) -> bool:
         abs(abs(asked) / scale - written) < 1e-9 or (abs(abs(1 - written) - asked / scale) < 1e-9 and scale > 1)
         for scale in (1, 100)
     )
+
+
+def _is_meant(case: Case, typed: str, attributes: Collection[str]) -> bool:
+    """An everyday English word may be a column or value of some far table by chance."""
+    everyday = typed.isascii() and typed.islower() and " " not in typed
+    homes = map(case.ontology.bindings.home, attributes)
+    return not everyday or case.touches(attributes) or any(home in case.hints.terms for home in homes)
 
 
 def _is_on(case: Case, each: Filter, value: StoredValue) -> bool:
