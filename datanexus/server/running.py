@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from pathlib import Path
 
 import uvicorn
@@ -59,6 +60,10 @@ def serve(
 
 def _warm_up(nexus: Nexus) -> None:
     """Loads the ontology and the engines, so that a broken workspace fails now and no user waits for them."""
+    if nexus.stores.model:
+        # Imported by the first question to the model, these would stall every other question for seconds.
+        for module in ("datanexus.stores.model.endpoint", "openai.resources.chat", "datanexus.nl2sql.writer"):
+            import_module(module)
     try:
         nexus.classify("warm up")
     except ServiceError as error:

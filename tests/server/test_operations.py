@@ -200,8 +200,8 @@ def test_the_server_starts_while_the_warehouse_is_down_and_keeps_its_address_pri
 
 
 @pytest.mark.engines
-def test_processes_on_one_postgres_ledger_see_each_others_changes_and_outlive_its_restart(tmp_path, postgres):
-    ledger = f"ledger: {postgres.new_database()}"
+def test_processes_on_one_postgres_ledger_see_each_others_changes_and_reconnect(tmp_path, own_postgres):
+    ledger = f"ledger: {own_postgres.new_database()}"
     hosts = [chain(tmp_path / name, ledger) for name in ("one", "two")]
     with ExitStack() as stack, ThreadPoolExecutor() as threads:
         one, two = threads.map(lambda host: stack.enter_context(server_process(host)).url, hosts)
@@ -217,11 +217,11 @@ def test_processes_on_one_postgres_ledger_see_each_others_changes_and_outlive_it
         nexus.words.teach("takings", "Revenue")
         eventually(lambda: all(ask(url, "takings").json()["rows"] == [[740.5]] for url in (one, two)))
 
-        postgres.stop()
+        own_postgres.stop()
         try:
             assert ask(one, "revenue").json()["error"]["code"] == "ledger_failed"
         finally:
-            postgres.start()
+            own_postgres.start()
         assert [ask(url, "revenue").status_code for url in (one, two)] == [200, 200]
         nexus.users.revoke("vera")
         assert [ask(url, "revenue").status_code for url in (one, two)] == [401, 401]

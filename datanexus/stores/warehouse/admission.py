@@ -1,14 +1,14 @@
 """The gate's checks and rewriting, in their order. Nothing here reaches the database."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sqlglot import exp
 
 from datanexus.errors import Refusal
 from datanexus.messages import Message
-from datanexus.ontology.bindings import Relationship
+from datanexus.ontology.bindings import Bindings, Relationship
 from datanexus.stores.warehouse import statement
 from datanexus.stores.warehouse.columns import check_known
 from datanexus.stores.warehouse.concealing import check_concealed
@@ -97,8 +97,15 @@ def _restrict(tree: exp.Expr, references: References, seen: Visibility, *, compi
 
 def _links(entities: Iterable[str], seen: Visibility) -> frozenset[Relationship]:
     reads = Counter(entities)
-    parents = seen.ontology.bindings.parents
-    return frozenset(link for name in reads for link in parents[name] if reads[link.parent] > (link.parent == name))
+    onward = ((name, link) for name in reads for link in _onward(name, seen.ontology.bindings))
+    return frozenset(link for name, link in onward if reads[link.parent] > (link.parent == name))
+
+
+def _onward(entity: str, bindings: Bindings) -> Iterator[Relationship]:
+    """A join may skip a parent that only passes a key on."""
+    for first in bindings.parents[entity]:
+        yield first
+        yield from (second for second in bindings.parents[first.parent] if bindings.shortcut(first, second))
 
 
 def _functions(seen: Visibility) -> set[str]:
