@@ -1,12 +1,14 @@
 """A thesaurus in and out, beside rdflib and pySHACL; what one edit costs; and a glossary of 50,000 terms.
 
-Run as `python -m benchmarks.glossary THESAURUS.ttl [--all-shapes]`. Plain pySHACL runs each SPARQL constraint once
-for each concept, which takes minutes, so without the flag it is spared those shapes. DataNexus runs them all.
+Run as `python -m benchmarks.glossary THESAURUS.ttl`. Plain pySHACL runs each SPARQL constraint once for each
+concept, which takes minutes, so it is stopped early. It is also timed without those shapes.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from itertools import count
+from multiprocessing import Process
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -28,6 +30,7 @@ from datanexus.workspace.assembly import load_ontology
 from datanexus.workspace.live import LiveOntology
 
 TERMS = 50_000
+PEER_SECONDS = 40
 Row = tuple[str, float, float]
 
 
@@ -50,12 +53,22 @@ def plainly(file: Path, *, all_shapes: bool) -> None:
     pyshacl.validate(Graph().parse(file), shacl_graph=shapes)
 
 
-def thesaurus(file: Path, root: Path, *, all_shapes: bool) -> Iterator[Row]:
-    shapes = "the same shapes" if all_shapes else "no SPARQL shapes"
+def plainly_for_a_while(file: Path) -> Row:
+    peer, spent = Process(target=plainly, args=(file,), kwargs={"all_shapes": True}), os.times().children_user
+    peer.start()
+    (wall,) = milliseconds(lambda: peer.join(PEER_SECONDS))
+    ending = ", stopped unfinished" if peer.is_alive() else ""
+    peer.kill()
+    peer.join()
+    return f"rdflib and pySHACL, same shapes{ending}", wall, (os.times().children_user - spent) * 1000
+
+
+def thesaurus(file: Path, root: Path) -> Iterator[Row]:
+    yield plainly_for_a_while(file)
     with Nexus.open(workspace(root)) as nexus:
         desk = nexus.glossary
         yield timed("import and validate", lambda: (desk.import_file(file), desk.problems()))
-        yield timed(f"rdflib and pySHACL, {shapes}", lambda: plainly(file, all_shapes=all_shapes))
+        yield timed("rdflib and pySHACL, no SPARQL shapes", lambda: plainly(file, all_shapes=False))
         yield timed("export", desk.export)
         yield timed("save", desk.save)
         yield from updates(nexus)
@@ -102,9 +115,9 @@ def large(root: Path) -> Iterator[Row]:
         yield timed("validate", nexus.glossary.problems)
 
 
-def main(file: str, *flags: str) -> None:
+def main(file: str) -> None:
     with TemporaryDirectory() as folder:
-        rows = thesaurus(Path(file), Path(folder, "thesaurus"), all_shapes="--all-shapes" in flags)
+        rows = thesaurus(Path(file), Path(folder, "thesaurus"))
         report((Path(file).name, "ms", "CPU ms"), rows)
         report((f"{TERMS:,} terms", "ms", "CPU ms"), large(Path(folder, "large")))
     print(f"Peak memory, the peer's included: {peak_megabytes():,.0f} MB")

@@ -82,7 +82,7 @@ def impact(
     old = cache(under(before))
     new = old if known else cache(under(after))
     verified, competency = _saved_questions(before, after, stores, caller)
-    changed = {q: found for q in (*verified.values(), *competency.values()) if (found := _compared(q, old, new))}
+    changed = {q: number for q in (*verified.values(), *competency.values()) if (number := _compared(q, old, new))}
 
     def concerned(questions: dict[str, Question]) -> tuple[str, ...]:
         return tuple(name for name, q in questions.items() if q in changed or not touched.isdisjoint(old(q).terms))
@@ -112,6 +112,8 @@ def critical_failures(before: Ontology, after: Ontology, stores: Stores, under: 
     They run under no data policy, so how one failed, which can quote rows, is told only to a caller who has none.
     """
     suite = workspace_suite(stores.root)
+    if not suite.questions:
+        return []
     failing = [each for each in run_suite(suite, after, stores, under(after), only_critical=True) if each.failures]
     earlier = run_suite(suite, before, stores, under(before), only_critical=True) if failing else ()
     passed = {each.question.id for each in earlier if not each.failures}

@@ -6,6 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.term import Label, Link, Note, Term, id_of
+from datanexus.workspace.sheets import plain_text
 
 _BOOKKEEPING = v.NEXUS + "datahub"
 _PACKED = TypeAdapter(tuple[tuple[Label, ...], tuple[Link, ...], tuple[Note, ...]])
@@ -19,7 +20,10 @@ def spelled(term: Term) -> tuple[str, ...]:
 
 
 def packed(term: Term) -> str:
-    return json.dumps([sorted(term.labels), sorted(term.links), sorted(term.notes)], ensure_ascii=False)
+    """Escaped throughout if reading it from a cell would change it."""
+    parts = [sorted(term.labels), sorted(term.links), sorted(term.notes)]
+    text = json.dumps(parts, ensure_ascii=False)
+    return text if text == plain_text(text) else json.dumps(parts)
 
 
 def unpacked(iri: str, text: str) -> Term | None:

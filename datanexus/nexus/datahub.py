@@ -10,7 +10,7 @@ from datanexus.catalog.datahub.pushing import PushChange
 from datanexus.errors import ConflictError
 from datanexus.nexus.desk import Desk
 from datanexus.review.teaching import named_term
-from datanexus.stores.datahub.changes import changes_in
+from datanexus.stores.datahub.changes import aspect_classes, changes_in
 from datanexus.stores.datahub.server import DataHubServer
 from datanexus.stores.ledger import audit, syncs
 from datanexus.stores.ledger.syncs import SyncJob
@@ -34,6 +34,8 @@ class DataHubDesk(Desk):
     def follow(self, stop: Event) -> None:
         """Polls and syncs until `stop` is set. With no server named, only the webhook brings changes."""
         self.caller.require("admin")
+        # Loaded now, or the webhook's first event would wait for it.
+        aspect_classes()
         if (settings := self.stores.settings.datahub) and settings.url:
             following.follow(self.stores, settings, stop)
 

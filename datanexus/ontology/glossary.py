@@ -81,7 +81,7 @@ class Glossary:
     @cached_property
     def shapes(self) -> tuple[Term, ...]:
         """The workspace's own SHACL shapes, with the blank nodes that they are made of."""
-        statements = ((each.iri, (*each.links, *each.notes)) for each in self.resources.values())
+        statements = ((each.iri, each.predicated) for each in self.resources.values())
         shapes = [iri for iri, said in statements if any(each.predicate.startswith(v.SHACL) for each in said)]
         return tuple(with_blank_nodes(shapes, self.resources))
 

@@ -115,6 +115,11 @@ class Term:
         )
 
     @property
+    def predicated(self) -> tuple[Link | Note, ...]:
+        """The statements but for labels."""
+        return *self.links, *self.notes
+
+    @property
     def statements(self) -> frozenset[Label | Link | Note]:
         return frozenset((*self.labels, *self.links, *self.notes))
 

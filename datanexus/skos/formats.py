@@ -27,11 +27,11 @@ def read_vocabulary(text: str, syntax: RdfFormat, name: str) -> dict[str, Term]:
     return read_rdf(text, syntax, name)
 
 
-def _entities_expanded(text: str, name: str) -> bytes:
+def _entities_expanded(text: str, name: str) -> str:
     """By libxml2, which bounds their expansion and the nesting of elements; the RDF parser bounds neither."""
     parser = etree.XMLParser(encoding="utf-8", resolve_entities="internal", no_network=True, load_dtd=False)
     try:
-        return etree.tostring(etree.fromstring(text.lstrip().encode(), parser), encoding="utf-8")
+        return etree.tostring(etree.fromstring(text.lstrip().encode(), parser), encoding="unicode")
     except etree.XMLSyntaxError as error:
         message = Message("glossary.bad_rdf", {"syntax": "RDF/XML", "cause": error.msg})
         raise ProblemsError([Problem(message, name, error.lineno)]) from None

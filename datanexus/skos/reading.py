@@ -33,10 +33,10 @@ def read_turtle(text: str, name: str = "") -> dict[str, Term]:
     return read_rdf(text, RdfFormat.TURTLE, name)
 
 
-def read_rdf(text: str | bytes, syntax: RdfFormat, name: str) -> dict[str, Term]:
+def read_rdf(text: str, syntax: RdfFormat, name: str) -> dict[str, Term]:
     """What the text says about each IRI. The parser has no way to fetch anything."""
     try:
-        quads = parse(text, syntax, base_iri=BASE)
+        quads = parse(text.replace("\r\n", "\n"), syntax, base_iri=BASE)
         terms = _described(islice(quads, MAX_TRIPLES), name)
         if next(quads, None):
             raise InputError("glossary.too_many_triples", file=name, limit=MAX_TRIPLES)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import rdflib.plugins.sparql
@@ -40,7 +41,8 @@ class Violation:
 def validated(terms: Iterable[Term], shapes: Collection[Term]) -> list[Violation]:
     data, rules = rdflib_graph(terms, seen_by(shapes)), rdflib_graph(shapes)
     try:
-        _, report, _ = Validator(DataGraph.from_rdflib(data), shacl_graph=rules, options={"inplace": True}).run()
+        validator: Any = Validator(DataGraph.from_rdflib(data), shacl_graph=rules, options={"inplace": True})
+        _, report, _ = validator.run()
     except (ReportableRuntimeError, ParseBaseException) as error:
         raise InputError("shapes.unusable", cause=str(error).partition("\n")[0]) from None
     results = report.objects(report.value(None, RDF.type, SH.ValidationReport), SH.result)
@@ -49,7 +51,7 @@ def validated(terms: Iterable[Term], shapes: Collection[Term]) -> list[Violation
 
 def seen_by(shapes: Collection[Term]) -> set[str] | None:
     """The predicates on which the shapes' verdicts can depend, or None if they can depend on any."""
-    said = {each.predicate for shape in shapes for each in (*shape.links, *shape.notes)}
+    said = {each.predicate for shape in shapes for each in shape.predicated}
     if said & _SEEING_ALL:
         return None
     return {v.TYPE, SUBCLASS_OF, *(link.target for shape in shapes for link in shape.links)}
@@ -60,7 +62,7 @@ def rdflib_graph(terms: Iterable[Term], predicates: Container[str] | None = None
     node = cache(lambda iri: BNode(iri.removeprefix(v.BLANK)) if iri.startswith(v.BLANK) else URIRef(iri))
     for term in terms:
         labels = (Note(LABEL_PREDICATES[kind], text, language) for text, language, kind in term.labels)
-        for said in (*term.links, *labels, *term.notes):
+        for said in chain(term.predicated, labels):
             if predicates is None or said.predicate in predicates:
                 value = node(said.target) if isinstance(said, Link) else _literal(said)
                 graph.add((node(term.iri), node(said.predicate), value))

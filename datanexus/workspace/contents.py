@@ -119,4 +119,5 @@ def _read_source(root: Path, name: str) -> Source:
 
 
 def _read_yaml(root: Path, name: str) -> YamlFile:
-    return cached(root, name, lambda: read_yaml(root / name, name), pack=vars, unpack=lambda kept: YamlFile(**kept))
+    file: YamlFile = cached(root, name, lambda: read_yaml(root / name, name), vars, lambda kept: YamlFile(**kept))
+    return file

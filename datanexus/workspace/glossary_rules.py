@@ -21,9 +21,9 @@ def glossary_problems(ontology: Ontology, contents: Contents) -> list[Problem]:
     with collector_paused():
         for found in violations(ontology.glossary):
             files = [turtle_file(name) for name, terms in contents.sources.items() if found.focus in terms]
-            place = next(((file, line) for file in files if (line := lines(file).get(found.focus))), ("", None))
+            file, line = next(((each, at) for each in files if (at := lines(each).get(found.focus))), ("", None))
             said = message(found, ontology.glossary, ontology.settings.language)
-            problems.append(Problem(said, *place, severity="error" if found.is_error else "warning"))
+            problems.append(Problem(said, file, line, severity="error" if found.is_error else "warning"))
     return problems
 
 

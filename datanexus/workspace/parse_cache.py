@@ -15,7 +15,7 @@ from datanexus.workspace.text import read_bytes
 
 T = TypeVar("T")
 WORTH_CACHING_BYTES = 30_000
-FORMAT = b"1"
+FORMAT = b"2"
 """To be changed whenever parsing comes to give something else for the same file."""
 
 

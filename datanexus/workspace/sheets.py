@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -51,6 +52,11 @@ class Sheet:
                 yield line, {name: row[at] if at < len(row) else "" for name, at in places.items()}
 
 
+def plain_text(cell: str) -> str:
+    """Composed, as macOS does not save Hangul, and without the no-break spaces and padding that pasting brings."""
+    return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\0", "").strip()
+
+
 def heading_key(cell: str) -> str:
     return "".join(filter(str.isalnum, fold(cell)))
 
@@ -84,7 +90,7 @@ def _delimited(text: str, path: Path) -> list[list[str]]:
     try:
         separator = max(",;\t|", key=steadiness)
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        return [[cell.strip() for cell in row] for row in rows]
+        return [[plain_text(cell) for cell in row] for row in rows]
     except csv.Error as error:
         raise InputError("files.unreadable", file=path, cause=error) from None
 
@@ -115,4 +121,4 @@ def _text(cell: object) -> str:
         return str(int(cell))
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date().isoformat()
-    return str(cell).strip()
+    return plain_text(str(cell))

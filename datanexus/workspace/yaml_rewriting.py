@@ -92,7 +92,8 @@ def _comments(lines: list[str], ends: dict[int, int], start: int, stop: int) -> 
 
 
 def _block(content: Any, column: int, *, flow: bool = False) -> str:
-    node = SafeRepresenter(default_flow_style=flow or None, sort_keys=False).represent_data(content)
+    style: Any = flow or None
+    node = SafeRepresenter(default_flow_style=style, sort_keys=False).represent_data(content)
     if isinstance(node, yaml.CollectionNode):
         node.flow_style = False
     return indent(yaml.serialize(node, Dumper=yaml.SafeDumper, allow_unicode=True, width=10**6), " " * column)

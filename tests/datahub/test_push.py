@@ -24,7 +24,7 @@ def test_a_trip_through_datahub_loses_nothing(linked, files):
     here, there = linked(**files), linked(glossary="")
     push(here)
     there.glossary.sync()
-    assert said(here.ontology.glossary) <= said(there.ontology.glossary)
+    assert said(here.ontology.glossary) == said(there.ontology.glossary)
     assert here.ontology.glossary.terms.keys() == there.ontology.glossary.terms.keys()
     assert here.glossary.plan_push() == []
 

@@ -124,6 +124,16 @@ def test_losing_most_terms_at_once_waits_for_a_steward(hub, linked):
     assert not nexus.ontology.glossary.get("t0")
 
 
+def test_a_move_in_datahub_also_cuts_the_link_that_a_local_file_states_and_shows_in_the_history(hub, linked):
+    nexus = linked()
+    for parent in ("Finance", "Growth"):
+        hub.put(TERM + "Sales", info("매출"), models.GlossaryRelatedTermsClass(isRelatedTerms=[TERM + parent]))
+        nexus.glossary.sync()
+    latest = nexus.glossary.history("Sales")[0]
+    assert nexus.ontology.term("Sales").broader == (TERM + "Growth",)
+    assert (latest.actor, latest.added, latest.removed) == ("datahub", ("broader: Growth",), ("broader: Finance",))
+
+
 def test_one_node(hub, linked):
     hub.put(NODE + "a", models.GlossaryNodeInfoClass("", name="회계"))
     hub.put(NODE + "b", models.GlossaryNodeInfoClass("", name="채권", parentNode=NODE + "a"))
@@ -201,6 +211,15 @@ def test_column_links_become_proposals_and_personal_terms_mark_their_columns(hub
     (term,) = nexus.ontology.glossary.labelled("회원 단계")
     assert nexus.ontology.bindings.attributes[term.id].sql == "grade"
     assert linked("environment: DEV").glossary.sync().personal == 0
+
+
+@pytest.mark.engines
+def test_a_sync_and_events_on_a_postgresql_ledger(hub, open_workspace, postgresql_url):
+    nexus = open_workspace(**SHOP, settings=f"language: ko\nledger: {postgresql_url}")
+    for name in ("첫 이름", "둘째 이름"):
+        assert nexus.glossary.receive([hub.put(TERM + "a", info(name))]).status == "succeeded"
+    assert nexus.glossary.save() == ["ontology/datahub.ttl", "ontology/saves.txt"]
+    assert nexus.ontology.label("a", "ko") == "둘째 이름"
 
 
 def test_with_no_server_set_sync_says_what_to_set(open_workspace):

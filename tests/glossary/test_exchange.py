@@ -1,7 +1,9 @@
+import unicodedata
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 from rdflib import SKOS, Graph
 
 from datanexus.catalog.exchange.exporting import exported
@@ -64,6 +66,7 @@ def test_another_library_reads_the_export_and_no_cell_is_a_formula(shop, command
     [
         (SHEET, "cp949"),
         (SHEET, "utf-8-sig"),
+        (unicodedata.normalize("NFD", SHEET).replace(" ", "\xa0"), "utf-8"),
         (SHEET.replace(",", "\t").replace("\t 받", ", 받"), "utf-16"),
         ("재무팀 용어집\n\n" + SHEET.replace("\n", "\r\n,,,,\r\n"), "utf-8"),
         (SHEET.replace(",", ";"), "utf-8"),
@@ -75,6 +78,31 @@ def test_a_sheet_reads_the_same_however_it_was_saved(shop, bring, text, encoding
     assert [label.text for label in term.labels] == ["미수금", "receivable", "외상", "받을 돈"]
     assert (term.definition("ko"), term.broader) == ("아직 못 받은 돈", (v.TERM + "Finance",))
     assert shop.ontology.term("BadDebt").broader == (term.iri,)
+
+
+def test_a_workbook_with_merged_cells_warns_of_what_it_left_out_or_made(shop, tmp_path):
+    book = Workbook()
+    for row in (["상위어", "용어", "비고", "정의"], ["채권", "미수금"], [None, 401], [None, None, None, "떠도는 정의"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "terms.xlsx")
+    warnings = shop.glossary.import_file(tmp_path / "terms.xlsx").warnings
+    assert [(each.line, each.message.key.split(".")[1]) for each in warnings] == [
+        (1, "unread_columns"),
+        (2, "made_for_link"),
+        (4, "row_without_name"),
+    ]
+    assert [each.label for each in shop.glossary.tree("채권").entries] == ["401", "미수금"]
+
+
+def test_a_parent_that_two_rows_could_be_is_not_guessed(bring):
+    with pytest.raises(ProblemsError, match=r"terms\.csv:4: 배 is the preferred label of several"):
+        bring("terms.csv", "용어,정의,상위어\n배,과일,\n배,선박,\n돛단배,,배\n")
+
+
+def test_blank_nodes_in_a_ring_read_the_same_each_time(bring):
+    text = PREFIXES + ":A a skos:Concept ; <urn:x:p> _:a . _:a <urn:x:p> _:b . _:b <urn:x:p> _:a ."
+    assert [bring("ring.ttl", text).edits for _ in range(2)] == [3, 0]
 
 
 def test_a_disagreement_waits_for_a_steward_unless_the_file_overwrites(shop, bring):

@@ -8,6 +8,8 @@ from typer.testing import CliRunner
 from datanexus.catalog.browsing import Name
 from datanexus.catalog.editing import TermDraft
 from datanexus.errors import InputError, ProblemsError
+from datanexus.ontology.vocabulary import TERM
+from datanexus.skos import triple_shapes
 from datanexus.skos.__main__ import app
 from datanexus.skos.integrity import SHAPES
 from tests.glossary.shop import GLOSSARY
@@ -74,3 +76,11 @@ def test_the_gate(open_workspace, glossary, status, said):
     result = CliRunner().invoke(app, ["-w", root, "validate", "--coverage-threshold", "0.95"])
     assert (result.exit_code, said in result.output) == (status, True)
     assert json.loads(CliRunner().invoke(app, ["validate", "-w", root, "--json"]).output)["passed"] == (not status)
+
+
+def test_a_workspaces_own_shape_judges_candidate_triples(open_workspace):
+    shape = """@prefix sh: <http://www.w3.org/ns/shacl#> .
+    <urn:x:s> sh:targetSubjectsOf :Supplies ; sh:property [ sh:path :Supplies ; sh:class :B ; sh:message "only Bs" ] ."""
+    glossary = open_workspace(glossary=f"{shape} {A} . {B} . :C skos:broader :B .").ontology.glossary
+    candidates = [(f"{TERM}A", f"{TERM}{said}", f"{TERM}{to}", None) for said in ("Supplies", "Knows") for to in "CA"]
+    assert triple_shapes.violations(glossary, candidates) == {1: "only Bs"}

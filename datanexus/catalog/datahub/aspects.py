@@ -42,7 +42,8 @@ def as_aspects(term: Term, urn: str, remote: Aspects, names: Names, language: st
 
     info["customProperties"].update(p.written_properties(unsaid()))
     if not (rest := unsaid()).is_empty:
-        info["customProperties"][p.STATEMENTS] = packed(rest)
+        types = Term(term.iri, links=tuple(link for link in term.links if link.predicate == v.TYPE))
+        info["customProperties"][p.STATEMENTS] = packed(rest.merged(types) if rest.is_predicate else rest)
     return aspects
 
 
@@ -71,7 +72,7 @@ def _info(term: Term, urn: str, remote: Mapping[str, Any], names: Names, languag
 def _chosen(texts: list[tuple[str, str]], shown: str | None, language: str) -> tuple[str, str] | None:
     """What DataHub shows already, else the text in the same language as that, else in the workspace's."""
     wanted = language_of(shown) if shown else language
-    return min(texts, key=lambda x: (x[0] != (shown or "").strip(), x[1] != wanted, x[1] != "en", x), default=None)
+    return min(texts, key=lambda x: (x[0] != shown, x[1] != wanted, x[1] != "en", x), default=None)
 
 
 def _relations(term: Term, remote: Aspects, names: Names) -> Aspects:

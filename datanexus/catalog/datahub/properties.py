@@ -50,8 +50,8 @@ def read_properties(iri: str, properties: Mapping[str, str]) -> Term:
         name, _, tag = key.partition("@")
         tag = tag.lower() if _LANGUAGE.fullmatch(tag.lower()) else ""
         if kind := _LABEL_KEYS.get(name):
-            texts = [value.strip()] if kind == "pref" else _split(value)
-            labels += [Label(text, tag or language_of(text), kind) for text in texts if text]
+            texts = [value] if kind == "pref" else _split(value)
+            labels += [Label(text, tag or language_of(text), kind) for text in texts if text.strip()]
         elif name in ("skos:definition", "skos:notation", "skos:scopeNote") and value:
             notes.append(Note(v.SKOS + name.removeprefix("skos:"), value, tag))
         elif name in ("skos:exactMatch", "skos:closeMatch"):

@@ -8,7 +8,7 @@ from typing import Any
 from datanexus.catalog.datahub import properties as p
 from datanexus.catalog.spelling import unpacked
 from datanexus.ontology import vocabulary as v
-from datanexus.ontology.term import Label, Link, Note, Term, iri_safe
+from datanexus.ontology.term import Label, Link, Note, Term, concept, iri_safe
 from datanexus.stores.datahub import NODE_INFO, TERM_INFO, Aspects
 from datanexus.workspace.merging import overruled
 
@@ -46,7 +46,8 @@ def info_of(urn: str, aspects: Aspects) -> dict[str, Any]:
 
 def name_of(urn: str, aspects: Aspects) -> str:
     """With no name of its own, DataHub shows the last dotted part of the URN."""
-    return (info_of(urn, aspects).get("name") or "").strip() or urn.split(":", 3)[-1].rpartition(".")[2]
+    name = info_of(urn, aspects).get("name") or ""
+    return name if name.strip() else urn.split(":", 3)[-1].rpartition(".")[2]
 
 
 def is_gone(urn: str, aspects: Aspects) -> bool:
@@ -108,9 +109,11 @@ def _from_info(iri: str, urn: str, aspects: Aspects) -> Term:
     if parent := info.get("parentNode"):
         links.append(Link(PARENT_NODE if is_node else v.IN_SCHEME, iri_safe(parent)))
     notes = [Note(v.DCTERMS + "source", info[field]) for field in ("sourceRef", "sourceUrl") if info.get(field)]
-    if definition := info.get("definition", "").strip():
+    if (definition := info.get("definition", "")).strip():
         notes.append(Note(v.DEFINITION, definition, p.language(definition, properties.get(p.DEFINITION_LANGUAGE))))
     label = Label(name, p.language(name, properties.get(p.NAME_LANGUAGE)))
     shown = Term(iri, () if name == properties.get(p.PLACEHOLDER) else (label,), tuple(links), tuple(notes))
     rest = unpacked(iri, properties.get(p.STATEMENTS, "")) or Term(iri)
-    return overruled(p.read_properties(iri, properties), shown).merged(rest)
+    term = overruled(p.read_properties(iri, properties), shown)
+    # A predicate is a term in DataHub, and its own types say whether it is a concept too.
+    return (term.without(concept("")) if rest.is_predicate else term).merged(rest)

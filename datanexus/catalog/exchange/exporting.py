@@ -14,6 +14,7 @@ from datanexus.ontology.term import Link, Term, concept
 from datanexus.skos.formats import SYNTAXES
 from datanexus.skos.writing import write_rdf
 from datanexus.workspace.sheet_writing import SHEET_SUFFIXES, sheet_bytes
+from datanexus.workspace.sheets import plain_text
 
 _COLUMN_ORDER = ("id", "prefLabel", "altLabel", "hiddenLabel", "definition", "broader", "related", "owner", "other")
 
@@ -67,7 +68,7 @@ def _text_cells(term: Term) -> Iterator[tuple[str, str]]:
 
 
 def _fits(text: str) -> bool:
-    return bool(text.strip("-")) and text == text.strip() and text.replace("\n", "").isprintable()
+    return bool(text.strip("-")) and text == plain_text(text) and text.replace("\n", "").isprintable()
 
 
 def _listed(names: list[str]) -> str:

@@ -10,7 +10,8 @@ from datahub_actions.action.action import Action
 from datahub_actions.event.event_envelope import EventEnvelope
 from datahub_actions.pipeline.pipeline_context import PipelineContext
 from requests import Session
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
 EVENT_TYPE = "MetadataChangeLogEvent_v1"
 TIMEOUT_SECONDS = 60
@@ -33,7 +34,7 @@ class PostChanges(Action):  # type: ignore[misc]
 
     def act(self, event: EventEnvelope) -> None:
         if event.event_type == EVENT_TYPE and _concerns_the_glossary(change := json.loads(event.event.as_json())):
-            body = {"event_type": EVENT_TYPE, "event": {name: change.get(name) for name in _SENT}}
+            body: dict[str, Any] = {"event_type": EVENT_TYPE, "event": {name: change.get(name) for name in _SENT}}
             self._session.post(self._url, json=body, timeout=TIMEOUT_SECONDS).raise_for_status()
 
     def close(self) -> None:

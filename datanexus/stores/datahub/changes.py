@@ -1,7 +1,7 @@
 """Changes to single aspects, as DataHub spells them in events and in ingestion files."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +38,14 @@ def latest(changes: Iterable[AspectChange]) -> Entities:
         if change.aspect:
             entities.setdefault(change.urn, {})[change.aspect] = change.value
     return entities
+
+
+def aspect_classes() -> Mapping[str, Any]:
+    """The SDK's class for each aspect. The first call takes about a second."""
+    require_sdk()
+    from datahub.metadata.schema_classes import ASPECT_NAME_MAP
+
+    return ASPECT_NAME_MAP
 
 
 def _is_read(change: AspectChange) -> bool:
@@ -83,12 +91,11 @@ def _checked(change: AspectChange) -> AspectChange:
     """An aspect must fit DataHub's schema, so that whoever reads it can rely on its shape."""
     if change.value is None or not (change.aspect and _is_read(change)):
         return change
-    require_sdk()
+    classes = aspect_classes()
     from avro.errors import AvroException
-    from datahub.metadata.schema_classes import ASPECT_NAME_MAP
 
     try:
-        value = ASPECT_NAME_MAP[change.aspect].from_obj(change.value).to_obj()
+        value = classes[change.aspect].from_obj(change.value).to_obj()
     except AvroException:
         raise InputError("datahub.bad_aspect", aspect=change.aspect) from None
     return AspectChange(change.urn, change.aspect, value, change.time)

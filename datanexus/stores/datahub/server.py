@@ -118,7 +118,8 @@ def _fault(error: BaseException) -> ServiceError:
     from requests import HTTPError, JSONDecodeError, RequestException
 
     causes = [error, *reachable(error, lambda each: filter(None, [each.__context__]))]
-    if status := next((each.response.status_code for each in causes if isinstance(each, HTTPError)), None):
+    replies = [each.response for each in causes if isinstance(each, HTTPError)]
+    if status := next((reply.status_code for reply in replies if reply is not None), None):
         return ServiceError("datahub.denied" if status in (401, 403) else "datahub.failed", status=status)
     lost = [each for each in causes if isinstance(each, RequestException) and not isinstance(each, JSONDecodeError)]
     return ServiceError("datahub.unreachable" if lost else "datahub.bad_reply", cause=type([*lost, error][0]).__name__)
