@@ -18,7 +18,7 @@ def test_engine(
         Path | None, typer.Option(metavar="DIR", help="A workspace on SQLite to copy, in place of the demo.")
     ] = None,
     questions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="JSON Lines to ask, in place of the competency questions.")
+        Path | None, typer.Option(metavar="FILE", help="A test set to ask, in place of the sample's own questions.")
     ] = None,
     as_json: Json = False,
 ) -> None:

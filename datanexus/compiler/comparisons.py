@@ -77,7 +77,7 @@ def matching(condition: Matches, rows: Rows) -> exp.Expr:
             for c in wanted
         )
         return exp.Glob(this=trees.operand(value), expression=pattern(either_case, "*"))
-    lower = exp.Lower(this=value if engine.dialect == "tsql" else engine.apply(engine.as_text, value))
+    lower = engine.apply(engine.lowered, value)
     special = "%_\\" + "[" * (engine.dialect == "tsql")
     if not any(c in special for c in wanted):
         return exp.Like(this=lower, expression=pattern(wanted, "%"))

@@ -153,8 +153,7 @@ def _has(condition: Has, rows: Rows) -> exp.Expr:
     keep((*child.conditions, *condition.conditions), children)
     if over := draft.joins.crossing(child.entity, target, condition.via):
         pairs = Rows(over.link.child, draft)
-        links, keys = references(pairs, (over.link,), children, over.near)
-        pairs.restrict(among(links, children.select, keys, pairs))
+        pairs.restrict(among(pairs.reference((over.link,)), children.select, children.keys(over.near), pairs))
         return _belongs(pairs, over.far, rows, parent)
     return _belongs(children, draft.joins.one(child.entity, target, condition.via), rows, parent)
 
@@ -187,20 +186,8 @@ def _over_bridge(condition: Condition, over: Crossing, rows: Rows) -> exp.Expr:
     return _belongs(pairs, (over.link,), rows, over.near)
 
 
-def references(children: Rows, path: Path, rows: Rows, parent: Path) -> tuple[list[exp.Expr], list[exp.Expr]]:
-    """Columns of `children` and of `rows` that are equal where both paths end at the same row."""
-    if not path or path[-1].constants or path[-1].valid:
-        children.require(path)
-        return children.keys(path), rows.keys(parent)
-    children.require(path[:-1])
-    pairs = rows.draft.bindings.join_columns(path[-1])
-    inner, outer = children.alias(path[:-1]), rows.alias(parent)
-    return [trees.stored(inner, own) for own, _ in pairs], [trees.stored(outer, key) for _, key in pairs]
-
-
 def _belongs(children: Rows, path: Path, rows: Rows, parent: Path) -> exp.Expr:
-    inner, outer = references(children, path, rows, parent)
-    return among(outer, children.select, inner, rows)
+    return among(rows.keys(parent), children.select, children.reference(path), rows)
 
 
 def among(outer: Sequence[exp.Expr], select: exp.Select, inner: Sequence[exp.Expr], rows: Rows) -> exp.Expr:

@@ -27,6 +27,8 @@ class Engine:
     hour: str = "EXTRACT(HOUR FROM CAST(x AS TIMESTAMP))"
     from_digits: str = "TO_DATE(NULLIF(x, ''), 'YYYYMMDD')"
     as_text: str = "CAST(x AS VARCHAR)"
+    lowered: str = "LOWER(CAST(x AS VARCHAR))"
+    """For matching part of a text, where a collation must not take é for e."""
     date_literal: str = "CAST(x AS DATE)"
     dividend: str = "CAST(x AS DOUBLE PRECISION)"
     """Integers divide to a whole number on some engines, and decimals to a few places."""
@@ -78,6 +80,7 @@ ENGINES = {
         hour="CAST(STRFTIME('%H', x) AS INTEGER)",
         from_digits="DATE(SUBSTR(x, 1, 4) || '-' || SUBSTR(x, 5, 2) || '-' || SUBSTR(x, 7, 2))",
         as_text="x",
+        lowered="LOWER(x)",
         date_literal="x",
         not_true="x IS NOT TRUE",
     ),
@@ -100,6 +103,7 @@ ENGINES = {
         hour="EXTRACT(HOUR FROM CAST(x AS DATETIME))",
         from_digits="CAST(NULLIF(x, '') AS DATE)",
         as_text="x",
+        lowered="LOWER(CAST(x AS CHAR)) COLLATE utf8mb4_bin",
         averaged="CAST(x AS DOUBLE)",
         not_true="x IS NOT TRUE",
         orders_nulls=False,
@@ -142,6 +146,7 @@ ENGINES = {
         hour="DATEPART(HOUR, CAST(x AS DATETIME2))",
         from_digits="TRY_CAST(NULLIF(x, '') AS DATE)",
         as_text="CAST(x AS NVARCHAR(4000))",
+        lowered="LOWER(x)",
         averaged="CAST(x AS FLOAT)",
         orders_nulls=False,
     ),
@@ -155,6 +160,7 @@ ENGINES = {
         weekday="TRUNC(x, 'DD') - TRUNC(x, 'IW') + 1",
         from_digits="TO_DATE(x, 'YYYYMMDD')",
         as_text="TO_CHAR(x)",
+        lowered="LOWER(x)",
         date_literal="TO_DATE(x, 'YYYY-MM-DD')",
         dividend="x",
         median="MEDIAN(x)",
@@ -165,6 +171,7 @@ ENGINES = {
         weekday="WEEKDAY(x) + 1",
         from_digits="TO_DATE(NULLIF(x, ''), 'yyyyMMdd')",
         as_text="CAST(x AS STRING)",
+        lowered="LOWER(x)",
         averaged="CAST(x AS DOUBLE)",
         median="MEDIAN(x)",
     ),

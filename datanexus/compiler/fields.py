@@ -36,6 +36,11 @@ class Computed(Field):
 
 
 @dataclass(frozen=True)
+class Reference(Field):
+    """An entity's key as its children give it, for totals that are then joined to that entity."""
+
+
+@dataclass(frozen=True)
 class Subject:
     """The rows that an entity, a segment or a value stands for."""
 

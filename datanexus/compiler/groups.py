@@ -6,8 +6,8 @@ from dataclasses import replace
 from sqlglot import exp
 
 from datanexus.compiler import trees
-from datanexus.compiler.conditions import beyond, from_bridge, keep, predicate, references, value_of
-from datanexus.compiler.fields import Computed, crossing, fields_in
+from datanexus.compiler.conditions import beyond, from_bridge, keep, predicate, value_of
+from datanexus.compiler.fields import Computed, Reference, crossing, fields_in
 from datanexus.compiler.names import Names
 from datanexus.compiler.outputs import Grouping
 from datanexus.compiler.rows import Rows
@@ -38,6 +38,8 @@ def read_groups(
 
 
 def _columns(group: Field, grouping: Grouping, rows: Rows) -> dict[str, exp.Expr]:
+    if isinstance(group, Reference):
+        return dict(zip(grouping.keys, rows.reference(rows.path(group)), strict=True))
     if (
         isinstance(group, Computed)
         or rows.draft.bindings.kinds.get(group.term) not in ("entity", "role")
@@ -72,7 +74,7 @@ def _partners(
     )
     for group in groups:
         stage.values |= _columns(beyond(group, rows), layout[group], pairs)
-    inner, outer = references(pairs, (bridge.link,), rows, bridge.near)
+    inner, outer = pairs.reference((bridge.link,)), rows.keys(bridge.near)
     links = [stage.add("link", column) for column in inner]
     pairs.select.set("distinct", exp.Distinct())
     table = draft.step(stage.selecting(stage.values), stage.title)

@@ -26,7 +26,7 @@ _MAX_BYTES = 56
 @lru_cache(maxsize=4096)
 def _spelling(name: str) -> tuple[str, bool]:
     if quoted := _QUOTED.fullmatch(name):
-        return quoted[quoted.lastindex or 0], True
+        return quoted[quoted.lastindex or 0].replace(name[-1] * 2, name[-1]), True
     return name, not _PLAIN.fullmatch(name) or name.casefold() in _RESERVED
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datanexus.compiler.compiled import Output
 from datanexus.compiler.dates import GRAINS
 from datanexus.compiler.draft import Draft
-from datanexus.compiler.fields import Computed, is_date
+from datanexus.compiler.fields import Computed, Reference, is_date
 from datanexus.compiler.names import Names
 from datanexus.ontology.bindings import Bindings
 from datanexus.ontology.plan import (
@@ -52,7 +52,7 @@ def grouping(field: Field, names: Names, draft: Draft) -> Grouping:
         return _single(Output(names.new(stem), field, kind, field.term, bindings.attributes[field.term].unit))
     entity = bindings.entities[draft.home(field.term)]
     keys = tuple(names.new(f"{stem}_{column}") for column in entity.key)
-    if entity.name:
+    if entity.name and not isinstance(field, Reference):
         return Grouping(keys, (Output(names.new(stem), field, "group", entity.name),))
     return Grouping(keys, tuple(Output(key, field, "group") for key in keys))
 

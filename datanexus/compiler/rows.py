@@ -40,8 +40,28 @@ class Rows:
     def require(self, path: Path) -> None:
         """Drops the rows that have no parent at the end of the path."""
         self.alias(path)
-        for length in range(1, len(path) + 1):
-            self._joins[path[:length]].set("side", None)
+        while path:
+            self._joins[path].set("side", None)
+            path = self._origin(path)[0]
+
+    def reference(self, path: Path) -> list[exp.Expr]:
+        """The key of the row at the end of the path, whether or not it exists: if it can, without joining to it."""
+        if not path or path[-1].constants or path[-1].valid:
+            self.require(path)
+            return self.keys(path)
+        self.require(self._origin(path)[0])
+        return [own for own, _ in self._referring(path)]
+
+    def _referring(self, path: Path) -> list[tuple[exp.Expr, str]]:
+        origin, pairs = self._origin(path)
+        return [(trees.stored(self.alias(origin), own), key) for own, key in pairs]
+
+    def _origin(self, path: Path) -> tuple[Path, tuple[tuple[str, str], ...]]:
+        """Where the path's last join starts: a table that only passes a key on is passed over."""
+        bindings = self.draft.bindings
+        if len(path) > 1 and (pairs := bindings.shortcut(*path[-2:])):
+            return path[:-2], pairs
+        return path[:-1], bindings.join_columns(path[-1])
 
     def concrete(self, field: Field) -> Field:
         """PERIOD as the date attribute that it means for these rows."""
@@ -55,9 +75,8 @@ class Rows:
 
     def alias(self, path: Path) -> str:
         if path not in self._aliases:
-            *before, step = path
-            self.alias(tuple(before))
-            table = self._table(step.parent, path)
+            self.alias(self._origin(path)[0])
+            table = self._table(path[-1].parent, path)
             self._joins[path] = self.join(table, trees.all_of(self._matching(path)))
         return self._aliases[path]
 
@@ -139,9 +158,9 @@ class Rows:
 
     def _matching(self, path: Path) -> Iterator[exp.Expr]:
         step: Relationship = path[-1]
-        child, parent = self._aliases[path[:-1]], self._aliases[path]
-        for own, key in self.draft.bindings.join_columns(step):
-            yield exp.EQ(this=trees.stored(parent, key), expression=trees.stored(child, own))
+        parent = self._aliases[path]
+        for own, key in self._referring(path):
+            yield exp.EQ(this=trees.stored(parent, key), expression=own)
         for column, constant in step.constants.items():
             yield exp.EQ(this=trees.stored(parent, column), expression=literal(constant))
         if step.valid:

@@ -1,6 +1,7 @@
 """One pass over an entity's rows, giving several totals for each group."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from sqlglot import exp
 
@@ -14,7 +15,7 @@ from datanexus.compiler.rows import Rows
 from datanexus.compiler.stage import Stage
 from datanexus.compiler.totals import Scan, Total
 from datanexus.errors import Refusal
-from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, AnyOf, Count, Field, MetricOf
+from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, AnyOf, Condition, Count, Field, MetricOf, Period, Within
 
 
 def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Names, draft: Draft) -> Stage:
@@ -25,7 +26,7 @@ def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Na
     own = {total: tuple(each for each in total.conditions if each not in shared) for total in totals}
     conditions = [*scan.conditions, *shared]
     if all(own.values()):
-        conditions.append(AnyOf(tuple(map(AllOf, dict.fromkeys(own.values())))))
+        conditions += _either(list(dict.fromkeys(own.values())))
     stage = Stage(
         draft, f"{scan.entity}_totals", rows.select, names, read_groups(scan.groups, conditions, layout, rows)
     )
@@ -42,6 +43,19 @@ def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Na
         stage.values[name] = aggregates.narrowed(value, predicate(AllOf(own[total]), rows)) if own[total] else value
     stage.group(groups)
     return stage
+
+
+def _either(alternatives: list[tuple[Condition, ...]]) -> list[Condition]:
+    """Planners make little of an OR, so periods that adjoin become one range, and others get one around them."""
+    either = AnyOf(tuple(map(AllOf, alternatives)))
+    ranges = [next((each for each in some if isinstance(each, Within)), None) for some in alternatives]
+    periods = [each.period for each in ranges if each and each.field == ranges[0].field] if ranges[0] else []
+    spans = sorted((each.start, each.end) for each in periods if each.start and each.end and not each.to_date)
+    if len(spans) < len(alternatives) or not ranges[0]:
+        return [either]
+    around = Within(Period(spans[0][0], max(end for _, end in spans)), ranges[0].field)
+    adjoin = all(len(some) == 1 for some in alternatives) and all(a[1] == b[0] for a, b in pairwise(spans))
+    return [around] if adjoin else [around, either]
 
 
 def _aggregated(of: MetricOf | Count | Aggregate, rows: Rows) -> exp.Expr:

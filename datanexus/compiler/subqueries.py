@@ -6,7 +6,7 @@ from datanexus.compiler import aggregates, trees
 from datanexus.compiler.comparisons import type_of
 from datanexus.compiler.conditions import among
 from datanexus.compiler.draft import Draft
-from datanexus.compiler.fields import Subject, route
+from datanexus.compiler.fields import Reference, Subject, route
 from datanexus.compiler.measures import Scope, take_apart
 from datanexus.compiler.plans import answer_to, bound_of, compared_in, single_value
 from datanexus.compiler.results import totalled
@@ -14,9 +14,10 @@ from datanexus.compiler.rows import Rows
 from datanexus.compiler.totals import Calculation, OrZero, Term
 from datanexus.errors import Refusal
 from datanexus.ontology.paths import Path
-from datanexus.ontology.plan import Field, Has, IsNull, Measure, Not, Plan
+from datanexus.ontology.plan import Aggregate, Count, Field, Has, IsNull, Measure, MetricOf, Not, Plan
 
 __all__ = ["among_groups", "single_value", "totals_meet"]
+_PLAIN = (MetricOf, Count, Aggregate)
 
 
 def among_groups(field: Field, plan: Plan, rows: Rows) -> exp.Expr:
@@ -43,9 +44,16 @@ def among_groups(field: Field, plan: Plan, rows: Rows) -> exp.Expr:
 def totals_meet(condition: Has, child: Subject, parent: Path, rows: Rows) -> exp.Expr:
     """Joins each parent to the totals of its child rows, and compares those."""
     draft = rows.draft
-    group = Field(route(condition.parent, draft)[0], condition.via)
-    conditions = (*child.conditions, *condition.conditions, Not(IsNull(group)))
-    result = totalled([group], conditions, [], compared_in(condition.thresholds), draft, child.time)
+    target, conditions = route(condition.parent, draft)[0], (*child.conditions, *condition.conditions)
+    group: Field = Reference(target, condition.via)
+    compared = compared_in(condition.thresholds)
+    if any(each.value == "average" for each in condition.thresholds) or not all(
+        isinstance(each, _PLAIN) for each in compared
+    ):
+        # These compare one parent with the others, and orphans' keys are no parents.
+        group = Field(target, condition.via)
+        conditions += (Not(IsNull(group)),)
+    result = totalled([group], conditions, [], compared, draft, child.time)
     bounds = [bound_of(each, result) if each.value != "average" else None for each in condition.thresholds]
     keys = result.layout[group].keys
     table = draft.step(

@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 
 from datanexus import demo
 from datanexus.answer.caller import OPERATOR
-from datanexus.conformance.cases import Case, Outcome, Side, competency_cases, plan_cases, question_cases
-from datanexus.conformance.porting import ported
+from datanexus.conformance.cases import Case, Outcome, Side, plan_cases, question_cases
+from datanexus.conformance.porting import joined_columns, ported
 from datanexus.nexus import Nexus
 from datanexus.ontology import Ontology
 from datanexus.settings import Settings
-from datanexus.settings.warehouse import WarehouseSettings, dialect_of
+from datanexus.settings.warehouse import WarehouseSettings
 from datanexus.stores import Stores
 from datanexus.stores.scratch import scratch_copy
 
@@ -47,8 +47,7 @@ def check_engine(
             demo.create(sample := scratch / "demo")
         with Nexus.open(sample, model=None, graph=None, policies=(), ledger=f"sqlite:///{scratch}/ledger") as nexus:
             embedded = Side(nexus, replace(nexus.ontology, verified=()))
-            asked = question_cases(questions) if questions else competency_cases(sample)
-            cases = [*asked, *plan_cases(embedded.ontology)]
+            cases = [*question_cases(sample, questions), *plan_cases(embedded.ontology)]
             with _copied(embedded, url, scratch) as engine:
                 return _compare(watch(cases), embedded, engine)
 
@@ -59,10 +58,10 @@ def _copied(embedded: Side, url: str, scratch: Path) -> Iterator[Side]:
     kept = source.settings.model_dump(include={"language", "timezone", "fiscal_year_start"})
     limits = WarehouseSettings(max_rows=source.settings.warehouse.max_rows, key_check_seconds=3600)
     settings = Settings.model_validate({**kept, "database": url, "warehouse": limits})
-    with scratch_copy(source.settings, source.root, settings, scratch) as tables:
-        bindings = ported(ontology, tables, dialect_of(settings.database))
-        with Nexus(Stores(scratch, settings), OPERATOR) as nexus:
-            yield Side(nexus, Ontology(settings, ontology.glossary, bindings))
+    target = Stores(scratch, settings)
+    # The connections close first, since DuckDB lets nothing write to a file that is being read.
+    with scratch_copy(source, target, joined_columns(ontology)) as tables, Nexus(target, OPERATOR) as nexus:
+        yield Side(nexus, Ontology(settings, ontology.glossary, ported(ontology, tables, target.warehouse.dialect)))
 
 
 def _compare(cases: Iterable[Case], embedded: Side, engine: Side) -> Report:

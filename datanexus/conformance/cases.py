@@ -8,18 +8,16 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
-
 from datanexus.answer import Cell
 from datanexus.answer.comparison import comparable
+from datanexus.benchmark.cases import read_cases
 from datanexus.catalog.competency.questions import FILE, read_suite
 from datanexus.compiler.plans import compile_plan
 from datanexus.conformance.probes import probes
-from datanexus.errors import InputError, Refusal
+from datanexus.errors import Refusal
 from datanexus.nexus import Nexus
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import Plan
-from datanexus.workspace.text import read_text
 
 
 @dataclass(frozen=True)
@@ -50,26 +48,13 @@ class Case:
     run: Callable[[Side], Outcome]
 
 
-class _Asked(BaseModel):
-    question: str
-    today: date | None = None
-    previous: tuple[str, ...] = ()
-
-
-def question_cases(path: Path) -> list[Case]:
-    """From JSON Lines, as `ask --batch` takes them."""
-    cases = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        try:
-            cases += [_question(_Asked.model_validate_json(line))] if line.strip() else []
-        except ValidationError:
-            raise InputError("conformance.bad_question", file=path, line=number) from None
-    return cases
-
-
-def competency_cases(root: Path) -> list[Case]:
-    listed = read_suite(root / FILE).questions if (root / FILE).exists() else ()
-    return [_question(_Asked.model_validate(each, from_attributes=True)) for each in listed]
+def question_cases(root: Path, file: Path | None) -> list[Case]:
+    """Those of a test set, or else the workspace's competency questions and its own test sets."""
+    files = [file] if file else sorted(root.glob("*_queries.json"))
+    listed = read_suite(root / FILE).questions if not file and (root / FILE).exists() else ()
+    asked = [*listed, *(case for each in files for case in read_cases(each))]
+    distinct = dict.fromkeys((each.question, each.today, each.previous) for each in asked)
+    return [Case("question", each[0], partial(_asked, *each)) for each in distinct]
 
 
 def plan_cases(ontology: Ontology) -> list[Case]:
@@ -77,14 +62,10 @@ def plan_cases(ontology: Ontology) -> list[Case]:
     return [Case("plan", name, partial(_planned, index)) for index, (name, _) in enumerate(probes(ontology.bindings))]
 
 
-def _question(asked: _Asked) -> Case:
-    def run(side: Side) -> Outcome:
-        question = side.nexus.question(asked.question, asked.today, previous=asked.previous)
-        answer = side.nexus.under(side.ontology)(question)
-        governed = answer.status == "answered" and answer.route == "GOVERNED_SQL" and not answer.truncated
-        return Outcome(answer.rows, answer.query or "") if governed else Outcome(None, answer.text)
-
-    return Case("question", asked.question, run)
+def _asked(text: str, today: date | None, previous: tuple[str, ...], side: Side) -> Outcome:
+    answer = side.nexus.under(side.ontology)(side.nexus.question(text, today, previous=previous))
+    governed = answer.status == "answered" and answer.route == "GOVERNED_SQL" and not answer.truncated
+    return Outcome(answer.rows, answer.query or "") if governed else Outcome(None, answer.text)
 
 
 def _planned(index: int, side: Side) -> Outcome:

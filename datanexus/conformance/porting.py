@@ -19,7 +19,7 @@ def ported(ontology: Ontology, tables: Mapping[str, str], dialect: str) -> Bindi
     bindings, parsed = ontology.bindings, expressions_of(ontology)
 
     def translated(sql: str) -> str:
-        tree = sqlglot.parse_one(sql, "sqlite").transform(_days_between)
+        tree = sqlglot.parse_one(sql, "sqlite").transform(_days_between, dialect)
         for column in tree.find_all(exp.Column):
             if not (parsed.lender(column) or column.is_star):
                 column.set("this", identifier(column.name.lower()))
@@ -55,15 +55,27 @@ def ported(ontology: Ontology, tables: Mapping[str, str], dialect: str) -> Bindi
     )
 
 
+def joined_columns(ontology: Ontology) -> dict[str, set[tuple[str, ...]]]:
+    found: dict[str, set[tuple[str, ...]]] = {}
+    for name, entity in ontology.bindings.entities.items():
+        keys = filter(None, (entity.key, *(link.columns for link in ontology.bindings.parents[name])))
+        if not entity.query:
+            table = expressions_of(ontology).table(name).name.casefold()
+            found.setdefault(table, set()).update(tuple(map(_column, key)) for key in keys)
+    return found
+
+
 def _column(name: str) -> str:
     return identifier(name).name.lower()
 
 
-def _days_between(node: exp.Expr) -> exp.Expr:
+def _days_between(node: exp.Expr, dialect: str) -> exp.Expr:
     """`julianday(a) - julianday(b)`, which is how SQLite subtracts dates, and which sqlglot does not translate."""
     sides = (node.this, node.expression) if isinstance(node, exp.Sub) else ()
     if not sides or not all(isinstance(side, exp.Anonymous) and side.name.lower() == "julianday" for side in sides):
         return node
     later, earlier = (exp.cast(side.expressions[0], exp.DType.TIMESTAMP) for side in sides)
-    seconds = exp.DateDiff(this=later, expression=earlier, unit=exp.var("SECOND"))
+    seconds = (exp.TimestampDiff if dialect == "mysql" else exp.DateDiff)(
+        this=later, expression=earlier, unit=exp.var("SECOND")
+    )
     return exp.paren(exp.Div(this=exp.cast(seconds, exp.DType.DOUBLE), expression=exp.convert(86400), typed=True))

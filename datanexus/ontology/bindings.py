@@ -189,5 +189,15 @@ class Bindings(Binding):
             raise InputError("compiler.key_mismatch", relationship=relationship.id, columns=key)
         return tuple(zip(relationship.columns, key, strict=True))
 
+    def shortcut(self, first: Relationship, second: Relationship) -> tuple[tuple[str, str], ...] | None:
+        """Like `join_columns`, from a child to its grandparent, if the child's own columns say which row that is."""
+        between = self.entities[first.parent]
+        if between.where or between.query or first.constants or first.valid or second.valid:
+            return None
+        own = {key.casefold(): column for column, key in self.join_columns(first)}
+        if not all(column.casefold() in own for column in second.columns):
+            return None
+        return tuple((own[column.casefold()], key) for column, key in self.join_columns(second))
+
 
 Kind = Literal["entity", "attribute", "metric", "segment", "value", "role", "period", "area"]

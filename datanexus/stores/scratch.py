@@ -2,11 +2,10 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import date, datetime
 from decimal import Decimal
-from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
@@ -14,46 +13,52 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from datanexus.errors import InputError, ServiceError
-from datanexus.settings import Settings
+from datanexus.stores import Stores
 from datanexus.stores.warehouse.database import Database
 from datanexus.stores.warehouse.engines import open_sqlite
 
 MAX_ROWS = 1_000_000
 _CELLS_AT_ONCE = 2_000
 """SQL Server takes 2,100 parameters in a statement."""
+_NEED_INDEXES = ("mysql", "postgres", "sqlite")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
 Rows = list[tuple[Any, ...]]
+Keys = Mapping[str, Iterable[tuple[str, ...]]]
+"""The columns that each table is joined on. All names are in lower case."""
 
 
 @contextmanager
-def scratch_copy(source: Settings, root: Path, target: Settings, folder: Path) -> Iterator[Mapping[str, str]]:
+def scratch_copy(source: Stores, target: Stores, keys: Keys) -> Iterator[Mapping[str, str]]:
     """Gives each table's new name, by its old one in lower case. No name is one that the database had before."""
-    metadata, prefix, names = sa.MetaData(), f"datanexus_test_{token_hex(4)}", {}
-    with closing(Database(source, root)) as sample, closing(Database(target, folder)) as database:
-        if sample.dialect != "sqlite":
-            raise InputError("conformance.not_sqlite")
-        sample.version()
-        engine = sa.create_engine(database.url, poolclass=sa.NullPool)
-        contents = {}
-        with closing(open_sqlite(sample.url.database or "")) as connection:
-            for number, (name, columns, rows) in enumerate(_tables(connection)):
-                names[name.casefold()] = f"{prefix}_{number}"
-                table, rows = _typed(names[name.casefold()], columns, rows, metadata, database.dialect)
-                contents[table] = rows
-        created: list[sa.Table] = []
-        try:
-            with _failing_as("conformance.not_copied"):
-                for table, rows in contents.items():
-                    table.create(engine)
-                    created.append(table)
-                    _fill(table, rows, engine)
-            yield names
-        finally:
-            with _failing_as("conformance.not_dropped", prefix=prefix):
-                for table in created:
-                    table.drop(engine)
+    url, dialect = _url(target), target.warehouse.dialect
+    if source.warehouse.dialect != "sqlite":
+        raise InputError("conformance.not_sqlite")
+    source.warehouse.ping()
+    prefix, copies = f"datanexus_test_{token_hex(4)}", {}
+    with closing(open_sqlite(_url(source).database or "")) as connection:
+        for number, (name, columns, rows) in enumerate(_tables(connection)):
+            copies[name.casefold()] = _typed(f"{prefix}_{number}", columns, rows, dialect)
+    engine, created = sa.create_engine(url, poolclass=sa.NullPool), []
+    try:
+        with _failing_as("conformance.not_copied"):
+            for name, (table, rows) in copies.items():
+                table.create(engine)
+                created.append(table)
+                _fill(table, rows, engine)
+                for number, key in enumerate(keys.get(name, ()) if dialect in _NEED_INDEXES else ()):
+                    sa.Index(f"{table.name}_key{number}", *(table.c[column] for column in key)).create(engine)
+        yield {name: table.name for name, (table, _) in copies.items()}
+    finally:
+        with _failing_as("conformance.not_dropped", prefix=prefix):
+            for table in created:
+                table.drop(engine)
+
+
+def _url(stores: Stores) -> sa.URL:
+    with closing(Database(stores.settings, stores.root)) as database:
+        return database.url
 
 
 @contextmanager
@@ -75,9 +80,9 @@ def _tables(connection: sqlite3.Connection) -> Iterator[tuple[str, list[str], Ro
         yield name, [column[0] for column in cursor.description], rows
 
 
-def _typed(name: str, columns: list[str], rows: Rows, metadata: sa.MetaData, dialect: str) -> tuple[sa.Table, Rows]:
+def _typed(name: str, columns: list[str], rows: Rows, dialect: str) -> tuple[sa.Table, Rows]:
     """Names in lower case are the ones that SQLAlchemy leaves each engine to fold in its own way."""
-    table, converted = sa.Table(name, metadata), []
+    table, converted = sa.Table(name, sa.MetaData()), []
     for index, column in enumerate(columns):
         values = [row[index] for row in rows]
         kind, convert = _type_of([value for value in values if value is not None], dialect)

@@ -108,13 +108,14 @@ SEGMENTS = {
 PARENTS = {
     "Line": ["Order", "Product", "Tariff"],
     "Return": ["Order"],
+    "Claim": ["Order", "Line"],
     "Order": ["Customer"],
     "Customer": ["Region", "Grade"],
     "StockCount": ["Product"],
     "Quota": ["Region"],
 }
 TIMES = {"Line": "Placed", "Order": "Placed", "Return": "Returned", "Customer": "Joined", "StockCount": "Counted"}
-TIMES |= {"Quota": "QuotaMonth", "Shipments": "Shipped", "ShippedOrder": "Shipped"}
+TIMES |= {"Quota": "QuotaMonth", "Claim": "Placed", "Shipments": "Shipped", "ShippedOrder": "Shipped"}
 
 
 def total(function, value):
@@ -158,7 +159,7 @@ def linked(data):
     tables |= {"Product": "item", "Tariff": "tariff", "Tag": "tag", "Return": "refund", "StockCount": "stock"}
     rows = {
         entity: [{**row, "is": entity} for row in data[table]]
-        for entity, table in (tables | {"Quota": "quota"}).items()
+        for entity, table in (tables | {"Quota": "quota", "Claim": "claim"}).items()
     }
     rows["Customer"] = [row for row in rows["Customer"] if not row["gone"]]
     rows["Product"] = [row for row in rows["Product"] if row["kind"] == "goods"]
@@ -167,12 +168,14 @@ def linked(data):
         return next((row for row in rows[entity] if wanted.items() <= row.items()), None)
 
     for entity, parents in PARENTS.items():
-        for row, parent in product(rows[entity], set(parents) - {"Grade", "Tariff"}):
+        for row, parent in product(rows[entity], set(parents) - {"Grade", "Tariff", "Line"}):
             row[parent] = find(parent, id=row[f"{parent.lower()}_id"])
     for row in rows["Customer"]:
         row.update(
             Grade=find("Grade", grp="grade", code=row["grade"]), Referrer=find("Customer", id=row["referrer_id"])
         )
+    for row in rows["Claim"]:
+        row["Line"] = find("Line", order_id=row["order_id"], seq=row["seq"])
     for row in rows["Product"]:
         row["tags"] = [find("Tag", id=pair["tag_id"]) for pair in data["tagging"] if pair["product_id"] == row["id"]]
     for row in rows["Line"]:

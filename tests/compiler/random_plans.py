@@ -45,6 +45,7 @@ CUMULATIVE = {
     "Order": [MetricOf("Shipments"), Count("Order"), Count("ShippedOrder"), Aggregate("max", Field("Freight"))],
     "Return": [MetricOf("Refunds"), Count("Return")],
     "Customer": [Count("Customer"), Count("Senior"), Aggregate("min", Field("Age"))],
+    "Claim": [Count("Claim")],
     "Quota": [MetricOf("Goal")],
     "StockCount": [Count("StockCount")],
 }
@@ -65,6 +66,7 @@ FAMILIES = [
     ["Line"],
     ["Order"],
     ["Customer"],
+    ["Claim"],
     ["StockCount"],
     SALES,
     ["Line", "StockCount"],
@@ -183,7 +185,7 @@ class RandomPlans:
         )
 
     def has(self):
-        child = self.pick(*(each for each in SALES if set(ancestors(each)) & set(self.reached)))
+        child = self.pick(*(each for each in (*SALES, "Claim") if set(ancestors(each)) & set(self.reached)))
         parent = self.field(each for each in ("Order", "Customer", "Region", "Product") if each in ancestors(child))
         inner = RandomPlans(self.random, [child])
         conditions = self.pick((), (inner.period(),), (inner.condition(depth=1),))

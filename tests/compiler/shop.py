@@ -54,6 +54,7 @@ entities:
   Tag: {table: tag, key: [id], name: TagName, attributes: {TagName: name}}
   Tagging: {table: tagging, bridge: true}
   Return: {table: refund, key: [id], time: Returned, attributes: {Returned: {sql: returned, type: date}}}
+  Claim: {table: claim}
   StockCount: {table: stock, time: Counted, attributes: {Counted: {sql: counted, type: date}}}
   Quota: {table: quota, time: QuotaMonth, attributes: {QuotaMonth: {sql: ym, type: date, format: "%Y%m"}}}
 relationships:
@@ -67,6 +68,7 @@ relationships:
   - {from: Tagging, to: Product, columns: [product_id]}
   - {from: Tagging, to: Tag, columns: [tag_id]}
   - {from: Return, to: Order, columns: [order_id]}
+  - {from: Claim, to: Line, columns: [order_id, seq]}
   - {from: StockCount, to: Product, columns: [product_id]}
   - {from: Quota, to: Region, columns: [region_id]}
 segments:
@@ -108,6 +110,7 @@ TABLES = {
     "tag": "id INT, name VARCHAR(20)",
     "tagging": "product_id INT, tag_id INT",
     "refund": "id INT, order_id INT, returned DATE, amount INT",
+    "claim": "order_id INT, seq INT",
     "stock": "counted DATE, product_id INT, qty INT",
     "quota": "ym INT, region_id INT, amount INT",
 }
@@ -166,6 +169,7 @@ def random_data(seed):
         "refund": [(n, maybe(range(1, 20)), maybe(DAYS), maybe(range(12))) for n in ids(10)],
         "stock": [(maybe(DAYS[::2]), maybe(range(1, 6)), maybe(range(9))) for _ in ids(24)],
         "quota": [(int(f"{random.choice(DAYS):%Y%m}"), maybe(range(1, 5)), maybe(range(50))) for _ in ids(10)],
+        "claim": [(maybe(range(1, 20)), maybe(range(3))) for _ in ids(20)],
     }
     return rows_of(**rows)
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 from datanexus.errors import Refusal
-from datanexus.ontology.plan import Compare, Field, MetricOf, Plan
+from datanexus.ontology.plan import Compare, Count, Field, MetricOf, Plan
 
 UNITS = MetricOf("Units")
 ROWS = {
@@ -54,4 +54,12 @@ def test_a_row_expression_does_not_read_two_parents(shop_with):
     shop = shop_with(**ROWS | {"item": [*ROWS["item"], (1, "tea", 3, "goods")]})
     with pytest.raises(Refusal) as refused:
         shop.rows(Plan((MetricOf("Costs"),)))
+    assert refused.value.code == "key_not_unique"
+
+
+def test_a_key_that_is_reached_past_a_table(shop_with):
+    """A claim holds its order's key, so its line is not joined."""
+    shop = shop_with(**ROWS | {"claim": [(1, 1)], "order": ROWS["order"] * 2})
+    with pytest.raises(Refusal) as refused:
+        shop.rows(Plan((Count("Claim"),), (Field("Status"),)))
     assert refused.value.code == "key_not_unique"

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from datanexus.compiler.names import written
+from datanexus.compiler.names import identifier, written
 from datanexus.compiler.plans import compile_plan
 from datanexus.ontology.plan import (
     PERIOD,
@@ -135,3 +135,4 @@ def test_a_period_leaves_its_column_bare_for_an_index():
 
 def test_a_name_is_quoted_only_where_it_must_be():
     assert [written(name, "postgres") for name in ("qty", "Qty", "unit price")] == ["qty", '"Qty"', '"unit price"']
+    assert identifier(written('q"t', "postgres")).name == 'q"t'
