@@ -7,14 +7,16 @@ import pytest
 
 from datanexus import Nexus
 from datanexus.stores.warehouse.database import Database
+from tests.engines import execute
 from tests.serving import bearer, eventually, server_process
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
 STREAM = {"Accept": "text/event-stream"}
 FOR_THE_MODEL = {"question": "list the geometric spread of each sale amount"}
-ENDLESS = (
-    "WITH RECURSIVE n(i) AS (SELECT MIN(id) FROM sales UNION ALL SELECT i + 1 FROM n) SELECT MAX(i) AS amount FROM n"
+COUNTDOWN = (
+    "WITH RECURSIVE n(i) AS (SELECT MAX(amount) FROM refunds UNION ALL SELECT i - 1 FROM n WHERE i > 0) "
+    "SELECT COUNT(*) FROM n"
 )
 
 
@@ -111,12 +113,11 @@ def test_questions_that_wait_for_the_model_do_not_hold_up_the_rest(serve_chain, 
 
 @pytest.mark.parametrize("accept", [STREAM, {}])
 def test_a_client_that_leaves_cancels_its_query(tmp_path, accept):
-    bindings = CHAIN["bindings"].replace("table: refunds", f'query: "{ENDLESS}"').replace(
-        "  - {from: Refund, to: Sale, columns: [sale_id]}\n", ""
-    ).replace("key: [id]\n    attributes: {RefundAmount", "attributes: {RefundAmount")  # fmt: skip
-    with Nexus.open(write_workspace(tmp_path, **CHAIN | {"bindings": bindings})) as nexus:
+    with Nexus.open(write_workspace(tmp_path, **CHAIN)) as nexus:
+        nexus.queries.verify("the countdown", COUNTDOWN, force=True)
+        execute(f"sqlite:///{tmp_path}/data.sqlite", "UPDATE refunds SET amount = 1e15")
         headers = bearer(nexus.users.add("vera").token) | accept
         with server_process(tmp_path) as served:
             with pytest.raises(httpx.ReadTimeout):
-                httpx.post(f"{served.url}/api/chat", json={"question": "how many refunds"}, headers=headers, timeout=2)
+                httpx.post(f"{served.url}/api/chat", json={"question": "the countdown"}, headers=headers, timeout=2)
             eventually(lambda: any(each.detail.get("reason") == "cancelled" for each in nexus.operations.audit("vera")))

@@ -14,7 +14,8 @@ def require_no_looser(before: Ontology, after: Ontology, caller: Caller) -> None
         return
     new = visibility(after, caller)
     for table in filter(old.restricts, set(old.tables.of.values())):
-        same = new.tables.of.get(table.name) if table.query else new.tables.stored(table.source("t"))
+        stored = None if table.query else old.tables.parsed.table(table.entities[0])
+        same = new.tables.stored(stored) if stored else new.tables.of.get(table.name)
         if same is None or not _guards(old, table) <= _guards(new, same):
             raise AccessError("warehouse.policy_loosened", table=table.name)
 
