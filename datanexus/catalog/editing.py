@@ -31,7 +31,7 @@ class TermDraft:
     term: str
     labels: tuple[Name, ...] | None = None
     definitions: Mapping[str, str] | None = None
-    """By language."""
+    """By language. Other languages keep theirs, and an empty one is removed."""
     broader: tuple[str, ...] | None = None
     related: tuple[str, ...] | None = None
 
@@ -131,10 +131,11 @@ def _language(name: Name, stated: Term) -> str:
 
 def _replaced(term: Term, draft: TermDraft) -> Term:
     """The term's statements in the parts that the draft gives."""
-    parts = {v.IS_A: draft.broader, v.RELATED_TO: draft.related, v.DEFINITION: draft.definitions}
+    parts = {v.IS_A: draft.broader, v.RELATED_TO: draft.related}
+    redefined = {(v.DEFINITION, tag.lower()) for tag in draft.definitions or ()}
     return Term(
         term.iri,
         () if draft.labels is None else term.labels,
         tuple(link for link in term.links if parts.get(link.predicate) is not None),
-        tuple(note for note in term.notes if parts.get(note.predicate) is not None),
+        tuple(note for note in term.notes if (note.predicate, note.language) in redefined),
     )

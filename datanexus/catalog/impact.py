@@ -16,7 +16,7 @@ from datanexus.catalog.numbers import NumberChange, Rows, compiled_total, totals
 from datanexus.catalog.spelling import spelled
 from datanexus.compiler.compiled import Compiled
 from datanexus.errors import Problem, ProblemsError
-from datanexus.messages import Message, language_of
+from datanexus.messages import Language, Message, language_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.change import Change, ChangeKind, Strategy, between
 from datanexus.ontology.edits import Edit
@@ -70,24 +70,34 @@ def vet(edits: Iterable[Edit], stores: Stores, under: Under, caller: Caller) -> 
 
 
 def impact(
-    before: Ontology, after: Ontology, known: Sequence[Problem], stores: Stores, under: Under, caller: Caller
+    before: Ontology,
+    after: Ontology,
+    known: Sequence[Problem],
+    stores: Stores,
+    under: Under,
+    caller: Caller,
+    language: Language,
 ) -> tuple[Impact, list[Problem]]:
     """With what it breaks. If that is already `known`, no numbers are compared, as `after` could not serve."""
     if not known:
         require_no_looser(before, after, caller)
-    change, language = between(before, after), before.settings.language
+    change = between(before, after)
     terms = tuple(dict.fromkeys([*change.terms, *change.subtree, *_rebound(before, after)]))
     touched = frozenset(terms)
     affected, recomputed = _measures(before, after, touched)
     old = cache(under(before))
     new = old if known else cache(under(after))
     verified, competency = _saved_questions(before, after, stores, caller)
-    changed = {q: number for q in (*verified.values(), *competency.values()) if (number := _compared(q, old, new))}
+    # All under one ontology before any under the other, since the graph is redrawn at each turn.
+    asked = {q: old(q) for q in (*verified.values(), *competency.values())}
+    changed = {q: number for q in asked if (number := _compared(q, old, new))}
 
     def concerned(questions: dict[str, Question]) -> tuple[str, ...]:
-        return tuple(name for name, q in questions.items() if q in changed or not touched.isdisjoint(old(q).terms))
+        return tuple(name for name, q in questions.items() if q in changed or not touched.isdisjoint(asked[q].terms))
 
-    numbers, failures = totals([] if known else recomputed[:MAX_PREVIEWED_TOTALS], before, after, stores, caller)
+    numbers, failures = totals(
+        [] if known else recomputed[:MAX_PREVIEWED_TOTALS], before, after, stores, caller, language
+    )
     problems = [*known, *failures] or critical_failures(
         before, after, stores, lambda x: old if x is before else new, caller
     )

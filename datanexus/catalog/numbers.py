@@ -36,13 +36,13 @@ def compiled_total(name: str, ontology: Ontology) -> Compiled | Message | None:
 
 
 def totals(
-    names: Sequence[str], before: Ontology, after: Ontology, stores: Stores, caller: Caller
+    names: Sequence[str], before: Ontology, after: Ontology, stores: Stores, caller: Caller, language: str
 ) -> tuple[list[NumberChange], list[Problem]]:
     """With a problem for each that the database would no longer compute."""
     numbers, problems = [], []
     for name in names if stores.settings.database else ():
         old, new = (_total(name, ontology, stores, caller) for ontology in (before, after))
-        label = (before if new is None else after).label(name, after.settings.language)
+        label = (before if new is None else after).label(name, language)
         if isinstance(new, Message) and not isinstance(old, Message):
             problems.append(Problem(Message("glossary.no_number", {"name": label, "cause": new})))
         numbers.append(NumberChange(label, *(None if isinstance(each, Message) else each for each in (old, new))))

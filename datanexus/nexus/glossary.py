@@ -76,9 +76,9 @@ class GlossaryDesk(DataHubDesk):
             recorded = edits.history(tx, {term.iri, term.id}, limit + 1)
         return list(history.records(recorded[::-1]))[::-1][:limit]
 
-    def preview(self, drafts: Sequence[Draft]) -> Impact:
+    def preview(self, drafts: Sequence[Draft], language: Language | None = None) -> Impact:
         state = self._state()
-        return self._impact_of(self._drafted(drafts, state), state)[0]
+        return self._impact_of(self._drafted(drafts, state), state, language)[0]
 
     def edit(self, drafts: Sequence[Draft], revision: int | None = None) -> Impact:
         """With a preview's `revision`, saves only if nobody has edited since."""
@@ -157,13 +157,17 @@ class GlossaryDesk(DataHubDesk):
             refuse_subqueries(drafts, state.ontology)
         return drafted(drafts, state)
 
-    def _impact_of(self, made: Sequence[Edit], state: Snapshot) -> tuple[Impact, list[Problem]]:
+    def _impact_of(
+        self, made: Sequence[Edit], state: Snapshot, language: Language | None = None
+    ) -> tuple[Impact, list[Problem]]:
         after, known = tried(state, made)
-        found, problems = self._impact(state.ontology, after.ontology, known)
+        found, problems = self._impact(state.ontology, after.ontology, known, language)
         return replace(found, revision=state.revision), problems
 
-    def _impact(self, before: Ontology, after: Ontology, known: Sequence[Problem]) -> tuple[Impact, list[Problem]]:
-        return impact(before, after, known, self.stores, self._under, self.caller)
+    def _impact(
+        self, before: Ontology, after: Ontology, known: Sequence[Problem], language: Language | None = None
+    ) -> tuple[Impact, list[Problem]]:
+        return impact(before, after, known, self.stores, self._under, self.caller, self._language(language))
 
     @property
     def _under(self) -> Under:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from datanexus.errors import Problem
 from datanexus.messages import Message
+from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.bindings import Bindings
 from datanexus.ontology.glossary import Glossary
@@ -26,6 +27,12 @@ def find_aliases(glossary: Glossary, bindings: Bindings, file: YamlFile) -> tupl
         elif iris:
             found[iris[0]] = name
     return {name: iri for iri, name in found.items()}, problems
+
+
+def lost_terms(before: Ontology, after: Ontology, file: YamlFile) -> list[Problem]:
+    """The bindings that had a term and now have none."""
+    lost = [name for name in after.bindings.kinds if not after.glossary.get(name) and before.glossary.get(name)]
+    return [_problem(file, name, "glossary.binding_lost") for name in lost]
 
 
 def _bound_id(glossary: Glossary, bindings: Bindings, iri: str) -> str | None:

@@ -14,6 +14,7 @@ from datanexus.ontology.edits import Edit
 from datanexus.stores import Stores
 from datanexus.stores.ledger import edits, revisions
 from datanexus.stores.ledger.edits import RecordedEdit
+from datanexus.workspace.aliases import lost_terms
 from datanexus.workspace.assembly import Assembled, assemble, reassemble
 from datanexus.workspace.contents import Contents, Stamps, file_stamps, noting, read_contents
 from datanexus.workspace.overlay import overlay
@@ -92,9 +93,10 @@ class LiveOntology:
         problems: list[Problem] = []
         with noting(problems):
             loaded = self._load(read_contents(self._stores.root, known.files), known)
-            if len(loaded.edit_problems) <= len(known.edit_problems):
+            problems += lost_terms(known.ontology, loaded.ontology, loaded.contents.bindings)
+            problems += loaded.edit_problems if len(loaded.edit_problems) > len(known.edit_problems) else ()
+            if not problems:
                 return loaded
-            problems += loaded.edit_problems
         return replace(self._load(known.files, known), file_problems=tuple(problems))
 
     def _load(self, files: Contents, known: Snapshot | None) -> Snapshot:

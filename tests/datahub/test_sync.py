@@ -214,8 +214,8 @@ def test_column_links_become_proposals_and_personal_terms_mark_their_columns(hub
 
 
 @pytest.mark.engines
-def test_a_sync_and_events_on_a_postgresql_ledger(hub, open_workspace, postgresql_url):
-    nexus = open_workspace(**SHOP, settings=f"language: ko\nledger: {postgresql_url}")
+def test_a_sync_and_events_on_a_postgresql_ledger(hub, open_workspace, postgres_url):
+    nexus = open_workspace(**SHOP, settings=f"language: ko\nledger: {postgres_url}")
     for name in ("첫 이름", "둘째 이름"):
         assert nexus.glossary.receive([hub.put(TERM + "a", info(name))]).status == "succeeded"
     assert nexus.glossary.save() == ["ontology/datahub.ttl", "ontology/saves.txt"]

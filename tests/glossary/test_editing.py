@@ -103,6 +103,13 @@ def test_a_steward_previews_under_their_own_policy_and_cannot_loosen_it(open_wor
         desk.preview([BindingDraft("segments", "Vip", {"entity": "Customer", "where": "1 = 1"})])
 
 
+def test_definitions_are_edited_one_language_at_a_time(shop):
+    shop.glossary.edit([TermDraft("NetSales", definitions={"en": "After returns"})])
+    assert shop.glossary.term("NetSales").definitions.keys() == {"ko", "en"}
+    shop.glossary.edit([TermDraft("NetSales", definitions={"ko": ""})])
+    assert shop.glossary.term("NetSales").definitions == {"en": "After returns"}
+
+
 def test_a_renamed_term_keeps_the_binding_that_names_it_by_label(open_workspace):
     nexus = open_workspace(**SHOP | {"bindings": BINDINGS.replace("Returns", "반품액")})
     nexus.glossary.edit([TermDraft("반품액", (Name("환불액"),))])

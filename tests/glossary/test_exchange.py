@@ -100,6 +100,10 @@ def test_a_parent_that_two_rows_could_be_is_not_guessed(bring):
         bring("terms.csv", "용어,정의,상위어\n배,과일,\n배,선박,\n돛단배,,배\n")
 
 
+def test_namesakes_are_told_apart_by_definition_when_a_sheet_is_imported_again(bring):
+    assert [bring("terms.csv", "용어,정의\n배,과일\n배,선박\n").edits for _ in range(2)] == [2, 0]
+
+
 def test_blank_nodes_in_a_ring_read_the_same_each_time(bring):
     text = PREFIXES + ":A a skos:Concept ; <urn:x:p> _:a . _:a <urn:x:p> _:b . _:b <urn:x:p> _:a ."
     assert [bring("ring.ttl", text).edits for _ in range(2)] == [3, 0]

@@ -34,6 +34,15 @@ def test_a_file_edited_by_hand_takes_effect_and_a_broken_one_leaves_the_last_goo
     assert (shop.ontology.label("Finance", "ko"), shop.glossary.problems()) == ("경리", [])
 
 
+def test_a_bound_term_deleted_by_hand_is_held_until_its_binding_goes_too(shop):
+    assert shop.ontology.glossary.get("Phone")
+    by_hand(shop, "glossary.ttl", ':Phone a skos:Concept ; skos:prefLabel "전화번호"@ko, "phone"@en .', "")
+    assert shop.ontology.glossary.get("Phone")
+    assert shop.glossary.problems()[0].text().startswith("ontology/bindings.yaml:7: The bindings name Phone")
+    by_hand(shop, "bindings.yaml", "      Phone: phone\n", "")
+    assert not shop.ontology.glossary.get("Phone")
+
+
 def test_no_reader_sees_half_of_a_change(shop):
     done = Event()
 

@@ -86,6 +86,8 @@ class _Names:
     def __init__(self, glossary: Glossary) -> None:
         self.terms: dict[str, Term] = {}
         self._glossary = glossary
+        self._by_name: set[str] = set()
+        """The terms of rows with no id, which a cell can mean only by a label."""
         self._named: dict[str, dict[str, None]] = defaultdict(dict)
 
     def add(self, row: _Row) -> str | None:
@@ -93,6 +95,7 @@ class _Names:
         if not given and not any(label.kind == "pref" for label in term.labels):
             return None
         iri = self._given_iri(given) if given else self._iri_by_name(term)
+        self._by_name.update([] if given else [iri])
         rest = unpacked(iri, row.cell("other")) or Term(iri)
         typed = rest if rest.targets(v.TYPE) else rest.merged(concept(""))
         self._put(replace(term, iri=iri).merged(typed))
@@ -120,9 +123,10 @@ class _Names:
 
     def _find(self, name: str) -> list[str]:
         iri = self._given_iri(name)
-        if iri in self.terms or iri in self._glossary.terms:
+        found = [*self._named.get(fold(name), ())]
+        if (iri in self.terms or iri in self._glossary.terms) and not (found and iri in self._by_name):
             return [iri]
-        found = [*self._named.get(fold(name), ())] or [term.iri for term in self._glossary.preferring(name)]
+        found = found or [term.iri for term in self._glossary.preferring(name)]
         return found or [term.iri for term in self._glossary.labelled(name)] or [name] * _is_address(name)
 
     def _given_iri(self, given: str) -> str:
@@ -135,6 +139,7 @@ class _Names:
             if not definitions or {*self.terms[iri].texts(v.DEFINITION)} <= definitions:
                 return iri
         existing = self._glossary.preferring(name)
+        existing = [each for each in existing if definitions & {*each.texts(v.DEFINITION)}] or existing
         return existing[0].iri if len(existing) == 1 and existing[0].iri not in self.terms else self._new_iri(term)
 
     def _new_iri(self, term: Term) -> str:
