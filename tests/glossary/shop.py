@@ -49,6 +49,16 @@ questions:
   - {id: net, question: 순매출 합계는?, type: validating, priority: critical, rows: [[550]]}
   - {id: gross, question: 총매출 합계는?, type: validating, rows: [[600]]}
 """
+VERIFIED = """\
+- {question: "순매출 합계는?", sql: SELECT MEASURE(NetSales) FROM semantic}
+- {question: "총매출 합계는?", sql: SELECT MEASURE(GrossSales) FROM semantic}
+- {question: "장부상 반품은?", sql: SELECT MEASURE(Returns) FROM semantic}
+"""
+
+
+def save_questions(root):
+    (root / "competency_questions.yaml").write_text(CRITICAL, "utf-8")
+    (root / "ontology/verified.yaml").write_text(VERIFIED, "utf-8")
 
 
 def said(glossary):

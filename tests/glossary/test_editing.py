@@ -5,7 +5,7 @@ from datanexus.answer.caller import Caller
 from datanexus.catalog.browsing import Name
 from datanexus.catalog.editing import BindingDraft, TermDraft
 from datanexus.errors import AccessError, ConflictError, InputError, ProblemsError
-from tests.glossary.shop import BINDINGS, CRITICAL, SHOP, said
+from tests.glossary.shop import BINDINGS, SHOP, said, save_questions
 
 GROSS_ONLY = BindingDraft("metrics", "NetSales", {"formula": "GrossSales"})
 REDEFINED = TermDraft("NetSales", definitions={"ko": "새 정의"})
@@ -78,7 +78,7 @@ def test_a_draft_that_makes_no_sense_is_refused(shop, draft):
 
 
 def test_a_critical_question_stops_an_edit_and_its_rows_are_not_told_to_a_restricted_steward(shop):
-    (shop.stores.root / "competency_questions.yaml").write_text(CRITICAL, "utf-8")
+    save_questions(shop.stores.root)
     found = shop.glossary.preview([GROSS_ONLY])
     assert (found.competency_questions, numbers(found)["순매출 합계는?"]) == (("net",), (550, 600))
     assert "600" in found.breaks[0]

@@ -7,17 +7,14 @@ from datanexus.catalog.editing import TermDraft
 from datanexus.catalog.impact import vet
 from datanexus.errors import InputError, ProblemsError
 from datanexus.ontology.edits import PutBinding
-from tests.glossary.shop import CRITICAL
+from tests.glossary.shop import save_questions
 
 
 @pytest.fixture
 def change(shop):
     """Commits the shop, and then changes its working files."""
     root = shop.stores.root
-    (root / "competency_questions.yaml").write_text(CRITICAL, "utf-8")
-    (root / "ontology/verified.yaml").write_text(
-        "- {question: 장부상 반품은?, sql: SELECT MEASURE(Returns) FROM semantic}", "utf-8"
-    )
+    save_questions(root)
     for args in (
         ["init", "-q"],
         ["add", "ontology"],
@@ -51,7 +48,7 @@ def test_each_saved_question_whose_number_changes_is_shown_before_and_after(shop
     found = shop.glossary.impact()
     changed = {each.question: (each.before[0][0], each.after[0][0]) for each in found.numbers}
     assert (changed["장부상 반품은?"], changed["순매출 합계는?"]) == ((50, 100), (550, 500))
-    assert (found.verified_questions, found.competency_questions) == (("장부상 반품은?",), ("net",))
+    assert (found.verified_questions, found.competency_questions) == (("순매출 합계는?", "장부상 반품은?"), ("net",))
     shown = command("glossary", "impact", "--against", "HEAD")
     assert (shown.exit_code, "550" in shown.output, "Breaks:" in shown.output) == (1, True, True)
 
