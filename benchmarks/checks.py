@@ -8,7 +8,7 @@ import random
 import sqlite3
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import process_time
 
@@ -23,9 +23,11 @@ from datanexus.answer.comparison import same_rows
 from datanexus.nl2sql.days import days_in
 from datanexus.nl2sql.query import aggregates_of, conjuncts
 from datanexus.nl2sql.schema import Schema
+from datanexus.stores.warehouse.tables import BoundTable
 
 Change = list[tuple[exp.Expr, exp.Expr]]
 """Nodes, each with what takes its place."""
+Fault = Callable[[exp.Expr, Schema], Iterator[Change]]
 
 
 def dropped_filter(tree: exp.Expr, schema: Schema) -> Iterator[Change]:
@@ -65,7 +67,7 @@ def _is_join(node: exp.Expr) -> bool:
     return isinstance(node, exp.EQ) and len({each.table for each in sides if isinstance(each, exp.Column)}) == 2
 
 
-def _tables(select: exp.Select, schema: Schema) -> list:
+def _tables(select: exp.Select, schema: Schema) -> list[tuple[str, BoundTable]]:
     sources = (each.this for each in (select.args.get("from_"), *(select.args.get("joins") or ())) if each)
     named = (
         each.find(exp.Table) and (each.alias_or_name, schema.tables.find(each.find(exp.Table))) for each in sources
@@ -73,7 +75,7 @@ def _tables(select: exp.Select, schema: Schema) -> list:
     return [(alias, table) for alias, table in filter(None, named) if table]
 
 
-def planted(sql: str, fault, schema: Schema, database: Path, dice: random.Random) -> str | None:
+def planted(sql: str, fault: Fault, schema: Schema, database: Path, dice: random.Random) -> str | None:
     tree, gold = sqlglot.parse_one(sql, dialect="sqlite").subquery(copy=False), rows_of(database, sql)
     changes = list(fault(tree, schema))
     for change in dice.sample(changes, len(changes)):

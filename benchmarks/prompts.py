@@ -6,6 +6,7 @@ the tokenizer that `make model` fetches.
 """
 
 import random
+import re
 import sqlite3
 import sys
 from collections.abc import Iterator
@@ -30,52 +31,12 @@ from datanexus.nl2sql.writer import Writer
 TABLES = 1000
 ROWS = 300
 TOKENIZER = Path(__file__).parent.parent / ".tools/smollm/tokenizer.json"
-NOUNS = [
-    "invoice",
-    "ledger",
-    "shipment",
-    "warehouse",
-    "supplier",
-    "contract",
-    "policy",
-    "claim",
-    "asset",
-    "ticket",
-    "campaign",
-    "lead",
-    "budget",
-    "payroll",
-    "shift",
-    "vendor",
-    "voucher",
-    "machine",
-    "sensor",
-    "batch",
-    "permit",
-    "tariff",
-    "refund",
-    "survey",
-    "licence",
-    "audit",
-    "parcel",
-    "route",
-    "tenant",
-    "lease",
-]
-KINDS = [
-    "history",
-    "detail",
-    "log",
-    "summary",
-    "archive",
-    "request",
-    "plan",
-    "item",
-    "note",
-    "status",
-    "rule",
-    "snapshot",
-]
+NOUNS = re.findall(
+    r"\w+",
+    """invoice ledger shipment warehouse supplier contract policy claim asset ticket campaign lead budget payroll
+    shift vendor voucher machine sensor batch permit tariff refund survey licence audit parcel route tenant lease""",
+)
+KINDS = re.findall(r"\w+", "history detail log summary archive request plan item note status rule snapshot")
 
 Names = dict[tuple[str, str], str]
 """The merged name of each database's table."""

@@ -44,7 +44,8 @@ def results(folder: Path, count: int, model: dict[str, Any], done: set[tuple[str
     for way, (ask, settings) in WAYS.items():
         with writable(folder) as root, Nexus.open(root, model=model, **settings) as nexus:
             for case in (case for case in cases if (way, case["id"]) not in done):
-                nexus.classify(case["question"][:1])
+                # Warm, as a server is. No query is run for an answer, so none is cached.
+                nexus.classify(case["question"], case.get("today"))
                 started = perf_counter()
                 answer = ask(nexus, case)
                 spent = (perf_counter() - started) * 1000
@@ -52,7 +53,8 @@ def results(folder: Path, count: int, model: dict[str, Any], done: set[tuple[str
                 right = same_rows(answer.rows, gold, ordered=bool(case.get("ordered")))
                 outcome = "declined" if answer.status != "answered" else "right" if right else "wrong"
                 said = answer.reason.code if answer.reason else answer.query
-                yield dict(way=way, id=case["id"], outcome=outcome, ms=spent, calls=answer.model_calls, said=said)
+                costs = {"ms": spent, "calls": answer.model_calls}
+                yield {"way": way, "id": case["id"], "outcome": outcome, "said": said, **costs}
 
 
 def summary(done: list[Result]) -> None:
@@ -70,7 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--count", type=int, default=40)
-    parser.add_argument("--max-tokens", type=int, default=128)
+    parser.add_argument("--max-tokens", type=int, default=256)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="ask no new question after this long")
     parser.add_argument("--log", type=Path)
     parser.add_argument("--url")

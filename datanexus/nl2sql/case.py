@@ -11,7 +11,7 @@ from datanexus.compiler.formulas import dependencies
 from datanexus.messages import Message
 from datanexus.nl2sql.filters import Filter, filters_in
 from datanexus.nl2sql.grain import Grain
-from datanexus.nl2sql.hints import Hints
+from datanexus.nl2sql.hints import Hints, Phrase
 from datanexus.nl2sql.probes import MAX_COMPARED_ROWS, Probes
 from datanexus.nl2sql.query import Query, columns_of
 from datanexus.nl2sql.retrieval import stems
@@ -86,12 +86,13 @@ class Case:
     def all_of(self, kind: Kind, terms: Collection[str]) -> bool:
         return all(self.ontology.bindings.kinds.get(term) == kind for term in terms)
 
-    def reads(self, attributes: Collection[str], typed: str, origins: Collection[Origin]) -> bool:
-        """Whether the columns hold one of the attributes, or are themselves called by the word that was typed."""
+    def reads(self, phrase: Phrase, origins: Collection[Origin]) -> bool:
+        """Whether the columns hold an attribute that the phrase may mean, or are themselves called by it."""
+        attributes = [each for each in phrase.possible_terms if each in self.ontology.bindings.attributes]
         domains = {column for origin in origins for column in self.schema.domain(origin)}
         wanted = (self.schema.domain(origin) for name in attributes for origin in self.schema.origins(name))
         names = [f"{origin} {self.schema.attribute(origin)}".lower() for origin in origins]
-        words = stems(typed)
+        words = stems(phrase.typed)
         called = bool(words) and any(all(word in name for word in words) for name in names)
         return called or any(not domains.isdisjoint(each) for each in wanted)
 

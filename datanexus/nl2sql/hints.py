@@ -20,6 +20,7 @@ from datanexus.stores import Stores
 from datanexus.stores.warehouse.visibility import visibility
 
 MAX_LOOKED_UP_WORDS = 8
+_EVERYDAY = ("function", "extreme", "grammar")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,12 @@ class Phrase:
 
     @property
     def terms(self) -> tuple[str, ...]:
-        """A query answers to the phrase if it uses any of them."""
+        """Those that it is a label of, or else those that it is short for."""
+        labelled = tuple(each.term for each in self.senses if not each.values and each.fit == "label")
+        return labelled or self.possible_terms
+
+    @property
+    def possible_terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(each.term for each in self.senses if not each.values))
 
     @property
@@ -62,7 +68,7 @@ class Hints:
 
     @cached_property
     def possible_terms(self) -> set[str]:
-        return {*self.terms, *(term for each in self.others for term in each.terms)}
+        return {term for each in (*self.phrases, *self.others) for term in each.possible_terms}
 
     @cached_property
     def values(self) -> list[StoredValue]:
@@ -155,7 +161,9 @@ def hints(question: Question, ontology: Ontology, stores: Stores | None) -> Hint
         )
 
     def is_sure(token: Token) -> bool:
-        return token.kind != "verb" and not (token.kind == "term" and token.cost >= LAST_RESORT)
+        """A column called "average" is not what every "average" means."""
+        doubtful = token.cost >= LAST_RESORT or not tags[token.start, token.end].keys().isdisjoint(_EVERYDAY)
+        return token.kind != "verb" and not (token.kind == "term" and doubtful)
 
     phrases = [phrase(each) if is_sure(each) else replace(phrase(each), senses=()) for each in cover]
     others = [phrase(each) for each in tokens if each.kind in ("term", "verb") and not _is_part(each, cover)]

@@ -50,6 +50,7 @@ RULES: Sequence[Rule] = (
     wording.unasked_filter,
     form.missing_calculation,
     form.missing_group,
+    form.unasked_group,
     form.missing_output,
     form.missing_distinct,
     rows.repeated_rows,

@@ -21,6 +21,8 @@ def fan_out(case: Case) -> Iterator[Finding]:
             if isinstance(function, _REPEAT_SENSITIVE) and not isinstance(function.this, exp.Distinct):
                 counted = _counted(case, grain, function)
                 groups = [] if _governed(case, grain, function) else groups_of(grain.select)
+                if isinstance(function, exp.Avg) and grain.given((), groups).has(function.this):
+                    continue
                 if counted and (repeating := grain.given(counted, groups).unsettled):
                     names = [sorted(map(grain.name, aliases)) for aliases in (counted, repeating)]
                     yield finding("fan_out", function=function.sql_name(), counted=names[0], repeating=names[1])
@@ -34,6 +36,7 @@ def bare_column(case: Case) -> Iterator[Finding]:
         picked = case.schema.dialect == "sqlite" and len({*functions}) == 1 and functions[0].key in ("min", "max")
         if functions or groups_of(select):
             known = grain.given((), groups_of(select))
+            known.expressions.update([functions[0].this] if picked else [])
             shown = [*(() if picked else select.selects), *filter(None, map(select.args.get, ("having", "order")))]
             for column in (column for each in shown for column in known.missing_from(each)):
                 origin = case.query.origin(column)

@@ -51,12 +51,27 @@ def missing_group(case: Case) -> Iterator[Finding]:
                 yield finding("missing_group", label=mention.typed)
 
 
+def unasked_group(case: Case) -> Iterator[Finding]:
+    """The highest of all is not the highest of each group."""
+    select, hints = case.query.tree, case.hints
+    extreme = len(hints.said("extreme")) == 1 or hints.said("function") in ({"min"}, {"max"})
+    parted = case.earlier or hints.says("each", "each_after", "by", "every", "trend", "apart", "distinct", "versus")
+    if isinstance(select, exp.Select) and extreme and not parted and not any(map(select.args.get, _NARROWING)):
+        functions = {each.key for each in aggregates_of(select)}
+        if (
+            functions in ({"min"}, {"max"})
+            and groups_of(select)
+            and len(case.probes.rows(case.query.written, 2) or ()) > 1
+        ):
+            yield finding("unasked_group")
+
+
 def missing_output(case: Case) -> Iterator[Finding]:
     """What the question asks to see must be shown, not only joined or filtered on."""
     outputs = [each for arm in arms(case.query.tree) for each in arm.selects]
     shown = {origin for each in outputs for origin in case.query.origins(each)}
     for each in case.hints.listed():
-        if case.all_of("attribute", each.terms) and not case.reads(each.terms, each.typed, shown):
+        if case.all_of("attribute", each.terms) and not case.reads(each, shown):
             yield finding("missing_output", label=each.typed)
 
 
@@ -70,6 +85,7 @@ def missing_distinct(case: Case) -> Iterator[Finding]:
                     yield finding("missing_distinct", column=column.name)
 
 
+_NARROWING = ("limit", "having", "qualify", "order")
 _PARTING = (exp.Group, exp.Window, exp.Div, exp.Subquery, exp.Case, exp.Filter, exp.With, exp.Exists)
 
 
@@ -85,7 +101,11 @@ def _holds(case: Case, what: str) -> bool:
     if what == "count":
         numbered = keys("labels", "count") | keys("operators", "count_after")
         figures = (each for each in undated if case.schema.type(each) != "text" and not case.schema.identifies(each))
-        return any(figures) or any(_is_called(each, numbered) for each in undated)
+        return (
+            any(figures)
+            or bool(case.query.tree.find(exp.Sub, exp.DateDiff))
+            or any(_is_called(each, numbered) for each in undated)
+        )
     bindings = filter(None, map(case.schema.binding, undated))
     named = keys("operators", *_CALCULATIONS[what][0])
     return any(_is_called(each, named) for each in undated) or any(each.unit == "%" for each in bindings)

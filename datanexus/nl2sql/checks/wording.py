@@ -12,10 +12,12 @@ from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.checks.periods import is_dated
 from datanexus.nl2sql.days import days_in
 from datanexus.nl2sql.filters import OPPOSITE, Filter, number_in
+from datanexus.nl2sql.hints import Phrase
 from datanexus.nl2sql.query import groups_of
 from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin
 from datanexus.ontology.glossary import fold
+from datanexus.reader.meanings import Meanings
 from datanexus.reader.values import StoredValue
 from datanexus.stores.model.repair import Finding
 
@@ -44,7 +46,7 @@ def missing_attribute(case: Case) -> Iterator[Finding]:
         if (
             case.all_of("attribute", each.terms)
             and _is_meant(case, each.typed, each.terms)
-            and not case.reads(each.terms, each.typed, case.query.used)
+            and not case.reads(each, case.query.used)
         ):
             columns = sorted({str(origin) for name in each.terms for origin in case.schema.origins(name)})
             yield finding("missing_attribute", label=each.typed, columns=columns[:8])
@@ -112,13 +114,12 @@ def wrong_direction(case: Case) -> Iterator[Finding]:
     ordered = {bool(each.args.get("desc")) for each in tree.find_all(exp.Ordered)}
     found = {"desc": True in ordered or tree.find(exp.Max, exp.ArgMax, exp.Greatest, exp.All)}
     found["asc"] = False in ordered or tree.find(exp.Min, exp.ArgMin, exp.Least, exp.All)
-    # The oldest has the highest age but the lowest birth date, and the best has the lowest rank.
-    plain = (each for each in case.hints.phrases if each.tags.get("dimension") not in ("age", "youth", "time"))
-    ways = {each.tags.get("direction") or each.tags.get("extreme") for each in plain} - {None}
+    ways = {_way(case, each) for each in case.hints.phrases if each.has("direction", "extreme")}
+    # The best has the lowest rank.
     placed = any(stems(origin.column) & _PLACINGS for origin in case.query.used)
     # "싼" may be "cheaper" as well as "cheapest", and then needs no order at all.
     excused = placed if any(found.values()) else case.hints.says("open_ended") and bool(case.filters)
-    if len(ways) == 1 and not found[way := str(ways.pop())] and not excused:
+    if len(ways) == 1 and None not in ways and not found[way := str(ways.pop())] and not excused:
         yield finding("wrong_direction", f"wants_{way}")
 
 
@@ -143,6 +144,19 @@ def _same(asked: float, written: float) -> bool:
         abs(abs(asked) / scale - written) < 1e-9 or (abs(abs(1 - written) - asked / scale) < 1e-9 and scale > 1)
         for scale in (1, 100)
     )
+
+
+def _way(case: Case, word: Phrase) -> str | None:
+    """The oldest has the highest age but the lowest birth date. None where the columns do not tell which."""
+    dimension = word.tags.get("dimension")
+    if dimension not in ("age", "youth", "time"):
+        return word.tags.get("direction") or word.tags.get("extreme")
+    attributes = list(filter(None, map(case.schema.attribute, case.query.used)))
+    says = case.ontology.derived(Meanings).says
+    aged, born = (any(says(name, "dimension", each) for name in attributes) for each in ("age", "birth"))
+    if dimension == "time" or aged == born or word.has("direction") or case.query.tree.find(exp.Sub, exp.DateDiff):
+        return None
+    return "desc" if aged == (dimension == "age") else "asc"
 
 
 def _is_meant(case: Case, typed: str, attributes: Collection[str]) -> bool:
