@@ -50,8 +50,9 @@ WORK = {
     "formula by store": (
         Plan((NET,), (Field("Store"),), (YEAR,)),
         f"SELECT s.STORE_NM, a.n - COALESCE(b.n, 0) FROM TB_STORE s JOIN (SELECT o.STORE_CD, SUM({NET_AMOUNT}) n"
-        f" FROM {LINES} WHERE {VALID} AND o.ORD_DT {IN_YEAR} GROUP BY 1) a USING (STORE_CD) LEFT JOIN (SELECT o.STORE_CD,"
-        f" SUM(r.RTN_AMT) n FROM {RETURNS} WHERE r.RTN_DT {IN_YEAR} GROUP BY 1) b USING (STORE_CD)",
+        f" FROM {LINES} WHERE {VALID} AND o.ORD_DT {IN_YEAR} GROUP BY 1) a USING (STORE_CD) LEFT JOIN"
+        f" (SELECT o.STORE_CD, SUM(r.RTN_AMT) n FROM {RETURNS} WHERE r.RTN_DT {IN_YEAR} GROUP BY 1) b"
+        " USING (STORE_CD)",
     ),
     "by month": (
         Plan((GROSS,), (Field(PERIOD, grain="month"),), (YEAR,)),
@@ -60,8 +61,9 @@ WORK = {
     ),
     "share by category": (
         Plan((Share(GROSS),), (Field("Category"),), (YEAR,)),
-        f"SELECT g.CTG_NM, 1.0 * SUM({AMOUNT}) / SUM(SUM({AMOUNT})) OVER () FROM {LINES} JOIN TB_PRODUCT p USING (PRD_CD)"
-        f" JOIN TB_CATEGORY g USING (CTG_CD) WHERE {VALID} AND o.ORD_DT {IN_YEAR} GROUP BY 1",
+        f"SELECT g.CTG_NM, 1.0 * SUM({AMOUNT}) / SUM(SUM({AMOUNT})) OVER () FROM {LINES}"
+        " JOIN TB_PRODUCT p USING (PRD_CD) JOIN TB_CATEGORY g USING (CTG_CD)"
+        f" WHERE {VALID} AND o.ORD_DT {IN_YEAR} GROUP BY 1",
     ),
     "top customers": (
         Plan((GROSS,), (CUSTOMER,), (YEAR,), order=(Order(GROSS, True),), limit=Limit(10)),

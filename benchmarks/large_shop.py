@@ -19,7 +19,8 @@ _GENERATED = {
     "TB_ORDER": "n, DATE '2023-01-01' + CAST(n * 1096 / {orders} AS INT), CASE WHEN n % 29 = 0 THEN 'C' ELSE 'D' END, "
     "CASE n % 3 WHEN 0 THEN 'WEB' WHEN 1 THEN 'APP' ELSE 'POS' END, 'CARD', n % 4 * 1000, n * 7919 % {customers}, "
     "n * 31 % 1009 % 12 + 1",
-    "TB_ORDER_LINE": "(n - n % 4) / 4, n % 4, n * 17 % 997 % 30 + 1, n % 5 + 1, 1000 + n % 97 * 100, n % 7 * 10, n % 11, 500",
+    "TB_ORDER_LINE": "(n - n % 4) / 4, n % 4, n * 17 % 997 % 30 + 1, n % 5 + 1, 1000 + n % 97 * 100, "
+    "n % 7 * 10, n % 11, 500",
     "TB_RETURN": "n, DATE '2023-01-08' + CAST(n * 10960 / {orders} AS INT), 'R1', 1000 + n % 89, n * 10, n % 4",
 }
 _KEYS = {"TB_CUST": "CUST_NO", "TB_ORDER": "ORD_NO", "TB_ORDER_LINE": "ORD_NO, LINE_NO"}

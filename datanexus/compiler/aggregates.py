@@ -48,6 +48,11 @@ def rollup(metric: exp.Expr) -> type[exp.AggFunc] | None:
     return exp.Sum if _sums(metric) and not metric.find(exp.Distinct) else None
 
 
+def is_difference(metric: exp.Expr) -> bool:
+    """Of totals, or their sum. It is null for a part that lacks one of them, so its parts do not quite add up."""
+    return any(node.find(exp.AggFunc) for node in metric.find_all(exp.Add, exp.Sub))
+
+
 def counts_as_zero(metric: exp.Expr) -> bool:
     """Whether it is a sum or a count, which is 0 where there are no rows."""
     metric = metric.unnest()

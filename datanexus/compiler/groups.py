@@ -33,11 +33,11 @@ def read_groups(
         values |= _partners(bridge, fields, far[bridge], layout, rows)
     for group in groups:
         if not any(group in fields for fields in bridged.values()):
-            values |= _columns(group, layout[group], rows)
+            values |= group_columns(group, layout[group], rows)
     return {name: values[name] for group in groups for name in layout[group].names}
 
 
-def _columns(group: Field, grouping: Grouping, rows: Rows) -> dict[str, exp.Expr]:
+def group_columns(group: Field, grouping: Grouping, rows: Rows) -> dict[str, exp.Expr]:
     if isinstance(group, Reference):
         return dict(zip(grouping.keys, rows.reference(rows.path(group)), strict=True))
     if (
@@ -73,7 +73,7 @@ def _partners(
         Names(name for group in groups for name in layout[group].names),
     )
     for group in groups:
-        stage.values |= _columns(beyond(group, rows), layout[group], pairs)
+        stage.values |= group_columns(beyond(group, rows), layout[group], pairs)
     inner, outer = pairs.reference((bridge.link,)), rows.keys(bridge.near)
     links = [stage.add("link", column) for column in inner]
     pairs.select.set("distinct", exp.Distinct())

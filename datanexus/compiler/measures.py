@@ -12,6 +12,7 @@ from datanexus.compiler.fields import Subject, crossing, fields_in, flattened, o
 from datanexus.compiler.formulas import metric_id, parse_formula
 from datanexus.compiler.growth import Side
 from datanexus.compiler.outputs import name_of
+from datanexus.compiler.scans import shape_of
 from datanexus.compiler.totals import Across, Calculation, OrZero, Regrouped, Scan, Term, Total
 from datanexus.errors import Refusal
 from datanexus.ontology.plan import (
@@ -38,7 +39,7 @@ from datanexus.ontology.plan import (
     Share,
 )
 
-_OPERATORS = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
+_OPERATORS: dict[type[exp.Expr], str] = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
 _ROLLUPS: dict[str, type[exp.AggFunc]] = {"sum": exp.Sum, "count": exp.Sum, "min": exp.Min, "max": exp.Max}
 
 
@@ -142,9 +143,10 @@ def _total(
     scope: Scope,
     snapshot: Literal["last", "first"] | None = None,
 ) -> Term:
-    shape = _shape(of, scope.draft)
+    shape = shape_of(of, scope.draft)
     overlapping = any(crossing(rows.entity, group, scope.draft) for group in scope.groups)
-    rollup = None if snapshot or (overlapping and not scope.running) else aggregates.rollup(shape)
+    inexact = overlapping or aggregates.is_difference(shape)
+    rollup = None if snapshot or (inexact and not scope.running) else aggregates.rollup(shape)
     groups = scope.groups if rollup else scope.level
     scan = _scan(of, rows, scope, Scan(rows.entity, groups, snapshot=snapshot, calendar=scope.calendar))
     own = (
@@ -157,15 +159,6 @@ def _total(
     return (
         OrZero(term) if aggregates.is_count(shape) or (scope.in_formula and aggregates.counts_as_zero(shape)) else term
     )
-
-
-def _shape(of: MetricOf | Count | Aggregate, draft: Draft) -> exp.Expr:
-    """The total's SQL, or SQL that behaves like it."""
-    if isinstance(of, MetricOf):
-        return draft.parsed.metric(of.metric)
-    if isinstance(of, Aggregate) and of.function == "median":
-        return exp.Median(this=exp.Star())
-    return aggregates.aggregate("count" if isinstance(of, Count) else of.function, exp.Star(), draft.engine)
 
 
 def _scan(of: MetricOf | Count | Aggregate, rows: Subject, scope: Scope, scan: Scan) -> Scan:

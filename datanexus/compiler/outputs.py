@@ -1,6 +1,7 @@
 """What a result's columns are called, and what they hold."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from datanexus.compiler.compiled import Output
 from datanexus.compiler.dates import GRAINS
@@ -48,7 +49,7 @@ def grouping(field: Field, names: Names, draft: Draft) -> Grouping:
         name = names.new(grain if field.term == PERIOD else f"{stem}_{grain}")
         return _single(Output(name, field, "time" if grain in GRAINS else "group", grain=grain))
     if draft.use(field.term, "attribute", "entity", "role") == "attribute":
-        kind = "time" if is_date(field, draft) else "group"
+        kind: Literal["time", "group"] = "time" if is_date(field, draft) else "group"
         return _single(Output(names.new(stem), field, kind, field.term, bindings.attributes[field.term].unit))
     entity = bindings.entities[draft.home(field.term)]
     keys = tuple(names.new(f"{stem}_{column}") for column in entity.key)

@@ -12,7 +12,7 @@ from datanexus.compiler.fields import route, time_for
 from datanexus.errors import Refusal
 from datanexus.ontology.bindings import Relationship, Scalar, Validity
 from datanexus.ontology.paths import Path
-from datanexus.ontology.plan import PERIOD, Field
+from datanexus.ontology.plan import PERIOD, Field, Grain
 
 _NULL_IN_NULL_OUT = (exp.Column, exp.Identifier, exp.Literal, exp.Paren, exp.DPipe, exp.Add, exp.Sub, exp.Mul, exp.Div)
 
@@ -50,9 +50,10 @@ class Rows:
             self.require(path)
             return self.keys(path)
         self.require(self._origin(path)[0])
-        return [own for own, _ in self._referring(path)]
+        return [own for own, _ in self.referring(path)]
 
-    def _referring(self, path: Path) -> list[tuple[exp.Expr, str]]:
+    def referring(self, path: Path) -> list[tuple[exp.Expr, str]]:
+        """The columns that refer to the entity at the end of the path, each with the column of its key."""
         origin, pairs = self._origin(path)
         return [(trees.stored(self.alias(origin), own), key) for own, key in pairs]
 
@@ -159,7 +160,7 @@ class Rows:
     def _matching(self, path: Path) -> Iterator[exp.Expr]:
         step: Relationship = path[-1]
         parent = self._aliases[path]
-        for own, key in self._referring(path):
+        for own, key in self.referring(path):
             yield exp.EQ(this=trees.stored(parent, key), expression=own)
         for column, constant in step.constants.items():
             yield exp.EQ(this=trees.stored(parent, column), expression=literal(constant))
@@ -174,7 +175,7 @@ class Rows:
         at = self._dated(valid.at, path[:-1] + further)
         start, end = (self._own_date(name, path) for name in (valid.start, valid.end))
         yield trees.any_of([trees.is_null(start.as_date()), trees.compare(start.as_date(), "<=", at.as_date())])
-        last = "month" if end.format == "%Y%m" else "day"
+        last: Grain = "month" if end.format == "%Y%m" else "day"
         until = (
             trees.compare(at.at(last), "<=", end.as_date())
             if valid.end_inclusive

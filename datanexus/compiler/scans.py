@@ -10,6 +10,7 @@ from datanexus.compiler.conditions import keep, predicate, value_of
 from datanexus.compiler.draft import Draft
 from datanexus.compiler.fields import only_on
 from datanexus.compiler.groups import Layout, read_groups
+from datanexus.compiler.late_joins import group_and_name, named_later
 from datanexus.compiler.names import Names
 from datanexus.compiler.rows import Rows
 from datanexus.compiler.stage import Stage
@@ -21,19 +22,18 @@ from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, AnyOf, Condition, 
 def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Names, draft: Draft) -> Stage:
     """Conditions that only some of the totals have stand inside their aggregates."""
     rows = Rows(scan.entity, draft, scan.time)
-    first, *others = totals
-    shared = [each for each in first.conditions if all(each in other.conditions for other in others)]
-    own = {total: tuple(each for each in total.conditions if each not in shared) for total in totals}
-    conditions = [*scan.conditions, *shared]
-    if all(own.values()):
-        conditions += _either(list(dict.fromkeys(own.values())))
-    stage = Stage(
-        draft, f"{scan.entity}_totals", rows.select, names, read_groups(scan.groups, conditions, layout, rows)
-    )
+    conditions, own = _divided(scan, list(totals))
+    shapes = ((name, shape_of(total.of, draft)) for total, name in totals.items())
+    rollups = {
+        name: way for name, shape in shapes if (way := aggregates.rollup(shape)) and not aggregates.is_difference(shape)
+    }
+    later = named_later(scan.groups, conditions, rows) if len(rollups) == len(totals) else []
+    early = [group for group in scan.groups if group not in later]
+    stage = Stage(draft, f"{scan.entity}_totals", rows.select, names, read_groups(early, conditions, layout, rows))
     if scan.snapshot:
         rows.restrict(_at_snapshot(scan, rows))
     _shift(scan, layout, rows, stage)
-    groups = list(stage.values)
+    groups, first = list(stage.values), next(iter(totals))
     if isinstance(first.of, Aggregate) and first.of.function == "median" and not draft.engine.median:
         stage.values[totals[first]] = value_of(first.of.field, rows)
         stage.regroup("median", totals[first], groups)
@@ -41,8 +41,28 @@ def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Na
     for total, name in totals.items():
         value = _aggregated(total.of, rows)
         stage.values[name] = aggregates.narrowed(value, predicate(AllOf(own[total]), rows)) if own[total] else value
-    stage.group(groups)
+    if later:
+        group_and_name(stage, later, rollups, layout, rows)
+    else:
+        stage.group(groups)
     return stage
+
+
+def shape_of(of: MetricOf | Count | Aggregate, draft: Draft) -> exp.Expr:
+    """The total's SQL, or SQL that behaves like it."""
+    if isinstance(of, MetricOf):
+        return draft.parsed.metric(of.metric)
+    if isinstance(of, Aggregate) and of.function == "median":
+        return exp.Median(this=exp.Star())
+    return aggregates.aggregate("count" if isinstance(of, Count) else of.function, exp.Star(), draft.engine)
+
+
+def _divided(scan: Scan, totals: list[Total]) -> tuple[list[Condition], dict[Total, tuple[Condition, ...]]]:
+    """The conditions on the scan's rows, and those that are left for each total."""
+    shared = [each for each in totals[0].conditions if all(each in other.conditions for other in totals)]
+    own = {total: tuple(each for each in total.conditions if each not in shared) for total in totals}
+    either = _either(list(dict.fromkeys(own.values()))) if all(own.values()) else []
+    return [*scan.conditions, *shared, *either], own
 
 
 def _either(alternatives: list[tuple[Condition, ...]]) -> list[Condition]:

@@ -15,7 +15,15 @@ from datanexus.ontology.plan import PERIOD, Field
 
 TABLE = "semantic"
 _AFTER_GROUPING = ("expressions", "having", "qualify", "windows", "order", "distinct")
-_OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Between, *trees.COMPARISONS.values())
+_OPERATORS: tuple[type[exp.Expr], ...] = (
+    exp.Add,
+    exp.Sub,
+    exp.Mul,
+    exp.Div,
+    exp.Neg,
+    exp.Between,
+    *trees.COMPARISONS.values(),
+)
 
 
 def is_semantic(tree: exp.Expr) -> bool:

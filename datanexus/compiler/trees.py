@@ -83,10 +83,10 @@ def any_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
 
 
 def _connect(kind: type[exp.Expr], other: type[exp.Expr], conditions: Iterable[exp.Expr]) -> exp.Expr | None:
-    first, *rest = list(conditions) or [None]
-    if not rest:
-        return first
-    parts = [exp.Paren(this=each) if isinstance(each, other | exp.Xor) else each for each in (first, *rest)]
+    given = list(conditions)
+    if len(given) < 2:
+        return next(iter(given), None)
+    parts = [exp.Paren(this=each) if isinstance(each, other | exp.Xor) else each for each in given]
     joined = parts[0]
     for part in parts[1:]:
         joined = kind(this=joined, expression=part)

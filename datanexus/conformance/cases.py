@@ -10,8 +10,8 @@ from typing import Literal
 
 from datanexus.answer import Cell
 from datanexus.answer.comparison import comparable
-from datanexus.benchmark.cases import read_cases
-from datanexus.catalog.competency.questions import FILE, read_suite
+from datanexus.benchmark import cases
+from datanexus.catalog.competency.questions import FILE, CompetencyQuestion, read_suite
 from datanexus.compiler.plans import compile_plan
 from datanexus.conformance.probes import probes
 from datanexus.errors import Refusal
@@ -52,7 +52,10 @@ def question_cases(root: Path, file: Path | None) -> list[Case]:
     """Those of a test set, or else the workspace's competency questions and its own test sets."""
     files = [file] if file else sorted(root.glob("*_queries.json"))
     listed = read_suite(root / FILE).questions if not file and (root / FILE).exists() else ()
-    asked = [*listed, *(case for each in files for case in read_cases(each))]
+    asked: list[CompetencyQuestion | cases.Case] = [
+        *listed,
+        *(case for each in files for case in cases.read_cases(each)),
+    ]
     distinct = dict.fromkeys((each.question, each.today, each.previous) for each in asked)
     return [Case("question", each[0], partial(_asked, *each)) for each in distinct]
 

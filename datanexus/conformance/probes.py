@@ -55,8 +55,8 @@ def _calendar(bindings: Bindings) -> Iterator[tuple[str, Plan]]:
         rows = Count(bindings.entity_of[name])
         for grain in (*get_args(Grain), *get_args(DatePart)):
             yield f"rows by {grain} of {name}", Plan((rows,), (Field(name, grain=grain),))
-        for grain in ("day", "week"):
-            yield f"growth by {grain} of {name}", Plan((Growth(rows),), (Field(name, grain=grain),))
+        for bucket in (Field(name, grain="day"), Field(name, grain="week")):
+            yield f"growth by {bucket.grain} of {name}", Plan((Growth(rows),), (bucket,))
 
 
 def _attributes(bindings: Bindings) -> Iterator[tuple[str, Plan]]:

@@ -132,6 +132,12 @@ METRICS = {  # entity, value, only, whether no rows are 0 in a formula
     "Buyers": ("Order", total("count_distinct", lambda row: row["customer_id"]), [], True),
     "MeanFreight": ("Order", total("avg", lambda row: row["freight"]), ["Senior"], False),
     "Shipments": ("Order", len, ["ShippedOrder"], True),
+    "Spread": (
+        "Line",
+        lambda rows: calculate("-", UNITS(rows), apply("sum", (row["price"] for row in rows))),
+        [],
+        True,
+    ),
     "Goal": ("Quota", total("sum", lambda row: row["amount"]), [], True),
     "Closing": ("StockCount", UNITS, [], True),
     "Opening": ("StockCount", UNITS, [], True),

@@ -50,7 +50,12 @@ CUMULATIVE = {
     "StockCount": [Count("StockCount")],
 }
 OTHERS = {
-    "Line": [MetricOf("UnitsPerLine"), Aggregate("median", Field("Margin")), Aggregate("avg", Field("Quantity"))],
+    "Line": [
+        MetricOf("UnitsPerLine"),
+        MetricOf("Spread"),
+        Aggregate("median", Field("Margin")),
+        Aggregate("avg", Field("Quantity")),
+    ],
     "Order": [
         *(MetricOf("Buyers"), MetricOf("MeanFreight"), Aggregate("median", Field("Freight"))),
         *(

@@ -89,6 +89,7 @@ metrics:
   Buyers: {entity: Order, sql: COUNT(DISTINCT customer_id)}
   MeanFreight: {entity: Order, sql: AVG(freight), only: [Senior]}
   Shipments: {entity: Order, sql: COUNT(*), only: [ShippedOrder], time: Shipped}
+  Spread: {entity: Line, sql: SUM(qty) - SUM(price)}
   Goal: {entity: Quota, sql: SUM(amount)}
   Closing: {entity: StockCount, sql: SUM(qty), over_time: last}
   Opening: {entity: StockCount, sql: SUM(qty), over_time: first}
