@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from datanexus.settings.graph import GraphSettings
     from datanexus.stores import Stores
     from datanexus.stores.graph.picture import Picture
-    from datanexus.stores.ledger.schema import Transaction
+    from datanexus.stores.ledger import Ledger
 
 MAX_TRIES = 5
 
@@ -20,13 +20,16 @@ MAX_TRIES = 5
 class Engine(Protocol):
     dialect: Dialect
 
-    def follow(self, picture: "Picture", tx: "Transaction", revision: int) -> object:
+    def follow(self, picture: "Picture", ledger: "Ledger") -> object:
         """Makes the graph hold the picture and the ledger's facts, and gives its version."""
 
     def version(self) -> object:
         """Differs once anyone has begun to change the graph."""
 
     def read(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows: ...
+
+    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows | None:
+        """With other processes' updates held off. None if one of them has just drawn another picture."""
 
     def close(self) -> None: ...
 
@@ -49,12 +52,15 @@ class Graph:
 
     def read(self, cypher: str, parameters: Mapping[str, Any], ontology: Ontology, limit: int) -> Rows:
         """Rows of one whole state of the graph: that of this ontology and of the ledger now."""
-        if (rows := self._try(cypher, parameters, ontology, limit)) is not None:
-            return rows
+        version = self._catch_up(ontology)
+        unsure = self._engine.read(cypher, parameters, limit)
+        if self._engine.version() == version:
+            return unsure
         with self._lock:
             for _ in range(MAX_TRIES):
                 self._followed = None
-                if (rows := self._try(cypher, parameters, ontology, limit)) is not None:
+                self._catch_up(ontology)
+                if (rows := self._engine.read_alone(cypher, parameters, limit)) is not None:
                     return rows
         raise ServiceError("graph.graph_unsettled")
 
@@ -80,24 +86,20 @@ class Graph:
     def close(self) -> None:
         self._engine.close()
 
-    def _try(self, cypher: str, parameters: Mapping[str, Any], ontology: Ontology, limit: int) -> Rows | None:
-        version = self._catch_up(ontology)
-        rows = self._engine.read(cypher, parameters, limit)
-        return rows if self._engine.version() == version else None
-
     def _catch_up(self, ontology: Ontology) -> object:
-        from datanexus.stores.ledger import document_graph, documents, facts, revisions
+        from datanexus.stores.ledger import document_graph, documents, facts
 
-        with self._lock, self._ledger.read() as tx:
-            now = revisions.current(tx)
+        with self._lock:
+            now = self._ledger.revisions()
             wanted = ontology, now.get(facts.TOPIC, 0), now.get(documents.TOPIC, 0) if self._with_documents else 0
             if self._followed is None or self._followed[0] != wanted:
                 self._followed = None
                 self._picture = self._picture.of(ontology)
                 if wanted[2] != self._documents:
-                    self._picture = self._picture.with_structure(document_graph.structure(tx))
+                    with self._ledger.read() as tx:
+                        self._picture = self._picture.with_structure(document_graph.structure(tx))
                     self._documents = wanted[2]
-                self._followed = wanted, self._engine.follow(self._picture, tx, wanted[1])
+                self._followed = wanted, self._engine.follow(self._picture, self._ledger)
             return self._followed[1]
 
 

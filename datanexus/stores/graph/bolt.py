@@ -16,6 +16,7 @@ from datanexus.stores.graph import facts
 from datanexus.stores.graph.elements import IMPLIED_KINDS, NODE, TABLES, Dialect, Path, Rows, Step, link_from, node_from
 from datanexus.stores.graph.picture import Change, Part, Picture, difference
 from datanexus.stores.graph.writing import apply, fact_change
+from datanexus.stores.ledger import Ledger
 from datanexus.stores.ledger.schema import Transaction, batches
 
 T = TypeVar("T")
@@ -58,11 +59,18 @@ class Bolt:
         )
         self._constrained = False
 
-    def follow(self, picture: Picture, tx: Transaction, revision: int) -> object:
+    def follow(self, picture: Picture, ledger: Ledger) -> object:
         if not self._constrained:
             self._run(lambda bolt: [bolt.run(_UNIQUE.format(label)).consume() for label in (NODE, "NexusMark")])
             self._constrained = True
-        version = self._run(lambda bolt: self._update(bolt, picture, tx, revision))
+
+        def update(bolt: ManagedTransaction) -> str | None:
+            mark = _mark(bolt)
+            # Only under the lock: an earlier view of the ledger would undo what another process has just written.
+            with ledger.read() as tx:
+                return self._update(bolt, mark, picture, tx)
+
+        version = self._run(update)
         self._picture = picture
         return version
 
@@ -78,11 +86,16 @@ class Bolt:
 
         return self._run(fetch, seconds=self._settings.timeout, reading=True)
 
+    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows | None:
+        return self._run(
+            lambda bolt: self.read(cypher, parameters, limit) if _mark(bolt).digest == self._picture.digest else None
+        )
+
     def close(self) -> None:
         self._driver.close()
 
-    def _update(self, bolt: ManagedTransaction, picture: Picture, tx: Transaction, revision: int) -> str | None:
-        mark = _mark(bolt)
+    def _update(self, bolt: ManagedTransaction, mark: _Mark, picture: Picture, tx: Transaction) -> str | None:
+        revision = facts.revision(tx)
         same_ledger = facts.recorded(tx, mark.newest_fact or 0) == mark.newest_recorded
         same_ledger &= mark.turned == sorted(picture.turned)
         if same_ledger and (mark.digest, mark.revision) == (picture.digest, revision):

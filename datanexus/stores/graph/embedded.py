@@ -28,6 +28,7 @@ from datanexus.stores.graph.elements import (
 )
 from datanexus.stores.graph.picture import Picture
 from datanexus.stores.graph.writing import apply, fact_change
+from datanexus.stores.ledger import Ledger
 from datanexus.stores.ledger.schema import Transaction
 
 DEADLINE_SECONDS = 30
@@ -50,13 +51,15 @@ class Embedded:
         self._revision = 0
         self._writes = 0
 
-    def follow(self, picture: Picture, tx: Transaction, revision: int) -> object:
+    def follow(self, picture: Picture, ledger: Ledger) -> object:
         self._writes += 1
         # After a write that failed, the next one starts from nothing.
         database, self._database = self._database, None
         try:
-            if database is None or not self._patch(database, picture, tx, revision):
-                database = _load(picture, tx)
+            with ledger.read() as tx:
+                revision = facts.revision(tx)
+                if database is None or not self._patch(database, picture, tx, revision):
+                    database = _load(picture, tx)
         except (RuntimeError, OSError) as error:
             raise ServiceError("graph.graph_failed", cause=error) from error
         self._database, self._picture, self._revision = database, picture, revision
@@ -78,6 +81,9 @@ class Embedded:
             if "Interrupted" in str(error):
                 raise Refusal("graph.timed_out", seconds=DEADLINE_SECONDS) from None
             raise Refusal("graph.query_failed", cause=str(error).partition("\n")[0]) from None
+
+    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows | None:
+        return self.read(cypher, parameters, limit)
 
     def close(self) -> None:
         self._database = None

@@ -9,7 +9,8 @@ from sqlalchemy import Executable, func, select
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.fact import Fact
 from datanexus.stores.graph.elements import EARLIEST, LATEST, Link, Node, implied
-from datanexus.stores.ledger.facts import facts
+from datanexus.stores.ledger import revisions
+from datanexus.stores.ledger.facts import TOPIC, facts
 from datanexus.stores.ledger.schema import Transaction, batches
 
 LITERAL = v.NEXUS + "literal:"
@@ -49,6 +50,10 @@ def _links(tx: Transaction, query: Executable, turned: Collection[str]) -> Itera
         ends = (subject, literal.iri) if literal else (target, subject) if predicate in turned else (subject, target)
         link = Link(ends[0], ends[1], predicate, number, *validity, document)
         yield FactLink(link, literal, state == "current")
+
+
+def revision(tx: Transaction) -> int:
+    return revisions.current(tx).get(TOPIC, 0)
 
 
 def count_changed(tx: Transaction, since: int) -> int:
