@@ -11,7 +11,7 @@ from datanexus.compiler import trees
 from datanexus.compiler.dates import GRAINS, date_literal
 from datanexus.compiler.draft import Draft
 from datanexus.compiler.fields import is_date
-from datanexus.compiler.rows import Rows, literal
+from datanexus.compiler.rows import Rows
 from datanexus.errors import Refusal
 from datanexus.ontology.bindings import Scalar
 from datanexus.ontology.plan import Field, Matches
@@ -58,8 +58,8 @@ def _literal(value: Scalar | date, kind: Type, field: Field, draft: Draft) -> ex
     if isinstance(value, date) or (isinstance(value, float) and not math.isfinite(value)):
         raise Refusal("compiler.wrong_type", term=field.term, value=value)
     if kind == "text" and not isinstance(value, bool) and draft.engine.dialect != "sqlite":
-        return trees.text(str(value))
-    return literal(value)
+        value = str(value)
+    return draft.engine.literal(value)
 
 
 def matching(condition: Matches, rows: Rows) -> exp.Expr:
@@ -68,7 +68,7 @@ def matching(condition: Matches, rows: Rows) -> exp.Expr:
     engine, value, wanted = rows.draft.engine, rows.value(condition.field), condition.text.lower()
 
     def pattern(body: str, anything: str) -> exp.Expr:
-        return trees.text(anything * (condition.where != "start") + body + anything * (condition.where != "end"))
+        return engine.literal(anything * (condition.where != "start") + body + anything * (condition.where != "end"))
 
     if engine.dialect == "sqlite" and any(not c.isascii() and c != c.upper() for c in wanted):
         # SQLite's LOWER knows only ASCII.

@@ -118,7 +118,10 @@ def _compared(condition: Compare, rows: Rows) -> exp.Expr:
     if isinstance(value, Field):
         if type_of(field, rows.draft) != type_of(value, rows.draft):
             raise Refusal("compiler.wrong_type", term=field.term, value=value.term)
-        return trees.compare(comparable(field, rows), operator, comparable(value, rows))
+        left, right = comparable(field, rows), comparable(value, rows)
+        if type_of(field, rows.draft) == "date":
+            left, right = (rows.draft.engine.apply(rows.draft.engine.instant, side) for side in (left, right))
+        return trees.compare(left, operator, right)
     left, (right,) = with_values(field, [value], rows)
     return trees.compare(left, operator, right)
 

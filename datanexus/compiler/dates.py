@@ -48,6 +48,9 @@ class Dated:
             digits = exp.DPipe(this=trees.operand(digits), expression=trees.text("01"))
         return self.engine.apply(self.engine.from_digits, digits)
 
+    def instant(self) -> exp.Expr:
+        return self.engine.apply(self.engine.instant, self.as_date())
+
     def at(self, grain: Grain | DatePart) -> exp.Expr:
         """The first day of the bucket that the date is in, or that part of the date."""
         if (self.format == "%Y%m" and grain in (*DAYS, "weekday", "day_of_month")) or (self.format and grain == "hour"):

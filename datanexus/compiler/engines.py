@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from datanexus.compiler import trees
 from datanexus.compiler.expressions import parse_expression
+from datanexus.ontology.bindings import Scalar
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Engine:
     day_of_month: str = "EXTRACT(DAY FROM x)"
     month_of_year: str = "EXTRACT(MONTH FROM x)"
     hour: str = "EXTRACT(HOUR FROM CAST(x AS TIMESTAMP))"
+    instant: str = "x"
+    """For comparing two stored dates, of which one may have a time of day."""
     from_digits: str = "TO_DATE(NULLIF(x, ''), 'YYYYMMDD')"
     as_text: str = "CAST(x AS VARCHAR)"
     lowered: str = "LOWER(CAST(x AS VARCHAR))"
@@ -39,6 +42,14 @@ class Engine:
     """Whether a number column can be compared with digits in quotes."""
     orders_nulls: bool = True
     """Whether it has NULLS LAST."""
+
+    def literal(self, value: Scalar) -> exp.Expr:
+        if isinstance(value, bool):
+            return exp.Boolean(this=value)
+        if not isinstance(value, str):
+            return trees.number(value)
+        # Without the N, SQL Server turns what its code page lacks into question marks.
+        return exp.National(this=value) if self.dialect == "tsql" and not value.isascii() else trees.text(value)
 
     def apply(self, template: str, x: exp.Expr, n: exp.Expr | None = None) -> exp.Expr:
         if template == "x":
@@ -70,6 +81,7 @@ ENGINES = {
         day="DATE(x)",
         week="DATE(x, '-6 days', 'weekday 1')",
         month="DATE(x, 'start of month')",
+        instant="DATETIME(x)",
         quarter=None,
         year="DATE(x, 'start of year')",
         add_days="DATE(x, n || ' days')",
@@ -90,7 +102,8 @@ ENGINES = {
         dividend="x",
         median="MEDIAN(CAST(x AS DOUBLE))",
     ),
-    "postgres": _POSTGRES,
+    # PostgreSQL can round a decimal to some places, but not a double.
+    "postgres": replace(_POSTGRES, dividend="CAST(x AS DECIMAL)"),
     "redshift": replace(_POSTGRES, add_months="CAST(ADD_MONTHS(x, n) AS DATE)", averaged="CAST(x AS DOUBLE PRECISION)"),
     "mysql": Engine(
         week=None,

@@ -19,6 +19,7 @@ from datanexus.ontology.plan import (
     PERIOD,
     Aggregate,
     AllOf,
+    AnyOf,
     Compare,
     Condition,
     Count,
@@ -175,8 +176,10 @@ class References:
             return AllOf((low, high)) if low and high else None
         if isinstance(node, exp.In) and node.expressions:
             each = [self._against(node.this, "=", value) for value in node.expressions]
-            values = tuple(one.value for one in each if one and isinstance(one.value, Scalar))
-            return OneOf(each[0].field, values) if each[0] and len(values) == len(each) else None
+            if len(known := tuple(filter(None, each))) < len(each):
+                return None
+            values = tuple(one.value for one in known if isinstance(one.value, Scalar))
+            return OneOf(known[0].field, values) if values else AnyOf(known)
         if operator := _OPERATORS.get(type(node)):
             left, right = node.this, node.expression
             return self._against(left, operator, right) or self._against(right, _MIRRORED.get(operator, operator), left)

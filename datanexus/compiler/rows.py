@@ -10,7 +10,7 @@ from datanexus.compiler.draft import Draft
 from datanexus.compiler.expressions import outer_columns, qualified
 from datanexus.compiler.fields import route, time_for
 from datanexus.errors import Refusal
-from datanexus.ontology.bindings import Relationship, Scalar, Validity
+from datanexus.ontology.bindings import Relationship, Validity
 from datanexus.ontology.paths import Path
 from datanexus.ontology.plan import PERIOD, Field, Grain
 
@@ -163,7 +163,7 @@ class Rows:
         for own, key in self.referring(path):
             yield exp.EQ(this=trees.stored(parent, key), expression=own)
         for column, constant in step.constants.items():
-            yield exp.EQ(this=trees.stored(parent, column), expression=literal(constant))
+            yield exp.EQ(this=trees.stored(parent, column), expression=self.draft.engine.literal(constant))
         if step.valid:
             yield from self._in_force(step.valid, path)
         if where := self.draft.parsed.where(step.parent):
@@ -174,12 +174,12 @@ class Rows:
         further = self.draft.joins.one(path[-1].child, self.draft.home(valid.at))
         at = self._dated(valid.at, path[:-1] + further)
         start, end = (self._own_date(name, path) for name in (valid.start, valid.end))
-        yield trees.any_of([trees.is_null(start.as_date()), trees.compare(start.as_date(), "<=", at.as_date())])
+        yield trees.any_of([trees.is_null(start.as_date()), trees.compare(start.instant(), "<=", at.instant())])
         last: Grain = "month" if end.format == "%Y%m" else "day"
         until = (
             trees.compare(at.at(last), "<=", end.as_date())
             if valid.end_inclusive
-            else trees.compare(at.as_date(), "<", end.as_date())
+            else trees.compare(at.instant(), "<", end.instant())
         )
         yield trees.any_of([trees.is_null(end.as_date()), until])
 
@@ -190,9 +190,3 @@ class Rows:
         return Dated(
             name, column, self.draft.bindings.attributes[name].format, self.draft.engine, self.draft.fiscal_start
         )
-
-
-def literal(value: Scalar) -> exp.Expr:
-    if isinstance(value, bool):
-        return exp.Boolean(this=value)
-    return trees.text(value) if isinstance(value, str) else trees.number(value)

@@ -8,7 +8,7 @@ from sqlglot import exp, parse_one
 
 from datanexus.answer.caller import OPERATOR
 from datanexus.compiler.plans import compile_plan
-from datanexus.ontology.plan import PERIOD, Count, Field, Limit, MetricOf, Order, Plan
+from datanexus.ontology.plan import PERIOD, Compare, Count, Field, Limit, MetricOf, Order, Plan
 from datanexus.stores import Stores
 from tests.compiler.random_plans import RandomPlans
 from tests.compiler.shop import shop
@@ -50,4 +50,9 @@ def test_weeks_start_on_monday_whatever_the_session_says(dialect, week, top):
 @pytest.mark.parametrize("dialect", ["tsql", "postgres", "redshift", "trino", "sqlite"])
 def test_integers_are_not_divided_as_integers(dialect):
     division = parse_one(compile_plan(Plan((MetricOf("UnitsPerLine"),)), shop(), dialect).sql, dialect).find(exp.Div)
-    assert division.this.is_type("double", "float")
+    assert division.this.is_type("double", "float", "decimal")
+
+
+def test_sql_server_gets_korean_as_unicode():
+    plan = Plan((Count("Region"),), conditions=(Compare(Field("RegionName"), "=", "서'울"),))
+    assert "N'서''울'" in compile_plan(plan, shop(), "tsql").sql

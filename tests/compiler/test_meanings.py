@@ -114,6 +114,20 @@ def test_examples(shop_with):
     }
 
 
+def test_semantic_sql_that_engines_would_differ_on(shop_with):
+    opened = shop_with(**ROWS)
+    assert list(opened.sql("SELECT ROUND(MEASURE(UnitsPerLine), 1) AS mean FROM semantic")) == [(8.8,)]
+    assert list(opened.sql("SELECT MEASURE(Units) FROM semantic WHERE Placed IN ('2024-01-09', '2024-03-05')")) == [
+        (5,)
+    ]
+
+
+def test_a_date_is_its_own_midnight(shop_with):
+    midnight = (1, 1, datetime(2024, 1, 10), "20240110", "o", 1)
+    same = Compare(Field("Placed"), "=", Field("Shipped"))
+    assert list(shop_with(order=[midnight]).rows(Plan((Count("Order"),), conditions=(same,)))) == [(1,)]
+
+
 def test_a_result_says_what_it_rests_on():
     net = MetricOf("Net")
     compiled = compile_plan(Plan((net, Growth(net)), (Field(PERIOD, grain="month"), CUSTOMER)), shop())
