@@ -92,9 +92,9 @@ class Dated:
         return engine.apply(engine.add_days, self.later("month", shift), days)
 
     def recurs(self, shift: Shift) -> exp.Expr:
-        """Whether the later month has this day too."""
+        """Whether the later month has this day too. Facts with no date stay, as they do in any other time unit."""
         later = self.engine.apply(self.engine.day_of_month, self.later("day", shift))
-        return trees.compare(later, "=", self.at("day_of_month"))
+        return trees.any_of([trees.compare(later, "=", self.at("day_of_month")), trees.is_null(self.column.copy())])
 
     def within(self, period: Period) -> exp.Expr:
         """The column stays bare, so that an index or a partition on it is used."""
