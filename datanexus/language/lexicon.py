@@ -46,8 +46,8 @@ def phrases(*sections: str) -> Phrases[Mapping[str, str]]:
 
 
 @cache
-def keys(section: str, tag: str) -> frozenset[str]:
-    return frozenset(key(entry.word) for entry in entries(section) if entry.tag == tag)
+def keys(section: str, tag: str, value: str = "") -> frozenset[str]:
+    return frozenset(key(each.word) for each in entries(section) if each.tag == tag and value in ("", each.value))
 
 
 @cache

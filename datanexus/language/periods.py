@@ -25,6 +25,9 @@ class Dated(NamedTuple):
     """Set if the period is exactly one of that grain."""
     closing: bool = False
     """Only its end is meant: "as of March"."""
+    has_year: bool = True
+    ends: "tuple[Dated, Dated] | None" = None
+    """The first and last of a range, which a growth "from 2024 to 2025" compares."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +137,7 @@ class Calendar:
 
     def resolved(self, moment: Moment, latest: date | None = None) -> Dated | None:
         start = moment.start(latest or self.today, self.fiscal_year_start)
-        return Dated(whole(start, moment.grain), moment.grain) if start else None
+        return Dated(whole(start, moment.grain), moment.grain, has_year=bool(moment.year)) if start else None
 
     def stepped(self, steps: str, moment: Moment) -> Dated | None:
         """ "Last March" is the latest that has ended; "this March" is this year's."""
@@ -152,8 +155,8 @@ class Calendar:
         first, last = (self.relative(step, grain) for step in steps)
         return Dated(Period(first.period.start, last.period.end)) if first and last and count > 0 else None
 
-    def window_of_one(self, direction: str, grain: Grain) -> Dated | None:
-        return self.window(direction, 1, grain)
+    def window_of_one(self, _: str, grain: Grain) -> Dated | None:
+        return self.window("back", 1, grain)
 
     def window_named(self, direction: str, length: Any) -> Dated | None:
         grain, count = length.split()
@@ -182,7 +185,9 @@ class Calendar:
 
     def spanning(self, first: Dated | None, _: str, last: Dated | None) -> Dated | None:
         start, end = first and first.period.start, last and last.period.end
-        return Dated(Period(start, end)) if start and end and start < end else None
+        return (
+            Dated(Period(start, end), ends=(first, last)) if first and last and start and end and start < end else None
+        )
 
     def enclosed(self, _: str, first: Moment, __: str, last: Moment) -> Dated | None:
         return self.between(first, "", last)
@@ -262,7 +267,7 @@ _GRAMMAR = _rules(
     ("window number length", "period", Calendar.window),
     ("window counted length", "period", Calendar.window),
     ("window span", "period", Calendar.window_named),
-    ("window length", "period", Calendar.window_of_one),
+    ("rolling length", "period", Calendar.window_of_one),
     ("to_date", "period", Calendar.to_date),
     ("leading number length of point", "period", Calendar.first_of),
 )

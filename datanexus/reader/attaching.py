@@ -1,0 +1,148 @@
+"""The rules, in the order in which they are applied."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from datanexus.reader.doubts import Unreadable
+from datanexus.reader.parts import Base, Filter, Part, Range, Thing, Verb, When, Word
+from datanexus.reader.rules import Rule, filters, groups, measures, nouns, periods, ranges, ranks, verbs
+from datanexus.reader.scene import Scene
+
+CONDITIONS = (
+    ranges.between,
+    ranges.decade,
+    ranges.listed_numbers,
+    ranges.compared_after,
+    ranges.compared_around,
+    ranges.compared,
+    ranges.compared_across,
+    ranges.compared_with_average,
+    ranges.not_in_range,
+    ranges.both_ends,
+    nouns.unit_of_time,
+    nouns.day_of_week,
+    groups.average_per_period,
+    measures.several_functions,
+    ranks.superlative,
+    ranks.place,
+    ranks.top_n,
+    periods.period_against_period,
+    periods.base_period,
+    periods.base_alone,
+    periods.listed_periods,
+    periods.unit_of_the_period,
+    verbs.verb_with_unit_of_time,
+    verbs.verb_with_measure,
+    verbs.verb_as_number,
+    nouns.owned_thing,
+    nouns.owned_trait,
+    nouns.trait_of_role,
+    measures.measure_said_twice,
+    measures.aggregated,
+    measures.totalled,
+    filters.text_to_match,
+    filters.match_said_twice,
+    filters.matched_text,
+    filters.absent_value,
+    filters.range_before_trait,
+    filters.trait_in_range,
+    filters.trait_above_its_kind,
+    filters.average_named_again,
+    filters.trait_in_period,
+    filters.trait_against_trait,
+    filters.trait_against_trait_before,
+    nouns.numbered_row,
+    filters.alternatives,
+    filters.is_not,
+    nouns.trait_with_value,
+    verbs.verb_with_value,
+    verbs.verb_as_measure,
+    verbs.spent_word,
+    verbs.verb_with_date,
+    verbs.verb_as_state,
+    filters.range_of_its_own,
+    nouns.role_with_value,
+    nouns.origin_or_destination,
+    nouns.described_thing,
+    filters.alternatives,
+    filters.excluded,
+    periods.excluded_period,
+    nouns.trait_with_value,
+    filters.missing_value,
+    filters.no_value,
+    filters.some_value,
+    nouns.value_as_noun,
+)
+"""While conditions still stand between their neighbours."""
+
+NOUNS = (
+    groups.every_period,
+    groups.each_one,
+    groups.grouped_twice,
+    measures.counted,
+    measures.measure_said_twice,
+    measures.aggregated,
+    measures.totalled,
+    measures.aggregated_alike,
+    measures.function_of_figure,
+    measures.function_of_rows,
+    measures.calculated,
+    measures.ratio_of,
+    measures.ratio_against,
+    measures.side_by_side,
+    measures.bounded,
+    measures.above_its_kind,
+    measures.bound_named_again,
+    measures.bounded_rows,
+    ranks.top_n,
+    ranks.ranked_by,
+    ranks.ranked_by_count,
+    ranks.rank_said_twice,
+    ranks.direction,
+    ranks.sorting,
+    ranks.sorted_which_way,
+    ranks.sorted_by,
+    ranks.sorted_which_way,
+    groups.by_what,
+    groups.and_by,
+    groups.by_and,
+    measures.counted_from_afar,
+    measures.total_of_rows,
+    measures.function_from_afar,
+)
+"""Once they are set aside, so that "average 2025 VIP sales" reads as "average sales"."""
+
+
+def attach(parts: list[Part], scene: Scene) -> list[Part]:
+    scene.parts, scene.aside = parts, []
+    _apply(CONDITIONS, scene)
+    _refuse_loose_or(scene)
+    _set_aside(scene)
+    _apply(NOUNS, scene)
+    return sorted([*scene.parts, *scene.aside], key=lambda part: part.start)
+
+
+def _apply(rules: tuple[Rule, ...], scene: Scene) -> None:
+    present = {kind for part in scene.parts for kind in part.kinds}
+    for each in rules:
+        if each.apply(scene, present):
+            present = {kind for part in scene.parts for kind in part.kinds}
+
+
+def _refuse_loose_or(scene: Scene) -> None:
+    """An "or" that no rule has used would be read as "and"."""
+    for left, right in pairwise(scene.parts):
+        joins = not scene.korean or isinstance(left, Filter | When | Range | Verb | Thing)
+        if joins and "or" in scene.between(left, right):
+            raise Unreadable("alternatives of different kinds")
+
+
+def _set_aside(scene: Scene) -> None:
+    kept: list[Part] = []
+    for part in scene.parts:
+        if isinstance(part, Filter) and part.noun:
+            part = replace(part, noun=replace(part.noun, start=min(part.start, part.noun.start), end=part.end))
+            kept += filter(None, [part.noun])
+        is_clausal = isinstance(part, Word) and not part.tags.keys().isdisjoint({"not", "but", "running"})
+        (scene.aside if is_clausal or isinstance(part, Filter | When | Base) else kept).append(part)
+    scene.parts = kept

@@ -1,0 +1,143 @@
+"""Tries each cover and each choice of senses, and keeps the plans that the ontology allows."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from datanexus.answer.question import Question
+from datanexus.compiler.compiled import Compiled
+from datanexus.compiler.plans import compile_plan
+from datanexus.errors import Refusal
+from datanexus.ontology import Ontology
+from datanexus.ontology.bindings import Area
+from datanexus.ontology.paths import AmbiguousPath
+from datanexus.ontology.plan import Count, MetricOf, Plan
+from datanexus.reader.attaching import attach
+from datanexus.reader.cover import Cover
+from datanexus.reader.doubts import Absent, Ambiguous, Unreadable, Unsaid
+from datanexus.reader.hearing import Heard
+from datanexus.reader.parts import Part
+from datanexus.reader.planning import plan_of
+from datanexus.reader.scene import Scene
+from datanexus.reader.senses import Choice, choices, parts_of
+
+Doubt = Ambiguous | Unsaid | Absent | Refusal
+_DOUBTS = (Ambiguous, Unsaid, Absent, Refusal)
+_AS_GOOD = 0.1
+"""After a doubt, only a cover that costs hardly more is still tried: any other would explain the doubt away."""
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Decided:
+    plan: Plan
+    compiled: Compiled
+    scene: Scene
+    choice: Choice
+    parts: Sequence[Part]
+
+
+def area_of(question: Question, ontology: Ontology) -> str | None:
+    areas = ontology.bindings.areas
+    if question.area:
+        named = [question.area, *(term.id for term in ontology.glossary.labelled(question.area))]
+        if found := next((each for each in named if each in areas), None):
+            return found
+        raise Refusal("reader.unknown_area", area=question.area, known=list(areas))
+    return next((name for name, area in areas.items() if not {*area.groups}.isdisjoint(question.caller.groups)), None)
+
+
+def scenes(heard: Heard, question: Question, ontology: Ontology) -> Iterator[tuple[float, Scene]]:
+    """A term that is not bound is never taken apart into words that are."""
+    unbound = {(each.start, each.end) for each in heard.best if each.kind == "unbound"}
+    for cover in heard.covers:
+        if unbound <= {(each.start, each.end) for each in cover if each.kind not in ("unbound", "light")}:
+            yield _cost(cover), Scene(heard.text, cover, ontology, question.today, korean=question.language == "ko")
+
+
+def _cost(cover: Cover) -> float:
+    return sum(token.cost for token in cover)
+
+
+def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Doubt | None:
+    name = area_of(question, ontology)
+    area = ontology.bindings.areas[name] if name else None
+    doubt: Doubt | None = None
+    limit = float("inf")
+    for cost, scene in scenes(heard, question, ontology):
+        if cost > limit:
+            break
+        outcome = _in_scene(scene, area)
+        if isinstance(outcome, Decided):
+            return outcome
+        if isinstance(outcome, Ambiguous | Unsaid | AmbiguousPath):
+            return doubt or outcome
+        if outcome and not doubt:
+            doubt, limit = outcome, cost + _AS_GOOD
+    return doubt
+
+
+def _in_scene(scene: Scene, area: Area | None) -> Decided | Doubt | None:
+    try:
+        readings = choices(scene, area)
+    except Unreadable as why:
+        _log.debug("%s: %s", [scene.typed(each) for each in scene.tokens], why)
+        return None
+    except Absent as absent:
+        return absent
+    doubt: Doubt | None = None
+    for _, level in groupby(readings, key=lambda reading: reading[0]):
+        outcomes = [(choice, _planned(scene, choice)) for _, choice in level]
+        valid = [(c, each) for c, each in outcomes if isinstance(each, Decided | Ambiguous | Unsaid | AmbiguousPath)]
+        if valid:
+            return _one_of(valid, scene)
+        doubt = doubt or next((each for _, each in outcomes if not isinstance(each, Decided | None)), None)
+    return doubt
+
+
+def _planned(scene: Scene, choice: Choice) -> Decided | Doubt | None:
+    parts: list[Part] = []
+    try:
+        parts = attach(parts_of(scene, choice), scene)
+        plan = plan_of(list(parts), scene)
+        return Decided(plan, compile_plan(plan, scene.ontology), scene, choice, parts)
+    except Unreadable as why:
+        _log.debug("%s: %s", why, parts or scene.parts)
+        return None
+    except _DOUBTS as doubt:
+        return doubt
+
+
+def _one_of(valid: list[tuple[Choice, Decided | Doubt]], scene: Scene) -> Decided | Doubt:
+    """Of senses that tie, those of the very entity that is counted or listed win."""
+    distinct = list({each.plan if isinstance(each, Decided) else id(each): (c, each) for c, each in valid}.values())
+    for at, token in enumerate(scene.tokens):
+        senses = [choice[at] for choice, _ in distinct]
+        if len(set(senses)) > 1:
+            own = [
+                (choice, each)
+                for (choice, each), sense in zip(distinct, senses, strict=True)
+                if sense and isinstance(each, Decided) and scene.bindings.home(sense.term) in _subjects(each, at)
+            ]
+            if len({choice[at] for choice, _ in own}) != 1:
+                return Ambiguous(token, filter(None, senses))
+            distinct = own
+    return distinct[0][1]
+
+
+def _subjects(decided: Decided, at: int) -> set[str | None]:
+    """The entities that the question counts, lists or ranks by a phrase other than the one at that place."""
+    plan, scene = decided.plan, decided.scene
+    counted = [
+        each.term if isinstance(each, Count) else scene.meanings.counted_by(each.metric)
+        for each in plan.measures
+        if isinstance(each, Count | MetricOf)
+    ]
+    if rows := [scene.bindings.home(each) for each in counted if each]:
+        return {*rows}
+    kinds = scene.bindings.kinds
+    things = [
+        each.term for place, each in enumerate(decided.choice) if each and place != at and kinds[each.term] == "entity"
+    ]
+    return {things[-1 if scene.korean else 0]} if things else set()

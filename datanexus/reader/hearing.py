@@ -1,0 +1,83 @@
+"""The first two steps for one text: its tags, and the covers that they allow."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from datanexus.answer.question import Question
+from datanexus.language.periods import Calendar
+from datanexus.language.text import Text
+from datanexus.ontology import Ontology
+from datanexus.reader.cover import Cover, covers, partial_cover
+from datanexus.reader.tagging import LAST_RESORT, Span, Token, looked_up, tag
+from datanexus.reader.values import Values
+
+MAX_PIECES = 160
+"""Words and Korean syllables. A longer text is not read."""
+_NAME_PIECES = 8
+_MAX_UNKNOWN = 6
+
+
+@dataclass(frozen=True)
+class Heard:
+    text: Text
+    covers: list[Cover]
+    partial: Cover = ()
+    """If there are no covers, the one that leaves the least unknown."""
+
+    @property
+    def best(self) -> Cover:
+        return self.covers[0] if self.covers else self.partial
+
+    @property
+    def unknown(self) -> list[Span]:
+        """Runs of words that are not understood, and terms that are not bound."""
+        spans: list[Span] = []
+        for token in (each for each in self.best if each.kind in ("unknown", "unbound")):
+            if spans and spans[-1][1] == token.start and self.text.gap(token.start).strip() in ("", "-", "'"):
+                spans[-1] = spans[-1][0], token.end
+            else:
+                spans.append((token.start, token.end))
+        return spans
+
+
+def hear(question: Question, ontology: Ontology, values: Values | None) -> Heard:
+    text = Text(question.text)
+    if len(text.starts) > MAX_PIECES:
+        return Heard(text, [])
+    calendar = Calendar(question.today, ontology.settings.fiscal_year_start)
+    tokens = tag(text, ontology, calendar, values)
+    heard = _covered(text, tokens)
+    if values and _open_spans(heard) and values.refresh():
+        tokens = tag(text, ontology, calendar, values)
+        heard = _covered(text, tokens)
+    spans = _open_spans(heard)
+    if values and 0 < len(spans) <= _MAX_UNKNOWN and (found := looked_up(text, _around(text, spans), values)):
+        tokens += [each._replace(cost=0.9) if (each.start, each.end) in spans else each for each in found]
+        heard = _covered(text, tokens)
+    if not heard.covers and any(each.kind == "word" and {"match", "match_after"} & {*each.meaning} for each in tokens):
+        quotes = [Token(*span, "quote", text.typed(*span), LAST_RESORT) for span in heard.unknown[:1]]
+        return Heard(text, covers(text, [*tokens, *quotes]), heard.partial)
+    return heard
+
+
+def _covered(text: Text, tokens: list[Token]) -> Heard:
+    found = covers(text, tokens)
+    return Heard(text, found, () if found else partial_cover(text, tokens))
+
+
+def _open_spans(heard: Heard) -> list[Span]:
+    """Where a value that is not yet known may stand."""
+    return [*heard.unknown, *((each.start, each.end) for each in heard.best if each.kind == "quote")]
+
+
+def _around(text: Text, spans: list[Span]) -> Iterator[Span]:
+    """A name may have known words in it, and a particle after it."""
+    starts, ends = list(text.starts), list(text.ends)
+    for start, end in spans:
+        first, last = starts.index(start), ends.index(end)
+        for left in range(max(0, first - _NAME_PIECES // 2), min(last + 1, first + _NAME_PIECES)):
+            if not text.joined(starts[left]) or left == first:
+                yield from (
+                    (starts[left], each)
+                    for each in ends[max(left, first) : min(last, left + _NAME_PIECES) + _NAME_PIECES // 2]
+                )

@@ -1,0 +1,202 @@
+"""What a stretch of the question has come to mean. Rules join neighbouring parts into larger ones."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+from datanexus.language.periods import Dated
+from datanexus.ontology.plan import (
+    PERIOD,
+    AllOf,
+    AnyOf,
+    Condition,
+    Field,
+    Function,
+    Has,
+    InSegment,
+    Measure,
+    Not,
+    Operator,
+)
+from datanexus.reader.vocabulary import Aspect, Stem
+
+Test = tuple[Operator, float | Literal["average"]]
+Joint = Literal["and", "or", "both", "versus"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    start: int = 0
+    end: int = 0
+    kind: ClassVar[tuple[str]]
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = (cls.__name__.lower(),)
+
+    @property
+    def kinds(self) -> Collection[str]:
+        """The names by which a rule's pattern finds it."""
+        return self.kind
+
+
+@dataclass(frozen=True)
+class Word(Part):
+    """An operator, with its value for each of its tags."""
+
+    tags: Mapping[str, str]
+
+    @property
+    def kinds(self) -> Collection[str]:
+        return self.tags
+
+
+@dataclass(frozen=True)
+class Number(Part):
+    value: float
+    unit: str | None = None
+
+
+@dataclass(frozen=True)
+class Range(Part):
+    """What a number must be: "over 30", "between 1 and 5", "8 or 9"."""
+
+    tests: tuple[Test, ...]
+    unit: str | None = None
+    dimension: str | None = None
+    """What its own words say is compared: "older than" an age."""
+    any_of: bool = False
+
+
+@dataclass(frozen=True)
+class Quote(Part):
+    """Text that is no stored value."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Thing(Part):
+    """Rows of an entity."""
+
+    entity: str
+    via: tuple[str, ...] = ()
+    role: str | None = None
+    verbal: bool = False
+    """Named by a verb, so it is not what the question asks to see."""
+    only: tuple[Condition, ...] = ()
+    owner: "Thing | None" = None
+
+    @property
+    def field(self) -> Field:
+        return Field(self.role or self.entity, self.via)
+
+    @property
+    def route(self) -> tuple[str, ...]:
+        return (*self.via, self.role) if self.role else self.via
+
+
+@dataclass(frozen=True)
+class Trait(Part):
+    """An attribute, or a unit of time."""
+
+    field: Field
+    owner: Thing | None = None
+
+
+@dataclass(frozen=True)
+class Figure(Part):
+    measure: Measure
+    over: Function | None = None
+    """Asked of its totals, as in "average sales", once the question says per what."""
+
+
+@dataclass(frozen=True)
+class Filter(Part):
+    """A condition on rows."""
+
+    condition: Condition
+    noun: Thing | None = None
+    """The rows that the same words name: the customers of "VIP customers"."""
+    choices: tuple[Condition, ...] = ()
+    """The conditions that it was joined from, by `joint`."""
+    joint: Joint | None = None
+
+
+@dataclass(frozen=True)
+class When(Part):
+    periods: tuple[Dated, ...] = ()
+    named: str | None = None
+    field: Field = Field(PERIOD)
+    joint: Joint | None = None
+    earlier: str | None = None
+    """The same words may mean this grain before another period: 전월, "the previous year"."""
+
+
+@dataclass(frozen=True)
+class Base(Part):
+    """What a period is compared with: another period, or the same one a grain earlier."""
+
+    period: Dated | None = None
+    earlier: str | None = None
+    side_by_side: bool = False
+
+
+@dataclass(frozen=True)
+class Verb(Part):
+    stems: tuple[Stem, ...]
+
+    def terms(self, aspect: Aspect) -> list[str]:
+        return [each.term for each in self.stems if each.aspect == aspect]
+
+
+@dataclass(frozen=True)
+class Group(Part):
+    field: Field
+    per: bool = False
+    """Said with a word that may ask for an average over the groups instead: "per", "monthly"."""
+    averaged: bool = False
+    """Said with a word that does ask for one: 당, 월평균."""
+    each: bool = False
+    owner: Thing | None = None
+
+
+@dataclass(frozen=True)
+class Rank(Part):
+    descending: bool
+    tags: Mapping[str, str]
+    by: "Figure | Trait | None" = None
+    count: int | None = None
+    place: int = 1
+
+
+@dataclass(frozen=True)
+class Sort(Part):
+    by: "Figure | Trait | Thing | None" = None
+    descending: bool | None = None
+    dimension: str | None = None
+
+
+@dataclass(frozen=True)
+class Bound(Part):
+    """A condition on totals."""
+
+    measure: Measure
+    tests: tuple[Test, ...]
+
+
+def rerouted(condition: Condition, via: tuple[str, ...]) -> Condition:
+    """The same condition, on the rows that are reached by first taking `via`."""
+    match condition:
+        case Not():
+            return Not(rerouted(condition.condition, via))
+        case AnyOf() | AllOf():
+            return replace(condition, conditions=tuple(rerouted(each, via) for each in condition.conditions))
+        case InSegment():
+            return replace(condition, via=via + condition.via)
+        case Has():
+            return replace(condition, parent=replace(condition.parent, via=via + condition.parent.via))
+    return replace(condition, field=replace(condition.field, via=via + condition.field.via))
+
+
+def all_of(conditions: Collection[Condition]) -> Condition:
+    return next(iter(conditions)) if len(conditions) == 1 else AllOf(tuple(conditions))

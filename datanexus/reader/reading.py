@@ -1,0 +1,236 @@
+"""What the reader makes of a question: a plan, a reason why there is none, or the words that it does not know."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from datanexus.answer import Answer, Reason
+from datanexus.answer.question import Question
+from datanexus.compiler.compiled import Compiled
+from datanexus.compiler.plans import compile_plan
+from datanexus.errors import Refusal
+from datanexus.language.numbers import find_numbers
+from datanexus.language.text import key, words_of
+from datanexus.messages import Message, language_of
+from datanexus.ontology import Ontology
+from datanexus.ontology.paths import AmbiguousPath
+from datanexus.ontology.plan import Growth, Plan, RunningTotal, Share
+from datanexus.reader import follow_ups, options
+from datanexus.reader.deciding import Decided, Doubt, area_of, decide, scenes
+from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
+from datanexus.reader.hearing import Heard, hear
+from datanexus.reader.namesakes import told_apart
+from datanexus.reader.values import Values
+from datanexus.stores import Stores
+from datanexus.stores.warehouse.visibility import visibility
+
+MAX_OPTIONS = 6
+MAX_LISTED_VALUES = 12
+_MAX_TRIED = 24
+_MEASURING = frozenset({"count", "count_after", "function", "each_after", "extreme", "growth", "share", "trend"})
+
+
+@dataclass(frozen=True)
+class Understood:
+    plan: Plan
+    template_id: str
+    compiled: Compiled = field(compare=False)
+    area: str | None = None
+    """The subject area, if it settled what a word means."""
+    notes: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True)
+class Declined:
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class Unread:
+    unknown_words: tuple[str, ...]
+    options: tuple[str, ...]
+    """Answerable questions that are a slip away."""
+    about_data: bool
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """A question that stands alone, and how far it was read."""
+
+    question: Question
+    heard: Heard
+    outcome: Decided | Doubt | None
+
+
+def read(question: Question, ontology: Ontology, stores: Stores) -> Understood | Declined | Unread:
+    if not ontology.bindings.entities:
+        return Unread((), (), about_data=False)
+    return _Reader(ontology, Values(ontology, stores, question.caller)).read(question)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    ontology: Ontology
+    values: Values
+
+    def read(self, question: Question) -> Understood | Declined | Unread:
+        attempt = self.in_conversation(question)
+        if isinstance(attempt.outcome, Decided):
+            return self.understood(attempt.outcome, attempt.question)
+        if attempt.outcome is not None:
+            return Declined(replace(self.declined(attempt.outcome, attempt), language=question.language))
+        mended = self.offered(attempt)
+        if not mended and (absent := self.unknown_value(attempt.heard)):
+            return Declined(self.declined(absent, replace(attempt, outcome=absent)))
+        words = tuple(attempt.heard.text.typed(*span) for span in attempt.heard.unknown)
+        return Unread(words, mended, self.is_about_data(attempt.heard))
+
+    def alone(self, question: Question, text: str) -> _Attempt:
+        question = replace(question, text=text, previous=())
+        heard = hear(question, self.ontology, self.values)
+        return _Attempt(question, heard, decide(heard, question, self.ontology))
+
+    def in_conversation(self, question: Question) -> _Attempt:
+        """The question before is read only if this one leans on it, or may be the reply to it."""
+        heard = hear(question, self.ontology, self.values)
+        _, scene = next(scenes(heard, question, self.ontology), (0, None)) if question.previous else (0, None)
+        parts = scene and follow_ups.fragment(scene)
+        if not question.previous or not (parts or len(question.text.split()) <= 3):
+            return _Attempt(question, heard, decide(heard, question, self.ontology))
+        *earlier, last = question.previous
+        language = language_of(last, question.language)
+        before = self.in_conversation(replace(question, text=last, previous=tuple(earlier), language=language))
+        if not isinstance(before.outcome, Decided) and (picked := _picked(question.text, self.offered(before), last)):
+            return self.alone(before.question, picked)
+        if not scene or not parts:
+            return _Attempt(question, heard, decide(heard, question, self.ontology))
+        text = follow_ups.merged(before.outcome, parts, scene) if isinstance(before.outcome, Decided) else None
+        if text is None and follow_ups.may_stand_alone(parts):
+            return _Attempt(question, heard, decide(heard, question, self.ontology))
+        return self.alone(before.question, text) if text else _Attempt(question, heard, None)
+
+    def understood(self, decided: Decided, question: Question) -> Understood:
+        plan, compiled, notes = decided.plan, decided.compiled, []
+        if apart := told_apart(plan, self.ontology, self.values):
+            notes.append(Message("reader.namesakes", {"name": apart[1].value}))
+            try:
+                plan, compiled = apart[0], compile_plan(apart[0], self.ontology)
+            except Refusal:
+                notes = [Message("reader.namesakes_together", {"name": apart[1].value})]
+        shared = any(len(each.meaning) > 1 for each in decided.scene.tokens if each.kind == "term")
+        return Understood(
+            plan, _template(plan), compiled, area_of(question, self.ontology) if shared else None, tuple(notes)
+        )
+
+    def offered(self, attempt: _Attempt) -> tuple[str, ...]:
+        doubt, heard = attempt.outcome, attempt.heard
+        if isinstance(doubt, Ambiguous | Unsaid | AmbiguousPath):
+            candidates = options.settling(doubt, heard, attempt.question, self.ontology)
+        elif isinstance(doubt, Absent):
+            candidates = options.for_absent(doubt, heard, self.values)
+        else:
+            candidates = options.mended(heard, self.ontology, self.values)
+        return self.answerable(candidates, attempt.question)
+
+    def answerable(self, candidates: Iterable[options.Variants], question: Question) -> tuple[str, ...]:
+        """The first variant of each that the caller can ask, or that leaves only another doubt to settle."""
+        seen = visibility(self.ontology, question.caller)
+        found: dict[object, str] = {}
+        for variants in islice(candidates, _MAX_TRIED):
+            outcomes = [(text, self.alone(question, text).outcome) for text in variants]
+            plans = [
+                (each.plan, text)
+                for text, each in outcomes
+                if isinstance(each, Decided) and not any(map(seen.hides, each.compiled.terms))
+            ]
+            found |= dict(each for each in plans[:1] if each[0] not in found)
+        return tuple(found.values())[:MAX_OPTIONS]
+
+    def declined(self, doubt: Doubt, attempt: _Attempt) -> Answer:
+        language, offered = attempt.question.language, self.offered(attempt)
+        if isinstance(doubt, Absent):
+            message = self.absence(doubt, attempt)
+        elif isinstance(doubt, Refusal):
+            params = {name: self.labelled(value, language) for name, value in doubt.message.params.items()}
+            message = Message("reader.which_way", params) if offered else Message(doubt.message.key, params)
+        else:
+            message = Message("reader.ambiguous", {"phrase": attempt.heard.text.typed(doubt.start, doubt.end)})
+        text = message.text(language)
+        code = "ambiguous" if isinstance(doubt, AmbiguousPath) else message.key.partition(".")[2].removesuffix("_among")
+        status = "clarify" if offered else "refused"
+        return Answer(status, "GOVERNED_SQL", text, options=offered, reason=Reason(code, text), language=language)
+
+    def labelled(self, value: object, language: str) -> object:
+        is_term = isinstance(value, str) and value in self.ontology.bindings.kinds
+        return self.ontology.label(str(value), language) if is_term else value
+
+    def absence(self, doubt: Absent, attempt: _Attempt) -> Message:
+        language = attempt.question.language
+        if not self.values.may_show(doubt.attribute):
+            raise visibility(self.ontology, attempt.question.caller).refusal(
+                self.ontology.label(doubt.attribute, language)
+            )
+        params = {
+            "value": attempt.heard.text.typed(doubt.start, doubt.end),
+            "attribute": self.ontology.label(doubt.attribute, language),
+        }
+        held = self.values.shown(doubt.attribute, language, MAX_LISTED_VALUES + 1)
+        if 0 < len(held) <= MAX_LISTED_VALUES:
+            return Message("reader.absent_value_among", {**params, "held": held})
+        return Message("reader.absent_value", params)
+
+    def unknown_value(self, heard: Heard) -> Absent | None:
+        """A name that stands just where an attribute's value would: 대전 지역, "the Platinum tier"."""
+        if len(heard.unknown) != 1:
+            return None
+        ((start, end),), bindings = heard.unknown, self.ontology.bindings
+        typed = heard.text.typed(start, end)
+        beside = [each for each in heard.best if each.kind == "term" and each.start == end and len(each.meaning) == 1]
+        named = [each.meaning[0] for each in beside if not each.meaning[0].values]
+        names = [bindings.entities[each.term].name if each.term in bindings.entities else each.term for each in named]
+        name = next((each for each in names if each in bindings.attributes), None)
+        is_name = typed.istitle() and start > 0 if typed.isascii() else " " not in typed
+        if not name or not is_name or bindings.attributes[name].type != "text" or not self.is_about_data(heard):
+            return None
+        few = 0 < len(self.values.sample(name, MAX_LISTED_VALUES * 2 + 1)) <= MAX_LISTED_VALUES * 2
+        is_term = any(each.kind == "unbound" for each in heard.best)
+        return (
+            Absent(follow_ups.Edit(start, end, typed), name)
+            if few and not is_term and name in (each.term for each in named)
+            else None
+        )
+
+    def is_about_data(self, heard: Heard) -> bool:
+        terms = [each.meaning[0].term for each in heard.best if each.kind == "term" and each.meaning[0].fit == "label"]
+        measures = any(
+            each.kind == "period" or (each.kind == "word" and _MEASURING & {*each.meaning}) for each in heard.best
+        )
+        return bool(terms) and (measures or any(each in self.ontology.bindings.metrics for each in terms))
+
+
+def _picked(reply: str, offered: tuple[str, ...], asked: str) -> str | None:
+    """The option that a reply gives by its number, or by words that only it has."""
+    numbers = find_numbers(reply)
+    if len(numbers) == 1 and len(key(reply)) - len(key(reply[numbers[0].start : numbers[0].end])) < 10:
+        place = numbers[0].value
+        return offered[place - 1] if isinstance(place, int) and 0 < place <= len(offered) else None
+    if len(offered) == 1 and follow_ups.is_yes(reply):
+        return offered[0]
+    own = {each: [key(word) for word in words_of(each) if key(word) not in key(asked)] for each in offered}
+    scores = {each: sum(word in key(reply) for word in words) for each, words in own.items()}
+    best = [each for each in offered if scores[each] == max(scores.values()) > 0]
+    return best[0] if len(best) == 1 else None
+
+
+def _template(plan: Plan) -> str:
+    kinds = {type(each) for each in plan.measures}
+    names = (
+        (Growth in kinds, "GROWTH"),
+        (Share in kinds, "SHARE"),
+        (RunningTotal in kinds, "RUNNING_TOTAL"),
+        (plan.limit is not None, "TOP_N"),
+        (not plan.measures, "LISTING"),
+        (any(each.grain for each in plan.groups), "TREND"),
+        (bool(plan.groups), "AGGREGATION_BY_GROUP"),
+    )
+    return next((name for applies, name in names if applies), "AGGREGATION")

@@ -1,0 +1,64 @@
+"""A rule looks at neighbouring parts and, if they belong together, gives what they mean."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from datanexus.reader.parts import Part
+from datanexus.reader.scene import Scene
+
+Made = Part | Sequence[Part] | None
+"""One part for the whole stretch, or several that keep their own places, or None if the rule does not apply."""
+Pattern = tuple[frozenset[str], ...]
+
+
+@dataclass(frozen=True)
+class Rule:
+    join: Callable[..., Made]
+    patterns: tuple[tuple[Pattern, bool], ...]
+
+    def apply(self, scene: Scene, present: set[str]) -> bool:
+        """Applies it from left to right, also to what it has just made, and tells whether it did anything."""
+        applied = False
+        for pattern, mirrored in self.patterns:
+            if any(map(present.isdisjoint, pattern)):
+                continue
+            at = 0
+            while at + len(pattern) <= len(scene.parts):
+                window = scene.parts[at : at + len(pattern)]
+                fits = not any(kinds.isdisjoint(part.kinds) for kinds, part in zip(pattern, window, strict=True))
+                made = self.join(scene, *(reversed(window) if mirrored else window)) if fits else None
+                if isinstance(made, Part):
+                    made = [replace(made, start=window[0].start, end=window[-1].end)]
+                if made is not None:
+                    scene.parts[at : at + len(pattern)] = made
+                    applied = True
+                at += made is None or len(made) >= len(pattern)
+        return applied
+
+
+def rule(*patterns: str, mirrored: str = "") -> Callable[[Callable[..., Any]], Rule]:
+    """A pattern names a kind of part or a word's tag for each place, with `|` between alternatives.
+
+    The parts that match `mirrored` are passed from right to left, so one function serves both word orders.
+    """
+    written = [*((each, False) for each in patterns), *([(mirrored, True)] if mirrored else [])]
+    parsed = tuple((tuple(frozenset(place.split("|")) for place in each.split()), back) for each, back in written)
+    return lambda join: Rule(join, parsed)
+
+
+def in_order(one: Part, other: Part) -> tuple[Part, Part]:
+    return (one, other) if one.start <= other.start else (other, one)
+
+
+def gap(scene: Scene, one: Part, other: Part) -> frozenset[str]:
+    return scene.between(*in_order(one, other))
+
+
+def close(scene: Scene, one: Part, other: Part, *allowed: str) -> bool:
+    return scene.close(*in_order(one, other), *allowed)
+
+
+def apart(scene: Scene, one: Part, other: Part) -> bool:
+    """Whether "and", a comma or a sentence's end stands between them."""
+    return not gap(scene, one, other).isdisjoint({"and", "or", "stop"})

@@ -1,0 +1,96 @@
+"""What the result is broken down by."""
+
+from typing import cast
+
+from datanexus.ontology.plan import PERIOD, Field, Grain
+from datanexus.reader.parts import Figure, Filter, Group, Rank, Thing, Trait, Word
+from datanexus.reader.rules import Made, close, gap, rule
+from datanexus.reader.scene import Scene
+
+
+def _group(noun: Thing | Trait, *, per: bool = False, averaged: bool = False, each: bool = False) -> Group:
+    return Group(noun.field, per, averaged, each, noun.owner if isinstance(noun, Trait) else None)
+
+
+@rule("every")
+def every_period(scene: Scene, word: Word) -> Made:
+    """ "Monthly"."""
+    return Group(Field(PERIOD, grain=cast("Grain", word.tags["every"])), per=True)
+
+
+@rule("trait function")
+def average_per_period(scene: Scene, trait: Trait, word: Word) -> Made:
+    """월평균, 하루 평균."""
+    if trait.field.term != PERIOD or not scene.korean or not close(scene, trait, word, "filler"):
+        return None
+    return [Group(trait.field, per=True, averaged=True, start=trait.start, end=trait.end), word]
+
+
+@rule("each thing|trait", mirrored="thing|trait each_after")
+def each_one(scene: Scene, word: Word, noun: Thing | Trait) -> Made:
+    """ "For each store", 매장별."""
+    leading = word.start < noun.start
+    if not close(scene, word, noun, *(("plain", "distinct", "of", "their") if leading else ("filler", "does"))):
+        return None
+    if not leading and not scene.korean and scene.typed(word).lower() == "by":
+        return None
+    per = "per" in word.tags
+    return _group(noun, per=per, averaged=per and scene.korean, each=leading and not per and "by" not in word.tags)
+
+
+@rule("group each_after", "each group")
+def grouped_twice(scene: Scene, one: Group | Word, other: Group | Word) -> Made:
+    """각 매장별, "monthly breakdown"."""
+    group = one if isinstance(one, Group) else other
+    return group if close(scene, one, other) else None
+
+
+@rule("thing|trait")
+def by_what(scene: Scene, noun: Thing | Trait) -> Made:
+    """ "By region", 지역 기준; but "placed by customers" names who did it, and "top five by price" what ranks."""
+    marks, earlier = scene.marks(noun), scene.neighbour(noun, -1)
+    if "by" not in marks or (isinstance(noun, Thing) and noun.verbal):
+        return None
+    if isinstance(noun, Thing):
+        described = any(isinstance(each, Filter) and each.noun is noun for each in scene.aside)
+        done = "link" in marks or (isinstance(earlier, Thing) and earlier.verbal)
+        named = any(
+            isinstance(each, Filter) and each.noun is noun and scene.names_rows(each.condition) for each in scene.aside
+        )
+        is_agent = named or ((done or described) and (scene.is_plural(noun) or bool(marks & {"any", "article"})))
+        return None if is_agent or (scene.korean and described) else _group(noun)
+    kind = scene.type_of(noun.field)
+    ranks = any(
+        isinstance(each, Rank) or (isinstance(each, Word) and each.tags.keys() & {"rank", "direction"})
+        for each in scene.parts
+    )
+    has_figure = any(isinstance(each, Figure) for each in scene.parts)
+    if kind != "text" and not noun.field.grain and ranks and not has_figure:
+        return None
+    return None if kind == "date" and not noun.field.grain and scene.korean else _group(noun)
+
+
+@rule("group thing|trait")
+def and_by(scene: Scene, group: Group, noun: Thing | Trait) -> Made:
+    """ "By region and category"."""
+    between, later = gap(scene, group, noun), scene.neighbour(noun, 1)
+    if scene.korean or "and" not in between or between & {"request", "asking", "their", "article", "stop"}:
+        return None
+    if ("comma" in between and group.each) or (
+        later and close(scene, noun, later) and not isinstance(later, Group | Word)
+    ):
+        return None
+    if isinstance(noun, Trait) and scene.type_of(noun.field) == "number" and "comma" in between:
+        return None
+    return [group, Group(noun.field, start=noun.start, end=noun.end)]
+
+
+@rule(mirrored="thing|trait group")
+def by_and(scene: Scene, group: Group, noun: Thing | Trait) -> Made:
+    """지역, 카테고리별."""
+    joined = "and" in gap(scene, noun, group) or (
+        isinstance(noun, Trait) and close(scene, noun, group) and scene.type_of(noun.field) == "text"
+    )
+    if not scene.korean or not joined or scene.type_of(noun.field) == "number":
+        return None
+    return [Group(noun.field, start=noun.start, end=noun.end), group]

@@ -1,0 +1,176 @@
+"""Nouns that narrow each other down: "the manager's name", "VIP customers", "from Seoul to Busan"."""
+
+from dataclasses import replace
+from typing import cast
+
+from datanexus.ontology.paths import via_of
+from datanexus.ontology.plan import PERIOD, Compare, Field, Grain, OneOf
+from datanexus.reader.doubts import Unreadable
+from datanexus.reader.parts import Figure, Filter, Number, Range, Thing, Trait, Word, rerouted
+from datanexus.reader.rules import Made, apart, close, gap, rule
+from datanexus.reader.scene import Scene
+
+
+@rule("grain")
+def unit_of_time(scene: Scene, word: Word) -> Made:
+    """ "Weekdays" are Monday to Friday; "by weekday" is a grain."""
+    if "weekdays" in word.tags and "by" not in scene.before(word) and "asking" not in scene.before(word):
+        earlier = scene.neighbour(word, -1)
+        if not (isinstance(earlier, Word) and "each" in earlier.tags):
+            return None
+    return Trait(Field(PERIOD, grain=cast("Grain", word.tags["grain"])))
+
+
+@rule("weekdays")
+def day_of_week(scene: Scene, word: Word) -> Made:
+    return Filter(OneOf(Field(PERIOD, grain="weekday"), tuple(map(int, word.tags["weekdays"].split()))))
+
+
+def way_to(scene: Scene, thing: Thing, entity: str | None) -> tuple[str, ...] | None:
+    """How the thing's own rows lead to an entity, if in just one way."""
+    paths = scene.joins.between(thing.entity, entity) if entity else ()
+    return thing.route + via_of(paths[0]) if len(paths) == 1 else None
+
+
+@rule("thing trait")
+def owned_trait(scene: Scene, thing: Thing, trait: Trait) -> Made:
+    """ "Supplier country", 매니저의 이름."""
+    if trait.field.term == PERIOD or trait.owner or thing.verbal or not close(scene, thing, trait, "owning"):
+        return None
+    home = scene.home(trait.field)
+    if (via := way_to(scene, thing, home)) is not None:
+        return Trait(replace(trait.field, via=via), thing)
+    if home and not scene.leads(home, thing.entity) and not scene.leads(thing.entity, home) and not scene.korean:
+        raise Unreadable("an attribute that the thing does not have")
+    return None
+
+
+@rule("trait thing")
+def trait_of_role(scene: Scene, trait: Trait, thing: Thing) -> Made:
+    """ "The name of the manager"."""
+    via = way_to(scene, thing, scene.home(trait.field)) if thing.role else None
+    if via is None or scene.korean or trait.owner or "of" not in gap(scene, trait, thing):
+        return None
+    return Trait(replace(trait.field, via=via), thing)
+
+
+@rule("thing thing")
+def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
+    """ "Customer region", "the employee's manager", and "rate plan tariff", which says one thing twice."""
+    if owner.verbal or thing.verbal or not close(scene, owner, thing, "owning"):
+        return None
+    if owner.entity == thing.entity and not thing.role:
+        return owner
+    via = way_to(scene, owner, scene.bindings.roles[thing.role].child if thing.role else thing.entity)
+    return None if via is None else replace(thing, via=via, owner=owner)
+
+
+@rule("thing number|range", mirrored="number thing")
+def numbered_row(scene: Scene, thing: Thing, number: Number | Range) -> Made:
+    """ "Order 10500", 10500번 주문."""
+    numbered = number.unit == "number" or (number.unit == "times" and scene.typed(number).endswith("번"))
+    if not close(scene, thing, number) or not (numbered or (number.unit is None and thing.start < number.start)):
+        return None
+    # In 주문 3번 한 고객, 번 counts.
+    counts = number.unit == "times" and "does" in scene.after(thing) | scene.after(number)
+    if counts or (isinstance(number, Range) and not number.any_of):
+        return None
+    values = tuple(value for _, value in number.tests) if isinstance(number, Range) else (number.value,)
+    if len(scene.bindings.entities[thing.entity].key) != 1 or not all(isinstance(each, int) for each in values):
+        return None
+    held = Compare(thing.field, "=", values[0]) if len(values) == 1 else OneOf(thing.field, values)
+    return Filter(held, replace(thing, verbal=True))
+
+
+@rule("trait filter", mirrored="filter trait")
+def trait_with_value(scene: Scene, trait: Trait, value: Filter) -> Made:
+    """ "A ship country of Brazil", 서울 지역."""
+    condition = value.condition
+    held = getattr(getattr(condition, "condition", condition), "field", None)
+    if not isinstance(held, Field) or held.term != trait.field.term or _is_shown(scene, trait, value):
+        return None
+    return replace(value, condition=rerouted(condition, trait.field.via), noun=trait.owner or value.noun)
+
+
+def _is_shown(scene: Scene, trait: Trait, value: Filter) -> bool:
+    """In "by region for Seoul and Busan" the attribute is more than the value's name."""
+    earlier, later = scene.neighbour(trait, -1), scene.neighbour(trait, 1)
+    if isinstance(later, Word) and "each_after" in later.tags:
+        return True
+    if trait.start > value.start:
+        return not close(scene, trait, value, "being", "owning") or bool(gap(scene, trait, value) and scene.korean)
+    grouped = "by" in scene.before(trait) or (isinstance(earlier, Word) and "each" in earlier.tags)
+    asked = (
+        not scene.korean and earlier is None and "asking" in scene.before(trait) and "aux" not in scene.before(trait)
+    )
+    return apart(scene, trait, value) or ((grouped or asked) and not close(scene, trait, value))
+
+
+@rule("thing filter", mirrored="filter thing")
+def role_with_value(scene: Scene, thing: Thing, value: Filter) -> Made:
+    """ "Whose manager is Kim", 김이 상사인; but not "Kim's manager" or "the manager of Kim"."""
+    via = way_to(scene, thing, scene.home(value.condition)) if thing.role else None
+    if via is None or apart(scene, thing, value) or scene.routes([value.condition])[0][1]:
+        return None
+    if scene.bindings.roles[str(thing.role)].child == thing.entity and not thing.verbal:
+        owned = "of" in gap(scene, thing, value) if thing.start < value.start else "being" not in scene.after(thing)
+        if owned or "asking" in scene.before(thing):
+            return None
+    elif not thing.verbal and not close(scene, thing, value, "subject", "topic", "being", "copula", "of", "place"):
+        return None
+    choices = tuple(rerouted(each, via) for each in value.choices)
+    return replace(value, condition=rerouted(value.condition, via), choices=choices)
+
+
+@rule("filter")
+def origin_or_destination(scene: Scene, value: Filter) -> Made:
+    """ "From A to B" picks two roles, by the words in their labels."""
+    side = {"from": "origin", "to": "destination"}
+    said = [side[tag] for tag in side if tag in scene.marks(value)]
+    routes = scene.routes([value.condition])
+    if len(said) != 1 or not routes or routes[0][1]:
+        return None
+    links = [link for entity in scene.entities for link in scene.bindings.parents[entity] if link.role]
+    fitting = [link for link in links if scene.leads(link.parent, routes[0][0])]
+    roles = [str(link.role) for link in fitting if scene.meanings.says(str(link.role), said[0])]
+    if len(roles) != 1 or len(fitting) < 2:
+        return None
+    return replace(value, condition=rerouted(value.condition, (roles[0],)))
+
+
+@rule("filter thing", mirrored="thing filter")
+def described_thing(scene: Scene, value: Filter, thing: Thing) -> Made:
+    """ "VIP customers", "customers in Seoul": the value is the thing's own, or reached from it."""
+    leading = value.start < thing.start
+    if thing.verbal or thing.role or (value.noun and value.noun.entity != thing.entity):
+        return None
+    if not close(scene, value, thing, *(("being", "place") if leading else ("place", "copula", "from", "naming"))):
+        return None
+    routes, later = scene.routes([value.condition]), scene.neighbour(thing, 1)
+    via = way_to(scene, thing, routes[0][0]) if len({home for home, _ in routes}) == 1 else None
+    if via is None or (scene.korean and not leading and via):
+        return None
+    is_grouped = isinstance(later, Word) and "each_after" in later.tags
+    if via and (is_grouped or routes[0][1]):
+        return None
+    noun = replace(thing, start=min(value.start, thing.start), end=max(value.end, thing.end))
+    choices = tuple(rerouted(each, via) for each in value.choices)
+    return replace(value, condition=rerouted(value.condition, via), noun=noun, choices=choices)
+
+
+@rule("filter")
+def value_as_noun(scene: Scene, value: Filter) -> Made:
+    """In "how many franchises" and 가맹점 몇 개, a value stands for the rows that hold it."""
+    home = scene.home(value.condition)
+    earlier, later = scene.neighbour(value, -1), scene.neighbour(value, 1)
+    if value.noun or home is None or scene.names_rows(value.condition):
+        return None
+    if isinstance(later, Thing | Trait | Figure | Filter) and close(scene, value, later, "owning"):
+        return None
+    if scene.korean:
+        nouns = [each.noun if isinstance(each, Filter) else each for each in scene.parts]
+        finer = any(isinstance(each, Thing) and scene.leads(each.entity, home) for each in nouns)
+        counted = isinstance(later, Word) and "count_after" in later.tags and not finer
+    else:
+        counted = isinstance(earlier, Word) and "count" in earlier.tags and close(scene, earlier, value, "filler")
+    return replace(value, noun=Thing(home, start=value.start, end=value.end)) if counted else None

@@ -1,0 +1,81 @@
+"""Periods that are listed, left out or compared."""
+
+from dataclasses import replace
+
+from datanexus.language.calendar import whole
+from datanexus.language.periods import Dated
+from datanexus.ontology.plan import AnyOf, Condition, During, Not, Within
+from datanexus.reader.parts import Base, Filter, Trait, When, Word, all_of
+from datanexus.reader.rules import Made, apart, close, rule
+from datanexus.reader.rules.filters import joint_of
+from datanexus.reader.scene import Scene
+
+
+def within(when: When) -> Condition:
+    ranges = tuple(Within(each.period, when.field) for each in when.periods)
+    named: list[Condition] = [During(when.named, when.field)] if when.named else []
+    return all_of([*named, *(ranges if len(ranges) < 2 else [AnyOf(ranges)])])
+
+
+@rule("when when")
+def listed_periods(scene: Scene, first: When, last: When) -> Made:
+    """ "2024 and 2025"; 작년 설 picks one occurrence of a named period."""
+    if bool(first.named) != bool(last.named) and not apart(scene, first, last):
+        return When(first.periods + last.periods, first.named or last.named)
+    joint = joint_of(scene, first, last) or ("and" if close(scene, first, last) else None)
+    if not joint or first.named or last.named:
+        return None
+    return When(_in_one_year(scene, first, last), joint=first.joint if first.joint == "both" else joint)
+
+
+def _in_one_year(scene: Scene, first: When, last: When) -> tuple[Dated, ...]:
+    """In "March and April 2025" and 작년 3월과 4월, a year that is given once holds for both."""
+    given = [each for each in (first, last) if each.periods[0].has_year]
+    if len(given) != 1 or not (start := given[0].periods[0].period.start):
+        return first.periods + last.periods
+    return tuple(_moved(each, start.year) for each in first.periods + last.periods)
+
+
+def _moved(dated: Dated, year: int) -> Dated:
+    start = dated.period.start
+    if dated.has_year or not (start and dated.grain) or (start.month, start.day) == (2, 29):
+        return dated
+    return Dated(whole(start.replace(year=year), dated.grain), dated.grain)
+
+
+@rule("when against when")
+def period_against_period(scene: Scene, first: When, word: Word, last: When) -> Made:
+    if first.named or last.named or len(first.periods + last.periods) > 2:
+        return None
+    one, other = _in_one_year(scene, first, last)
+    return [replace(first, periods=(one,)), word, replace(last, periods=(other,))]
+
+
+@rule("against when|base", mirrored="when|base against_after")
+def base_period(scene: Scene, word: Word, base: When | Word) -> Made:
+    """ "Versus 2025", 전년 대비."""
+    if isinstance(base, Word):
+        return Base(earlier=base.tags["base"])
+    if len(base.periods) != 1 or base.named:
+        return None
+    return Base(base.periods[0], base.earlier, side_by_side="versus" in word.tags)
+
+
+@rule("base")
+def base_alone(scene: Scene, word: Word | Base) -> Made:
+    """ "Year over year"."""
+    return Base(earlier=word.tags["base"]) if isinstance(word, Word) else None
+
+
+@rule("except when", mirrored="when except_after")
+def excluded_period(scene: Scene, word: Word, when: When) -> Made:
+    return None if apart(scene, word, when) else Filter(Not(within(when)))
+
+
+@rule("trait when", mirrored="when trait")
+def unit_of_the_period(scene: Scene, trait: Trait, when: When) -> Made:
+    """ "In the years 2014 and 2015"."""
+    earlier, later = scene.neighbour(trait, -1), scene.neighbour(trait, 1)
+    grouped = any(isinstance(each, Word) and {"each", "each_after"} & each.tags.keys() for each in (earlier, later))
+    same = trait.field.grain and all(each.grain == trait.field.grain for each in when.periods)
+    return when if same and not grouped and "by" not in scene.before(trait) and close(scene, trait, when) else None

@@ -1,0 +1,135 @@
+"""What the rules may consult beside the parts that they join: the ontology, and the fillers between the parts."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from datanexus.compiler.fields import fields_in
+from datanexus.language.lexicon import keys
+from datanexus.language.text import Spanning, Text
+from datanexus.ontology import Ontology
+from datanexus.ontology.paths import JoinPaths
+from datanexus.ontology.plan import PERIOD, Compare, Condition, Field, OneOf
+from datanexus.reader.cover import Cover
+from datanexus.reader.meanings import Meanings
+from datanexus.reader.parts import Part
+
+Tags = frozenset[str]
+NONE: Tags = frozenset()
+_PUNCTUATION = {
+    ",": ("and", "comma"),
+    "/": ("and",),
+    "·": ("and",),
+    "-": ("dash",),
+    "–": ("dash",),
+    **dict.fromkeys("?.;:!", ("stop",)),
+}
+
+
+class Scene:
+    def __init__(self, text: Text, cover: Cover, ontology: Ontology, today: date, *, korean: bool) -> None:
+        self.text, self.ontology, self.today, self.korean = text, ontology, today, korean
+        self.bindings = ontology.bindings
+        self.joins = ontology.derived(JoinPaths)
+        self.meanings = ontology.derived(Meanings)
+        self.tokens = [each for each in cover if each.kind not in ("light", "ending")]
+        self.entities: Sequence[str] = ()
+        """Those that the question names, or whose rows it measures."""
+        self.parts: list[Part] = []
+        self.aside: list[Part] = []
+        """Conditions, once they are taken out from between the nouns and their operators."""
+        self._before: dict[int, Tags] = {}
+        self._after: dict[int, Tags] = {}
+        self._cover = cover
+        self._read_gaps(cover)
+        self.said: Tags = NONE.union(*self._before.values(), *self._after.values())
+
+    def _read_gaps(self, cover: Cover) -> None:
+        tags: set[str] = set()
+        last_end = -1
+        for token in cover:
+            tags.update(tag for mark in self.text.gap(token.start) for tag in _PUNCTUATION.get(mark, ()))
+            if token.kind in ("light", "ending"):
+                tags.update(token.meaning)
+            else:
+                self._before[token.start] = self._after[last_end] = frozenset(tags)
+                tags, last_end = set(), token.end
+        self._after[last_end] = frozenset(tags)
+
+    def before(self, part: Spanning) -> Tags:
+        return self._before.get(part.start, NONE)
+
+    def after(self, part: Spanning) -> Tags:
+        return self._after.get(part.end, NONE)
+
+    def filler(self, tag: str) -> Spanning:
+        return next(each for each in self._cover if each.kind == "light" and tag in each.meaning)
+
+    def with_by(self, part: Spanning) -> int:
+        """Where the part starts, if the "by" before it is counted in."""
+        words = (each for each in self._cover if each.end == part.start and each.kind == "light")
+        return next((each.start for each in words if "by" in each.meaning and not self.korean), part.start)
+
+    def link(self, left: Spanning, right: Spanning) -> None:
+        """Makes an operator that a rule took out from between two parts count as "and"."""
+        self._after[left.end] = self.after(left) | {"and"}
+        self._before[right.start] = self.before(right) | {"and"}
+
+    def marks(self, part: Spanning) -> Tags:
+        """Its prepositions in English, its particles in Korean."""
+        return self.after(part) if self.korean else self.before(part)
+
+    def between(self, left: Spanning, right: Spanning) -> Tags:
+        """The fillers between two parts, around any conditions that were set aside."""
+        inner = (tags for at, tags in self._before.items() if left.end <= at <= right.start)
+        return NONE.union(*inner)
+
+    def close(self, left: Spanning, right: Spanning, *allowed: str) -> bool:
+        """Whether nothing but a word with one of those tags stands between them."""
+        gap = self.between(left, right) - {"dash"}
+        return not gap or (not gap.isdisjoint(allowed) and gap.isdisjoint({"comma", "stop"} - {*allowed}))
+
+    def typed(self, part: Spanning) -> str:
+        return self.text.typed(part.start, part.end)
+
+    def is_word(self, part: Spanning, section: str, tag: str) -> bool:
+        return self.text.key[part.start : part.end] in keys(section, tag)
+
+    def is_plural(self, part: Spanning) -> bool:
+        typed = self.typed(part).lower()
+        return typed.endswith(("s", "people", "staff")) and not typed.endswith(("ss", "us"))
+
+    def neighbour(self, part: Part, step: int) -> Part | None:
+        at = next(index for index, each in enumerate(self.parts) if each is part) + step
+        return self.parts[at] if 0 <= at < len(self.parts) else None
+
+    def type_of(self, field: Field) -> str:
+        """ "text", "number", "date", or "rows" for an entity."""
+        if field.term == PERIOD or field.grain:
+            return "date"
+        attribute = self.bindings.attributes.get(field.term)
+        return attribute.type if attribute else "rows"
+
+    def home(self, item: Field | Condition) -> str | None:
+        return next((self.bindings.home(field.term) for field in fields_in([item])), None)
+
+    def routes(self, items: Iterable[Field | Condition]) -> list[tuple[str, tuple[str, ...]]]:
+        """The entity that each field belongs to, and the roles on the way there."""
+        roles, found = self.bindings.roles, []
+        for field in fields_in(items):
+            if home := self.bindings.home(field.term):
+                found.append((home, (*field.via, field.term) if field.term in roles else field.via))
+        return found
+
+    def leads(self, source: str, target: str) -> bool:
+        return bool(self.joins.between(source, target))
+
+    def reaches(self, source: str, *items: Field | Condition) -> bool:
+        """Whether each row of the entity has one value for the items."""
+        return all(self.joins.between(source, *route) for route in self.routes(items))
+
+    def names_rows(self, condition: Condition) -> bool:
+        """Whether it picks rows by their name or key."""
+        if not isinstance(condition, OneOf) and not (isinstance(condition, Compare) and condition.operator == "="):
+            return False
+        term = condition.field.term
+        return term in self.bindings.entities or (term in self.bindings.attributes and self.meanings.identifies(term))

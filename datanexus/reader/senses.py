@@ -1,0 +1,250 @@
+"""Which of its senses a phrase has here. Its neighbours rule senses out; the rest are ranked, and a tie stays a tie."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, product
+from math import prod
+
+from datanexus.language.lexicon import keys, phrases
+from datanexus.language.text import key
+from datanexus.ontology.bindings import Area
+from datanexus.ontology.plan import Compare, Condition, Field, InSegment, MetricOf, OneOf
+from datanexus.reader.doubts import Absent, Unreadable
+from datanexus.reader.parts import Figure, Filter, Number, Part, Quote, Thing, Trait, Verb, When, Word
+from datanexus.reader.scene import Scene
+from datanexus.reader.tagging import Token
+from datanexus.reader.vocabulary import Sense
+
+MAX_READINGS = 48
+Choice = tuple[Sense | None, ...]
+"""A sense for each of the scene's tokens that is a term."""
+_FIT = {"label": 0, "short": 10, "head": 30}
+_KIND = {"entity": 0, "role": 0, "metric": 0, "segment": 0, "period": 0, "attribute": 5}
+_UNNAMED, _TWIN = 50, 1
+
+
+def choices(scene: Scene, area: Area | None) -> list[tuple[int, Choice]]:
+    """Each way to pick the senses, after how far-fetched it is."""
+    senses = [_in_area(scene, token, area) if token.kind == "term" else [] for token in scene.tokens]
+    for at in range(len(senses)):
+        if senses[at]:
+            senses[at] = _beside_neighbours(scene, senses, at)
+    named = list(_named(scene, senses))
+    measured = [home for found in senses if len(found) == 1 for home in _measured(scene, found[0])]
+    scene.entities = list(dict.fromkeys([*named, *measured]))
+    ranked: list[Sequence[tuple[int, Sense | None]]] = [
+        _ranked(scene, token, found, named) if token.kind == "term" else [(0, None)]
+        for token, found in zip(scene.tokens, senses, strict=True)
+    ]
+    if prod(map(len, ranked)) > MAX_READINGS:
+        ranked = [[each for each in found if each[0] == found[0][0]] for found in ranked]
+    if prod(map(len, ranked)) > MAX_READINGS:
+        raise Unreadable("too many senses")
+    readings = [(sum(cost for cost, _ in each), tuple(sense for _, sense in each)) for each in product(*ranked)]
+    return sorted(readings, key=lambda reading: reading[0])
+
+
+def _in_area(scene: Scene, token: Token, area: Area | None) -> list[Sense]:
+    senses: list[Sense] = list(token.meaning)
+    if area is None or len(senses) == 1:
+        return senses
+    typed = scene.text.key[token.start : token.end]
+    defaults = [term for label, term in area.defaults.items() if key(label) == typed]
+    own = [each for each in senses if {*_measured(scene, each), scene.bindings.home(each.term)} & {*area.entities}]
+    return [each for each in senses if each.term in defaults] or own or senses
+
+
+def _measured(scene: Scene, sense: Sense) -> Sequence[str]:
+    return scene.meanings.homes(MetricOf(sense.term)) if sense.term in scene.bindings.metrics else ()
+
+
+def _entities(scene: Scene, senses: Sequence[Sense]) -> set[str | None]:
+    """The entities whose rows a phrase names."""
+    kinds = scene.bindings.kinds
+    rows = (each for each in senses if kinds[each.term] in ("entity", "role", "segment") and each.fit == "label")
+    return {scene.bindings.home(each.term) for each in rows}
+
+
+def _named(scene: Scene, senses: Sequence[Sequence[Sense]]) -> Iterator[str]:
+    """The entities that are counted, listed or named by a row."""
+    bindings, meanings = scene.bindings, scene.meanings
+    for token, found in zip(scene.tokens, senses, strict=True):
+        yield from filter(None, _entities(scene, found))
+        if token.kind == "verb":
+            yield from (str(bindings.home(each.term)) for each in token.meaning if each.aspect == "entity")
+        if len(found) != 1:
+            continue
+        if found[0].term in bindings.metrics and (counted := meanings.counted_by(found[0].term)):
+            yield counted
+        elif found[0].term in bindings.attributes and meanings.identifies(found[0].term):
+            yield bindings.entity_of[found[0].term]
+
+
+def _beside_neighbours(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[Sense]:
+    found, bindings = senses[at], scene.bindings
+    if any(each.values for each in found):
+        return _value_beside(scene, senses, at)
+    if _entities(scene, found) or not any(each.term in bindings.attributes for each in found):
+        return _modifier_beside(scene, senses, at)
+    held = {each.term for other in _through_list(scene, senses, at) for each in senses[other] if each.values}
+    if of_value := [each for each in found if each.term in held]:
+        return of_value
+    for owners, binding in _owners(scene, senses, at):
+        if own := [each for each in found if bindings.home(each.term) in owners]:
+            return own
+        if owners and binding:
+            return [each for each in found if each.fit == "label"]
+    return found
+
+
+def _modifier_beside(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[Sense]:
+    """ "Late" is short for "late order", but not in "late customers"."""
+    tokens = scene.tokens
+    touches = at + 1 < len(tokens) and scene.close(tokens[at], tokens[at + 1])
+    owners = _entities(scene, senses[at + 1]) if touches else set()
+    return [
+        each for each in senses[at] if each.fit == "label" or not owners or scene.bindings.home(each.term) in owners
+    ]
+
+
+def _owners(scene: Scene, senses: Sequence[list[Sense]], at: int) -> Iterator[tuple[set[str | None], bool]]:
+    """The entities that an attribute is said of, and whether it can belong to no other."""
+    tokens = scene.tokens
+    if at and scene.close(tokens[at - 1], tokens[at], "owning"):
+        yield _entities(scene, senses[at - 1]) or _rows_named(scene, senses[at - 1]), True
+    elif at and scene.between(tokens[at - 1], tokens[at]).isdisjoint({"and", "stop", "by", "request"}):
+        yield _entities(scene, senses[at - 1]), False
+    said_of = False
+    for later in range(at + 1, len(tokens)) if not scene.korean else ():
+        gap = scene.before(tokens[later])
+        said_of = said_of or "of" in gap
+        if said_of and (owners := _entities(scene, senses[later])):
+            yield owners, "link" not in gap
+        if _entities(scene, senses[later]) or "stop" in gap or not (said_of or "and" in gap):
+            return
+
+
+def _rows_named(scene: Scene, senses: Sequence[Sense]) -> set[str | None]:
+    return {scene.bindings.home(each.term) for each in senses if each.values and scene.meanings.identifies(each.term)}
+
+
+def _through_list(scene: Scene, senses: Sequence[list[Sense]], at: int) -> Iterator[int]:
+    """The neighbours on either side, looking past other values and past "not"."""
+    tokens = scene.tokens
+    for step in (1, -1):
+        for other in islice(range(at + step, len(tokens) if step > 0 else -1, step), 12):
+            if "stop" in scene.before(tokens[max(other, other - step)]):
+                break
+            yield other
+            negates = tokens[other].kind == "word" and not tokens[other].meaning.keys().isdisjoint({"not", "except"})
+            if not negates and not any(each.values for each in senses[other]):
+                break
+
+
+def _value_beside(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[Sense]:
+    """A value is of the attribute beside it, else of the entity that it describes, else of the verb's attribute."""
+    found, bindings, tokens = senses[at], scene.bindings, scene.tokens
+    others = [each for each in _through_list(scene, senses, at) if not any(sense.values for sense in senses[each])]
+    described = [each for each in others if _describes(scene, at, each)]
+    traits = {each.term for other in others for each in senses[other]}
+    verbs = {each.term for other in others if tokens[other].kind == "verb" for each in tokens[other].meaning}
+    if of_trait := [each for each in found if each.term in traits | verbs]:
+        return of_trait
+    for other in described:
+        owners = _entities(scene, senses[other])
+        if own := [each for each in found if bindings.home(each.term) in owners]:
+            return own
+        alike = (name for each in found if each.values for name in scene.meanings.siblings(each.term))
+        meant = [name for name in alike if bindings.entity_of[name] in owners or Sense(name) in senses[other]]
+        if meant:
+            raise Absent(tokens[at], meant[0])
+    return found
+
+
+def _describes(scene: Scene, value: int, noun: int) -> bool:
+    tokens = scene.tokens
+    if noun > value:
+        return scene.close(tokens[noun - 1], tokens[noun], "owning", "being", "place") or (
+            scene.korean and "link" in scene.before(tokens[noun])
+        )
+    gap = scene.after(tokens[noun])
+    return gap.isdisjoint({"and", "by", "to", "stop"}) and ("link" not in gap or "place" in gap) and not scene.korean
+
+
+def _ranked(scene: Scene, token: Token, senses: list[Sense], named: Collection[str]) -> list[tuple[int, Sense | None]]:
+    bindings = scene.bindings
+    kept = [each for each in senses if each.fit == "label" or _is_in_play(scene, token, each)]
+    if not kept:
+        raise Unreadable("a short form of a label, away from its entity")
+    keyed = {
+        bindings.entity_of[e.term] for e in kept if e.term in bindings.attributes and scene.meanings.is_key(e.term)
+    }
+    referred = {each: scene.meanings.referred(each.term) for each in kept if each.term in bindings.attributes}
+    twins = keyed & {*referred.values()}
+
+    def is_own_label(sense: Sense) -> bool:
+        phrase = scene.text.key[token.start : token.end]
+        return any(key(" ".join(words)) == phrase for words in scene.meanings.labels(sense.term))
+
+    def cost(sense: Sense) -> int:
+        kind, home = bindings.kinds[sense.term], bindings.home(sense.term)
+        unnamed = kind == "attribute" and home not in named
+        mixed = any(bindings.kinds[each.term] != kind for each in kept) and is_own_label(sense)
+        # A key and the column that refers to it hold the same, so the one that needs no join is taken.
+        twin = home in twins and home not in named
+        return _FIT[sense.fit] + (_KIND[kind] if mixed else 0) + _UNNAMED * unnamed + _TWIN * twin
+
+    return sorted(((cost(each), each) for each in kept), key=lambda pair: pair[0])
+
+
+def _is_in_play(scene: Scene, token: Token, sense: Sense) -> bool:
+    home = scene.bindings.home(sense.term)
+    if home is None or home in scene.entities or sense.term in scene.bindings.metrics:
+        return True
+    if sense.fit == "head" or scene.is_word(token, "labels", "loose"):
+        return False
+    return any(scene.leads(entity, home) for entity in scene.entities)
+
+
+def parts_of(scene: Scene, choice: Choice) -> list[Part]:
+    return [
+        _term(scene, sense, token) if sense else _other(scene, token)
+        for token, sense in zip(scene.tokens, choice, strict=True)
+    ]
+
+
+def _term(scene: Scene, sense: Sense, token: Token) -> Part:
+    start, end, term = token.start, token.end, sense.term
+    home = str(scene.bindings.home(term))
+    if sense.values:
+        values = sense.values
+        held: Condition = Compare(Field(term), "=", values[0]) if len(values) == 1 else OneOf(Field(term), values)
+        return Filter(held, start=start, end=end)
+    match scene.bindings.kinds[term]:
+        case "entity" | "role":
+            return Thing(home, role=None if term == home else term, start=start, end=end)
+        case "segment":
+            noun = Thing(home, start=start, end=end) if sense.fit == "label" else None
+            return Filter(InSegment(term), noun, start=start, end=end)
+        case "metric":
+            return Figure(MetricOf(term), start=start, end=end)
+        case "period":
+            return When(named=term, start=start, end=end)
+    return Trait(Field(term), start=start, end=end)
+
+
+def _other(scene: Scene, token: Token) -> Part:
+    start, end, meaning = token.start, token.end, token.meaning
+    match token.kind:
+        case "word":
+            return Word(meaning, start=start, end=end)
+        case "number":
+            return Number(meaning.value, meaning.unit, start=start, end=end)
+        case "period":
+            phrase = scene.text.key[start:end]
+            earlier = phrases("operators").by_key[phrase]["base"] if phrase in keys("operators", "base") else None
+            return When((meaning,), earlier=earlier, start=start, end=end)
+        case "verb":
+            return Verb(meaning, start=start, end=end)
+        case "quote":
+            return Quote(meaning, start=start, end=end)
+    raise Unreadable("a term that is not bound")

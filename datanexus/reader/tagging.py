@@ -1,0 +1,198 @@
+"""Finds everything that each stretch of a question could be, overlaps included."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+from datanexus.language.labels import label_phrases
+from datanexus.language.lexicon import phrases
+from datanexus.language.numbers import Quantity, number_chart
+from datanexus.language.periods import Calendar, periods_in
+from datanexus.language.text import Text, is_hangul, key, plain
+from datanexus.ontology import Ontology
+from datanexus.ontology.bindings import Scalar
+from datanexus.reader.meanings import Meanings
+from datanexus.reader.values import Values
+from datanexus.reader.vocabulary import Sense, Vocabulary
+
+Kind = Literal["light", "ending", "word", "term", "unbound", "verb", "period", "number", "quote", "unknown"]
+Span = tuple[int, int]
+
+# A reading with fewer, and so longer, phrases costs less. The fractions settle what one and the same phrase is.
+LIGHT, LABEL, STORED, WORD, NUMBER, UNBOUND, VERB, SHORT, LAST_RESORT = 0.3, 1.0, 1.02, 1.05, 1.1, 1.15, 1.2, 1.25, 1.6
+_QUOTED = re.compile(r"""(?<![A-Za-z0-9])(?:``|["“‘'「])\s*([^"“”‘「」]+?)\s*(?:''|["”’'」])(?![A-Za-z0-9])""")
+
+
+class Token(NamedTuple):
+    """A span of the question's key, with one kind of meaning."""
+
+    start: int
+    end: int
+    kind: Kind
+    meaning: Any
+    cost: float
+
+
+def tag(text: Text, ontology: Ontology, calendar: Calendar, values: Values | None) -> list[Token]:
+    vocabulary = ontology.derived(Vocabulary)
+    words = list(_function_words(text))
+    senses, unbound = _labels(text, ontology, vocabulary)
+    tokens = [*words, *unbound, *_quantities(text, calendar, vocabulary), *_verbs(text, words, vocabulary)]
+    stored: dict[Span, list[Sense]] = {}
+    if values:
+        values.search_around(_homes(senses, ontology))
+        stored = _stored(text, values)
+        _add_siblings(senses, ontology.derived(Meanings), values)
+    tokens += _terms(text, senses, stored, tokens)
+    return _quoted(text, _yielding_to_labels(text, tokens))
+
+
+def looked_up(text: Text, spans: Iterable[Span], values: Values) -> list[Token]:
+    """The values of large columns that any of the spans spell."""
+    by_key = {text.key[start:end]: (start, end) for start, end in spans}
+    found: dict[Span, dict[str, list[Scalar]]] = defaultdict(lambda: defaultdict(list))
+    for attribute, value in values.in_large_columns(text.typed(*span) for span in by_key.values()):
+        if span := by_key.get(key(str(value))):
+            found[span][attribute].append(value)
+    return [Token(*span, "term", tuple(_as_typed(text, span, held)), STORED) for span, held in found.items()]
+
+
+def _function_words(text: Text) -> Iterator[Token]:
+    sections: tuple[tuple[str, Kind, float], ...] = (
+        ("operators", "word", WORD),
+        ("light", "light", LIGHT),
+        ("endings", "ending", LIGHT),
+    )
+    for section, kind, cost in sections:
+        yield from (Token(start, end, kind, tags, cost) for start, end, tags in phrases(section).find(text))
+
+
+def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dict[Span, list[Sense]], list[Token]]:
+    senses: dict[Span, list[Sense]] = defaultdict(list)
+    unbound = []
+    for start, end, iris in ontology.derived(label_phrases).find(text):
+        if found := [sense for iri in iris for sense in vocabulary.senses(iri)]:
+            senses[start, end] += found
+        elif not all(ontology.glossary.terms[iri].is_predicate for iri in iris):
+            unbound.append(Token(start, end, "unbound", iris, UNBOUND))
+    for start, end, short in vocabulary.short_forms.find(text):
+        senses[start, end] += short
+    return senses, unbound
+
+
+def _homes(senses: Mapping[Span, list[Sense]], ontology: Ontology) -> list[str]:
+    """The entities that the question names, those of its least ambiguous phrases first."""
+    bindings, meanings = ontology.bindings, ontology.derived(Meanings)
+    named = [[each.term for each in found if each.fit == "label"] for found in senses.values() if len(found) < 10]
+    terms = (term for group in sorted(named, key=len) for term in group)
+    leaves = (leaf for term in terms for leaf in (meanings.leaves(term) if term in bindings.metrics else [term]))
+    return list(dict.fromkeys(filter(None, map(bindings.home, leaves))))
+
+
+def _quantities(text: Text, calendar: Calendar, vocabulary: Vocabulary) -> Iterator[Token]:
+    chart = number_chart(text)
+    numbers = list(chart["quantity"])
+    yield from (Token(start, end, "number", quantity, NUMBER) for start, end, quantity in numbers)
+    for at, end, unit in vocabulary.units.find(text) if numbers else ():
+        bare = (each for each in numbers if each.end == at and not each.value.unit)
+        yield from (Token(each.start, end, "number", Quantity(each.value.value, unit), UNBOUND) for each in bare)
+    yield from (Token(start, end, "period", dated, LABEL) for start, end, dated in periods_in(chart, calendar))
+
+
+def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    """An everyday verb that the glossary has no stem for still links the things around it."""
+    stems: dict[Span, list[str]] = defaultdict(list)
+    for start, end in zip(text.starts, text.ends, strict=True):
+        if text.key[start].isascii() and end - start > 2:
+            stems[start, end].append(text.typed(start, end))
+    for start, end, stem in vocabulary.korean_stems.find(text):
+        stems[start, end].append(stem)
+    for start, end, listed in phrases("verbs").find(text):
+        stems[start, end] += [stem for each in listed for stem in each.split()]
+    conjugated = {each.start for each in words if "does" in each.meaning or {"but", "not"} & each.meaning.keys()}
+    for (start, end), found in stems.items():
+        if senses := vocabulary.verb(found):
+            yield Token(start, end, "verb", senses, LABEL - 0.05 if end in conjugated and text.joined(end) else VERB)
+
+
+def _stored(text: Text, values: Values) -> dict[Span, list[Sense]]:
+    found = {(start, end): list(_as_typed(text, (start, end), held)) for start, end, held in values.spans(text)}
+    for start, end, senses in phrases("places").find(text):
+        held = (values.with_key(key(name)) for name in senses["place"].split("|"))
+        if (start, end) not in found and (named := [Sense(a, tuple(v)) for each in held for a, v in each.items()]):
+            found[start, end] = named
+    return found
+
+
+def _as_typed(text: Text, span: Span, held: Mapping[str, list[Scalar]]) -> Iterator[Sense]:
+    """A key leaves out punctuation and plurals, so of "A" and "A-" the longest that was typed is taken."""
+    rest = plain(text.raw[text.starts[span[0]] :])
+    for attribute, values in held.items():
+        typed = [value for value in values if rest.startswith(plain(str(value)).strip())]
+        longest = max((len(str(value).strip()) for value in typed), default=0)
+        yield Sense(attribute, tuple([value for value in typed if len(str(value).strip()) == longest] or values))
+
+
+def _add_siblings(senses: Mapping[Span, list[Sense]], meanings: Meanings, values: Values) -> None:
+    for found in senses.values():
+        for sense in [each for each in found if each.values]:
+            alike = (name for name in meanings.siblings(sense.term) if values.holds(name, sense.values[0]))
+            found += [Sense(name, sense.values) for name in alike]
+
+
+def _terms(
+    text: Text, senses: dict[Span, list[Sense]], stored: Mapping[Span, list[Sense]], others: list[Token]
+) -> Iterator[Token]:
+    """A value that is also a common word or a number counts only as a last resort, unless its capitals say so."""
+    common = {(each.start, each.end) for each in others if each.kind not in ("verb", "unbound")}
+    for span in {*senses, *stored}:
+        named, held = senses.get(span, []), stored.get(span, [])
+        typed = text.typed(*span)
+        labelled = [each for each in named if each.fit == "label"]
+        if labelled and not any(each.values for each in labelled):
+            yield Token(*span, "term", tuple(dict.fromkeys(named)), LABEL)
+            named = []
+        elif named and not labelled:
+            yield Token(*span, "term", tuple(dict.fromkeys(named)), SHORT)
+            named = []
+        if named or held:
+            held = [each for each in held if each.term not in {sense.term for sense in named}]
+            marked = typed.isupper() and (span[0] > 0 or len(typed) > 1)
+            weak = span in common and not marked and not (named and (is_hangul(typed[0]) or len(typed) > 3))
+            cost = LAST_RESORT if weak else LABEL if named else STORED
+            yield Token(*span, "term", tuple(dict.fromkeys([*named, *held])), cost)
+
+
+def _yielding_to_labels(text: Text, tokens: list[Token]) -> list[Token]:
+    """A word is taken for a filler only when it can be read as nothing else."""
+    meant = {
+        (each.start, each.end) for each in tokens if each.kind == "word" or (each.kind == "term" and each.cost < 1.3)
+    }
+    verbs = {(each.start, each.end) for each in tokens if each.kind == "verb"}
+
+    def yields(token: Token) -> bool:
+        span, tags = (token.start, token.end), token.meaning
+        if "request" in tags and (token.start == 0 or text.gap(token.start).strip()):
+            return False
+        if "grammar" in tags:
+            return span in meant and text.typed(*span).isupper() and len(text.raw) > 1 and not text.raw.isupper()
+        return span in meant or (span in verbs and "link" in tags)
+
+    return [each._replace(cost=LAST_RESORT - 0.1) if each.kind == "light" and yields(each) else each for each in tokens]
+
+
+def _quoted(text: Text, tokens: list[Token]) -> list[Token]:
+    """What stands in quotes is one value or one term, or else mere text."""
+    for match in _QUOTED.finditer(text.raw):
+        starts = [at for at, offset in text.starts.items() if match.start(1) <= offset < match.end(1)]
+        ends = [at for at, offset in text.ends.items() if match.start(1) < offset <= match.end(1)]
+        if starts and ends:
+            start, end = starts[0], ends[-1]
+            whole = [each for each in tokens if (each.start, each.end) == (start, end) and each.kind != "light"]
+            tokens = [each for each in tokens if each.end <= start or each.start >= end]
+            for each in whole:
+                is_value = each.kind == "term" and any(sense.values for sense in each.meaning)
+                tokens += [each._replace(cost=0.9 if is_value else 1.1)] * (each.kind in ("term", "period", "number"))
+            tokens.append(Token(start, end, "quote", match[1], 1.2))
+    return tokens

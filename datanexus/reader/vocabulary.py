@@ -1,0 +1,172 @@
+"""What the glossary's labels let a question say beyond the labels themselves: their short forms, and their verbs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Literal, NamedTuple
+
+from datanexus.language.lexicon import keys
+from datanexus.language.phrases import Phrases
+from datanexus.language.roots import root, roots
+from datanexus.language.text import is_hangul, key
+from datanexus.ontology import Ontology
+from datanexus.ontology.bindings import Scalar
+from datanexus.reader.meanings import Meanings
+
+Aspect = Literal["entity", "date", "attribute", "segment", "value", "amount", "quantity", "count"]
+Fit = Literal["label", "short", "head"]
+"""How a phrase names a term: by a label, by a label less its entity's name, or by one word of a label."""
+
+
+class Sense(NamedTuple):
+    term: str
+    values: tuple[Scalar, ...] = ()
+    """If set, the phrase stands for these stored values, and `term` is their attribute."""
+    fit: Fit = "label"
+
+
+class Stem(NamedTuple):
+    """A term that a verb may speak of: "shipped" of the ship date, the shipper or the shipments."""
+
+    aspect: Aspect
+    term: str
+
+
+class Vocabulary:
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology, self._bindings = ontology, ontology.bindings
+        self._meanings = ontology.derived(Meanings)
+        self.senses = cache(self._senses)
+        short: dict[str, dict[Sense, None]] = defaultdict(dict)
+        self.stems: dict[str, dict[Stem, None]] = defaultdict(dict)
+        for term in self._bindings.kinds:
+            for phrase, sense in self._short_forms(term):
+                short[phrase][sense] = None
+            for stem, aspect in self._verbs(term):
+                self.stems[stem][Stem(aspect, term)] = None
+        self.short_forms = Phrases({phrase: tuple(senses) for phrase, senses in short.items()})
+        self.korean_stems = Phrases({stem: stem for stem in self.stems if len(stem) > 1 and is_hangul(stem[-1])})
+        units = {each.unit for each in (*self._bindings.attributes.values(), *self._bindings.metrics.values())}
+        self.units = Phrases({key(unit): unit for unit in units if unit})
+
+    def _senses(self, iri: str) -> tuple[Sense, ...]:
+        """A term that is not bound stands for the nearest bound ones under it."""
+        glossary, kinds = self._ontology.glossary, self._bindings.kinds
+        found, waiting = [], [iri]
+        for each in waiting:
+            if (term := glossary.terms[each].id) in kinds:
+                found.append(term)
+            else:
+                waiting += [below for below in glossary.narrower(each) if below not in waiting]
+        values = self._bindings.values
+        return tuple(
+            Sense(values[term].attribute, (values[term].value,)) if term in values else Sense(term)
+            for term in found
+            if kinds[term] != "area"
+        )
+
+    def _short_forms(self, term: str) -> Iterator[tuple[str, Sense]]:
+        kind = self._bindings.kinds[term]
+        if kind in ("attribute", "segment"):
+            yield from ((key(" ".join(rest)), Sense(term, fit="short")) for rest in self._without_entity(term))
+        if kind == "attribute":
+            yield from ((phrase, Sense(term, fit="short")) for phrase in self._general_names(term))
+            yield from ((phrase, Sense(term, fit="head")) for phrase in self._heads(term))
+            for code, name in self._bindings.attributes[term].codes.items():
+                yield key(name), Sense(term, (code,))
+
+    def _general_names(self, attribute: str) -> Iterable[str]:
+        entity = self._bindings.entity_of[attribute]
+        if self._bindings.entities[entity].name == attribute and not self._meanings.is_key(attribute):
+            return keys("labels", "name")
+        return keys("labels", "id") if self._meanings.is_key(attribute) else ()
+
+    def _heads(self, attribute: str) -> Iterator[str]:
+        """ "List price" is a price, and a "phone number" a phone."""
+        for words in (*self._meanings.labels(attribute), *self._without_entity(attribute)):
+            forms = [words[-1:]] if len(words) > 1 else []
+            forms += [rest] if (rest := _trimmed(words, "qualifier", leading=False)) != words else []
+            phrases = (key(" ".join(form)) for form in forms)
+            yield from (phrase for phrase in phrases if len(phrase) > 1 and phrase not in keys("labels", "vague"))
+
+    def _without_entity(self, term: str) -> Iterator[tuple[str, ...]]:
+        """Each label less its entity's name, before or after it: "type" of "ticket type", 품절 of 품절 제품."""
+        for words in self._meanings.labels(term):
+            for name in self._meanings.labels(self._bindings.home(term) or term):
+                if rest := _less(words, name):
+                    yield rest
+
+    def _verbs(self, term: str) -> Iterator[tuple[str, Aspect]]:
+        kind, labels = self._bindings.kinds[term], self._meanings.labels(term)
+        forms: list[tuple[tuple[str, ...], Aspect]] = []
+        if kind in ("entity", "role"):
+            forms = [(words[-1:], "entity") for words in labels]
+        elif kind == "segment":
+            forms = [(rest[:1], "segment") for rest in self._without_entity(term) if _is_event(rest)]
+            forms += [((words[0][:-1],), "segment") for words in labels if len(words) == 1 and words[0][-1] == "자"]
+        elif kind == "value":
+            forms = [(words, "value") for words in labels]
+        elif kind == "metric":
+            forms = [self._measured(term, words) for words in labels]
+        elif kind == "attribute":
+            forms = [form for words in (*labels, *self._without_entity(term)) for form in self._described(term, words)]
+        for words, aspect in forms:
+            if len(words) == 1 or (len(words) == 2 and key(words[1]) in ("·up·", "·in·", "out")):
+                yield from ((stem, aspect) for stem in roots("".join(words)))
+
+    def _measured(self, metric: str, words: tuple[str, ...]) -> tuple[tuple[str, ...], Aspect]:
+        if self._meanings.is_money(metric):
+            return _trimmed(words, "amount_end"), "amount"
+        if self._meanings.counted_by(metric):
+            return _trimmed(words, "count"), "count"
+        if (rest := _trimmed(words, "amount_end")) != words:
+            return rest, "amount"
+        return _trimmed(words, "quantity") if self._bindings.metrics[metric].unit != "%" else (), "quantity"
+
+    def _described(self, attribute: str, words: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Aspect]]:
+        kind = self._bindings.attributes[attribute].type
+        if kind == "date" or self._meanings.is_year(attribute):
+            yield _trimmed(words, "date"), "date"
+        elif kind == "number" and (rest := _trimmed(words, "amount_end")) != words:
+            yield rest, "amount"
+        elif kind == "number" and (rest := _trimmed(words, "quantity")) != words:
+            yield rest, "quantity"
+        elif len(words) <= 2 and not self._meanings.is_key(attribute):
+            yield words[:1], "attribute"
+
+    def verb(self, stems: Iterable[str]) -> tuple[Stem, ...]:
+        """For each aspect, the terms of the first stem that has any."""
+        found: list[Stem] = []
+        for stem in stems:
+            known = {each.aspect for each in found}
+            found += [each for each in self.stems.get(root(stem), ()) if each.aspect not in known]
+        return tuple(found)
+
+
+def _is_event(words: tuple[str, ...]) -> bool:
+    return len(words) == 1 or words[1:] == ("완료",)
+
+
+def _less(words: tuple[str, ...], name: tuple[str, ...]) -> tuple[str, ...]:
+    whole, part = key(" ".join(words)), key(" ".join(name))
+    if not part or whole == part or part not in whole:
+        return ()
+    if is_hangul(part[0]) and is_hangul(part[-1]):
+        rest = " ".join(words).removeprefix(" ".join(name)) if whole.startswith(part) else " ".join(words)
+        rest = rest if whole.startswith(part) else rest.removesuffix(" ".join(name))
+        return tuple(rest.split()) if 1 < len(key(rest)) < len(whole) else ()
+    if key(" ".join(words[: len(name)])) == part:
+        return words[len(name) :]
+    return words[: -len(name)] if key(" ".join(words[-len(name) :])) == part else ()
+
+
+def _trimmed(words: tuple[str, ...], tag: str, *, leading: bool = True) -> tuple[str, ...]:
+    """The words less those of a kind. In Korean, such a word may also be the end of the last one: 입사일."""
+    listed = keys("labels", tag)
+    kept = tuple(
+        each for at, each in enumerate(words) if key(each) not in listed or (not leading and at < len(words) - 1)
+    )
+    if kept == words and words and is_hangul((last := words[-1])[-1]):
+        cut = next((at for at in range(2, len(last)) if last[at:] in listed), None)
+        return (*words[:-1], last[:cut])
+    return kept
