@@ -153,7 +153,7 @@ class Values:
         held = (str(value) for name in self._attributes({*self._loaded.small}) for value in self._loaded.small[name])
         return [value for value in held if value.casefold().startswith(text)]
 
-    def near(self, text: str, *, large: bool) -> list[StoredValue]:
+    def near(self, text: str, *, large: bool = True) -> list[StoredValue]:
         attributes = self._attributes({*self._loaded.small, *(self._loaded.large if large else ())})
         return [StoredValue(name, value, text) for name in attributes for value in self.nearest(name, text)]
 
