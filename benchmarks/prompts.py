@@ -91,7 +91,8 @@ def measured(case: Case, names: Names, nexus: Nexus, tokenizer: Any) -> tuple[se
     context = context_of(nexus.question(case["question"], case.get("today")), nexus.ontology, nexus.stores)
     prompt = Writer(context, "sqlite", lambda turns: "\n".join(turn["content"] for turn in turns)).write()
     spent = (process_time() - started) * 1000
-    read = (each.name.lower() for each in sqlglot.parse_one(case["sql"], dialect="sqlite").find_all(exp.Table))
+    gold = sqlglot.parse_one(case["sql"], dialect="sqlite", error_level=sqlglot.ErrorLevel.IGNORE)
+    read = (each.name.lower() for each in gold.find_all(exp.Table))
     needed = {names[case["db"], name] for name in read if (case["db"], name) in names}
     given = {nexus.ontology.bindings.entities[name].table.strip('"') for name in context.entities}
     return needed - given, len(tokenizer.encode(prompt).ids), spent

@@ -104,8 +104,10 @@ class Case:
 
     def shows(self, link: Relationship) -> bool:
         ends = (end for pair in self.schema.pairs(link) for end in pair)
-        concealed = any(end.column in self.seen.concealed(end.table) for end in ends)
-        return not (concealed or self.seen.hides(link.child) or self.seen.hides(link.parent))
+        return not (any(map(self.conceals, ends)) or self.seen.hides(link.child) or self.seen.hides(link.parent))
+
+    def conceals(self, origin: Origin) -> bool:
+        return origin.column in self.seen.concealed(origin.table)
 
     def declares(self, origin: Origin, text: str | None) -> bool:
         """Whether the definition of a term in play compares that column with that constant."""

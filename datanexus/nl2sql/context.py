@@ -13,8 +13,9 @@ from datanexus.nl2sql.examples import Example, examples_for
 from datanexus.nl2sql.hints import Hints, hints
 from datanexus.nl2sql.probes import Probes
 from datanexus.nl2sql.retrieval import LEADING, homes, ranked_entities, ranked_tables
-from datanexus.nl2sql.tables import MAX_CODES, MAX_COLUMNS, Describer, TermsOn, code_labels
+from datanexus.nl2sql.tables import MAX_CODES, MAX_COLUMNS, Describer, terms_on
 from datanexus.ontology import Ontology
+from datanexus.reader.meanings import Meanings
 from datanexus.reader.values import StoredValue, Values
 from datanexus.stores import Stores
 from datanexus.stores.model import estimate_tokens
@@ -87,7 +88,7 @@ def _described(ranked: Sequence[str], describer: Describer, room: int) -> Blocks
     if len(blocks := _fitting(visible, room, full)) == len(visible):
         return blocks
     # A bare table would leave its metrics and segments untold, and the model would make up its own.
-    governed = describer.ontology.derived(TermsOn).entity.keys()
+    governed = describer.ontology.derived(terms_on).keys()
     best = {*visible[:IN_FULL], *governed}
     return _fitting(visible, room, lambda name: full(name) if name in best else [describer.bare_ddl(name)])
 
@@ -144,10 +145,9 @@ def _codes(entities: Sequence[str], question: Question, describer: Describer, st
             attribute = ontology.bindings.attributes[name]
             if attribute.type != "text" or attribute.personal or name == bound.name or describer.seen.hides(name):
                 continue
-            codes = [] if code_labels(name, ontology, "en") else values.sample(name, MAX_CODES + 1)
-            if 0 < len(codes) <= MAX_CODES and 2 * len(codes) <= len(
-                probes.sample(describer.schema.origin(entity, column))
-            ):
+            codes = [] if ontology.derived(Meanings).code_labels(name, "en") else values.sample(name, MAX_CODES + 1)
+            origin = describer.schema.origin(entity, column)
+            if 0 < len(codes) <= MAX_CODES and 2 * len(codes) <= len(probes.sample(origin)):
                 yield f"{name} holds {', '.join(exp.convert(code).sql() for code in codes)}."
 
 

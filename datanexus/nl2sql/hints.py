@@ -121,7 +121,7 @@ class Hints:
 
     def listed(self) -> Iterator[Phrase]:
         """The columns that a question such as "Show the name and age of…" opens with."""
-        opening = ("request", "asking", "copula", "plain", "distinct")
+        opening: tuple[str, ...] = ("request", "asking", "copula", "plain", "distinct")
         for at, (each, following) in enumerate(zip(self.phrases, self.phrases[1:], strict=False)):
             if at and each.terms and following.has("of", "and"):
                 opening = ("and", "plain")
@@ -168,7 +168,9 @@ def hints(question: Question, ontology: Ontology, stores: Stores | None) -> Hint
     phrases = [phrase(each) if is_sure(each) else replace(phrase(each), senses=()) for each in cover]
     others = [phrase(each) for each in tokens if each.kind in ("term", "verb") and not _is_part(each, cover)]
     unknown = [each.typed for each in phrases if each.kind in ("unknown", "quote")][:MAX_LOOKED_UP_WORDS]
-    return Hints(phrases, others, [near for word in unknown for near in values.near(word)] if values else [])
+    return Hints(
+        phrases, others, [near for word in unknown for near in values.near(word, large=False)] if values else []
+    )
 
 
 def _likely(text: Text, tokens: Sequence[Token]) -> Iterator[Token]:

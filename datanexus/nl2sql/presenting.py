@@ -8,7 +8,6 @@ from datanexus.answer.question import Question
 from datanexus.messages import say
 from datanexus.nl2sql.query import arms
 from datanexus.nl2sql.reading import Reading
-from datanexus.nl2sql.tables import code_labels
 from datanexus.ontology import Ontology
 from datanexus.stores import Stores
 from datanexus.stores.warehouse import Result
@@ -43,7 +42,7 @@ def presented(sql: str, question: Question, ontology: Ontology, stores: Stores) 
 def _column(name: str, output: exp.Expr, reading: Reading) -> Column:
     bindings, term = reading.ontology.bindings, reading.term(output) or ""
     if attribute := bindings.attributes.get(term):
-        return Column(name, attribute.unit, code_labels(term, reading.ontology, reading.language) or None)
+        return Column(name, attribute.unit, reading.codes(term) or None)
     if metric := bindings.metrics.get(term):
         return Column(name, metric.unit, kind="measure")
     return Column(name)

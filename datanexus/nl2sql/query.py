@@ -9,6 +9,7 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, find_all_in_scope, traverse_scope
 from sqlglot.schema import MappingSchema
 
+from datanexus.compiler.references import is_measure
 from datanexus.compiler.semantic import expand, is_semantic
 from datanexus.errors import Refusal
 from datanexus.nl2sql.schema import Origin, Schema
@@ -32,6 +33,9 @@ class Query:
             select.meta[_WRITTEN] = not (source and source.name.lower() == "semantic")
         for place, node in enumerate(self.written.find_all(exp.AggFunc)):
             node.meta[_PLACE] = place
+        self.measured = {
+            each.expressions[0].name for each in self.written.walk() if is_measure(each) and each.expressions
+        }
         compiled = expand(self.written, ontology) if is_semantic(self.written) else None
         self.compiled_terms = compiled.terms if compiled else ()
         self.tables: dict[str, BoundTable] = {}

@@ -5,8 +5,8 @@ from sqlglot import exp
 from datanexus.messages import Language, catalogue, say
 from datanexus.nl2sql.query import conjuncts, groups_of
 from datanexus.nl2sql.schema import Origin, Schema
-from datanexus.nl2sql.tables import code_labels
 from datanexus.ontology import Ontology
+from datanexus.reader.meanings import Meanings
 
 
 class Reading:
@@ -16,6 +16,7 @@ class Reading:
         """Those named so far."""
         self._schema = ontology.derived(Schema)
         found = ((each, self._schema.tables.find(each)) for each in tree.find_all(exp.Table))
+        self._steps = {each.alias for each in tree.find_all(exp.Subquery) if each.alias}
         self._tables = [(each.alias_or_name.lower(), table) for each, table in found if table]
 
     def query(self, node: exp.Expr) -> str:
@@ -44,6 +45,11 @@ class Reading:
         owners = (table for alias, table in self._tables if node.table.lower() in ("", alias))
         names = {self._schema.attribute(Origin(table, node.name.lower())) for table in owners} - {None}
         return names.pop() if len(names) == 1 else None
+
+    def codes(self, term: str) -> dict[str, str]:
+        """The label of each of an attribute's stored codes."""
+        is_attribute = term in self.ontology.bindings.attributes
+        return self.ontology.derived(Meanings).code_labels(term, self.language) if is_attribute else {}
 
     def words(self, node: exp.Expr) -> str:
         if term := self.term(node):
@@ -74,6 +80,8 @@ class Reading:
         name = (
             self._label(table.entities[0]) if table else node.name if isinstance(node, exp.Table) else self.words(node)
         )
+        if isinstance(node, exp.Subquery) and node.alias:
+            name = self._say("step", name=node.alias, query=self.query(node.unnest()))
         return self._say("optional", it=name) if clause.args.get("side") == "LEFT" else name
 
     def _ordered(self, ordered: exp.Expr, query: exp.Expr) -> str:
@@ -85,24 +93,26 @@ class Reading:
         """A node with a phrase in the catalogue is said with that. Any other stays SQL, around its parts' words."""
         if isinstance(node, exp.Literal):
             subject = self.term(node.parent.this) if isinstance(node.parent, exp.Predicate) else None
-            codes = (
-                code_labels(subject, self.ontology, self.language)
-                if subject and subject in self.ontology.bindings.attributes
-                else {}
-            )
-            return codes.get(node.name, node.name)
+            return self.codes(subject or "").get(node.name, node.name)
         if isinstance(node, exp.Count) and (not node.this or node.this.is_star or node.this.is_int):
             return self._say("rows")
         if isinstance(node, exp.Column | exp.Identifier):
-            return self._say("period") if node.name.lower() == "period" else node.name
+            stepped = isinstance(node, exp.Column) and node.table in self._steps
+            return self._say("period") if node.name.lower() == "period" else node.sql() if stepped else node.name
+        if isinstance(node, exp.DateTrunc | exp.TimestampTrunc):
+            return self._say("bucket", it=self.words(node.this), unit=node.unit.name.lower())
         if f"sql_{node.key}" in catalogue(self.language, "queries") and not node.args.get("negate"):
             parts = [self.words(each) for each in node.iter_expressions() if each.arg_key not in _CLAUSES]
             return say(f"queries.sql_{node.key}", self.language, first=parts[:1], rest=parts[1:], all=parts)
-        spoken = node.copy()
+        return self._in_words(node.copy(), node).sql(self._schema.dialect, comments=False)
+
+    def _in_words(self, spoken: exp.Expr, node: exp.Expr) -> exp.Expr:
         for part, original in zip(list(spoken.iter_expressions()), node.iter_expressions(), strict=True):
-            if original.find(exp.Column, exp.Count) and not isinstance(original, _SYNTAX):
+            if isinstance(original, _SYNTAX):
+                self._in_words(part, original)
+            elif original.find(exp.Column, exp.Count):
                 part.replace(exp.var(self.words(original)))
-        return spoken.sql(self._schema.dialect, comments=False)
+        return spoken
 
     def _label(self, term: str) -> str:
         self.terms.append(term)
@@ -113,7 +123,7 @@ class Reading:
 
 
 _CLAUSES = ("with_", "order", "limit", "offset")
-_SYNTAX = (exp.If, exp.Order, exp.Where)
+_SYNTAX = (exp.If, exp.Order, exp.Ordered, exp.Where)
 """Parts that their parent prints by taking them apart."""
 
 

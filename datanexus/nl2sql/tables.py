@@ -11,6 +11,7 @@ from datanexus.messages import Language
 from datanexus.nl2sql.retrieval import homes
 from datanexus.nl2sql.schema import Origin, Schema
 from datanexus.ontology import Ontology, depends_on
+from datanexus.reader.meanings import Meanings
 from datanexus.stores.warehouse.visibility import Visibility
 
 MAX_COLUMNS = 60
@@ -19,24 +20,13 @@ MAX_CODES = 20
 
 
 @depends_on("bindings")
-class TermsOn:
-    """The segments and metrics of each entity, and the value terms of each attribute."""
-
-    def __init__(self, ontology: Ontology) -> None:
-        bindings = ontology.bindings
-        self.entity: dict[str, list[str]] = defaultdict(list)
-        self.attribute: dict[str, list[str]] = defaultdict(list)
-        for term in (*bindings.segments, *bindings.metrics):
-            for home in homes(term, ontology)[:1]:
-                self.entity[home].append(term)
-        for term, value in bindings.values.items():
-            self.attribute[value.attribute].append(term)
-
-
-def code_labels(attribute: str, ontology: Ontology, language: Language) -> dict[str, str]:
-    bindings, terms = ontology.bindings, ontology.derived(TermsOn).attribute.get(attribute, ())
-    named = {str(bindings.values[term].value): ontology.label(term, language) for term in terms}
-    return {**bindings.attributes[attribute].codes, **named}
+def terms_on(ontology: Ontology) -> dict[str, list[str]]:
+    """The segments and metrics of each entity that has any."""
+    found = defaultdict(list)
+    for term in (*ontology.bindings.segments, *ontology.bindings.metrics):
+        for home in homes(term, ontology)[:1]:
+            found[home].append(term)
+    return dict(found)
 
 
 @dataclass(frozen=True)
@@ -68,7 +58,7 @@ class Describer:
         return "\n".join([f"CREATE TABLE {self._table(entity)} ( -- {'; '.join(about)}", *lines, ");"])
 
     def definitions(self, entity: str) -> list[str]:
-        terms = self.ontology.derived(TermsOn).entity.get(entity, [])
+        terms = self.ontology.derived(terms_on).get(entity, [])
         return [self.definition(term) for term in self._kept(terms, MAX_TERMS)]
 
     def definition(self, term: str) -> str:
@@ -119,7 +109,7 @@ class Describer:
     def _attribute(self, name: str) -> str:
         attribute, model = self.ontology.bindings.attributes[name], self.ontology.settings.model
         shared = model and model.share_values and not attribute.personal
-        codes = code_labels(name, self.ontology, self.language) if shared else {}
+        codes = self.ontology.derived(Meanings).code_labels(name, self.language) if shared else {}
         small = len(codes) <= MAX_CODES and not self.seen.filters(self.ontology.bindings.entity_of[name])
         listed = ", ".join(
             f"'{code}'" if key(code) == key(label) else f"'{code}' {label}" for code, label in codes.items()

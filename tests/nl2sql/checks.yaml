@@ -49,6 +49,11 @@ restated_metric:
       - SELECT MEASURE(GrossSales) - MEASURE(Discounts) FROM semantic
       - SELECT SUM(qty * price) - SUM(discount) FROM lines l JOIN orders o ON o.id = l.order_id WHERE status != 'C'
       - SELECT SUM(CASE WHEN status <> 'C' THEN -discount + qty * price END) FROM lines l JOIN orders o ON o.id = l.order_id
+  - ask: gross sales
+    wrong:
+      - SELECT MEASURE(NetSales) FROM semantic
+      - SELECT SUM(qty * price) - SUM(discount) FROM lines l JOIN orders o ON o.id = l.order_id WHERE status != 'C'
+    right: []
   - ask: 재고
     wrong: [SELECT SUM(qty) FROM stock_counts]
     right: [SELECT SUM(qty) FROM stock_counts WHERE day = (SELECT MAX(day) FROM stock_counts)]
@@ -142,7 +147,15 @@ unasked_filter:
     right: [SELECT SUM(freight) FROM orders WHERE freight IS NOT NULL]
 made_up_result:
   - {ask: what are our strengths, wrong: [SELECT 'price', SELECT 0.35 FROM orders], right: []}
+unknown_subject:
+  - {ask: "경쟁사 대비 강점은?", wrong: [SELECT * FROM products], right: []}
+  - {ask: what is our profit margin, wrong: [SELECT MEASURE(Discounts) FROM semantic], right: []}
+wrong_date:
+  - ask: gross sales in May 2026
+    wrong: [SELECT SUM(price * l.qty) FROM lines l JOIN orders o ON o.id = order_id WHERE status <> 'C' AND product_id IN (SELECT product_id FROM stock_counts WHERE day >= '20260501' AND day < '20260601')]
+    right: []
 missing_entity:
+  - {ask: 고객별 주문 건수, wrong: ["SELECT CustomerName, MEASURE(Secret) FROM semantic GROUP BY 1"], right: []}
   - {ask: list the products, wrong: [SELECT city FROM customers], right: [SELECT * FROM products]}
 missing_calculation:
   - {ask: average weight of products, wrong: [SELECT SUM(weight) FROM products], right: [SELECT AVG(weight) FROM products]}
@@ -151,6 +164,8 @@ missing_calculation:
     wrong: ["SELECT Channel, MEASURE(Shipping) FROM semantic GROUP BY Channel"]
     right: ["SELECT Channel, MEASURE(Shipping) / SUM(MEASURE(Shipping)) OVER () FROM semantic GROUP BY Channel"]
 missing_group:
+  - {ask: 고객별 순매출, wrong: ["SELECT Channel, MEASURE(NetSales) FROM semantic GROUP BY 1"], right: ["SELECT CustomerName, MEASURE(NetSales) FROM semantic GROUP BY 1"]}
+  - {ask: 월별 순매출, wrong: [SELECT MEASURE(NetSales) FROM semantic], right: ["SELECT DATE_TRUNC('month', period), MEASURE(NetSales) FROM semantic GROUP BY 1"]}
   - {ask: 도시별 순매출, wrong: [SELECT MEASURE(NetSales) FROM semantic], right: ["SELECT City, MEASURE(NetSales) FROM semantic GROUP BY City"]}
 unasked_group:
   - ask: the highest weight and its product name

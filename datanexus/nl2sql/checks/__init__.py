@@ -19,6 +19,7 @@ MEANING: Sequence[Rule] = (joins.unrelated_join, definitions.restated_metric, de
 """These need no data, so they also tell when a change to the ontology has broken a query."""
 RULES: Sequence[Rule] = (
     slips.made_up_result,
+    form.unknown_subject,
     form.missing_entity,
     *MEANING,
     joins.missing_join,
@@ -40,6 +41,7 @@ RULES: Sequence[Rule] = (
     values.contradiction,
     periods.cut_off_day,
     periods.wrong_period,
+    definitions.wrong_date,
     wording.missing_value,
     wording.missing_attribute,
     wording.missing_number,

@@ -41,23 +41,19 @@ def bare_column(case: Case) -> Iterator[Finding]:
             for column in (column for each in shown for column in known.missing_from(each)):
                 origin = case.query.origin(column)
                 # A star stands for every bound column here, and the caller may not learn of them all.
-                if not (origin and origin.column in case.seen.concealed(origin.table)):
+                if not (origin and case.conceals(origin)):
                     yield finding("bare_column", column=origin or column.name)
 
 
 def merged_namesakes(case: Case) -> Iterator[Finding]:
     """Grouping by a name alone adds up different rows that happen to share it."""
-    bindings = case.ontology.bindings
-    for grain in case.grains:
-        groups = groups_of(grain.select) if aggregates_of(grain.select) and len(grain.sources) > 1 else []
-        for column in (each for each in groups if isinstance(each, exp.Column)):
-            name = (origin := case.query.origin(column)) and case.schema.attribute(origin)
-            entity = bindings.entities[bindings.entity_of[name]] if name else None
-            named = entity and entity.name == name and entity.key and case.query.table(case.query.source(column))
+    for grain in (each for each in case.grains if len(each.sources) > 1 and aggregates_of(each.select)):
+        groups = groups_of(grain.select)
+        for column in (each for each in groups if isinstance(each, exp.Column) and _is_a_name(case, each)):
             # Rows that belong to the others, such as a post's tags, are meant to be added up by name.
-            parent = not grain.given(set(grain.sources) - {column.table}).unsettled
-            if entity and named and parent and column.table in grain.given((), groups).unsettled:
-                yield finding("merged_namesakes", column=origin, key=list(entity.key))
+            is_parent = not grain.given(set(grain.sources) - {column.table}).unsettled
+            if is_parent and column.table in grain.given((), groups).unsettled:
+                yield finding("merged_namesakes", column=case.query.origin(column), table=grain.name(column.table))
 
 
 def unshown_group(case: Case) -> Iterator[Finding]:
@@ -78,6 +74,12 @@ def integer_division(case: Case) -> Iterator[Finding]:
             doubtful = division.args.get("typed") and of_measures and not _finds_a_position(case, division)
             if doubtful and all(_whole(case, side) for side in sides):
                 yield finding("integer_division", sql=division.sql(case.schema.dialect).replace('"', ""))
+
+
+def _is_a_name(case: Case, column: exp.Column) -> bool:
+    table, origin = case.query.table(case.query.source(column)), case.query.origin(column)
+    entities = [case.ontology.bindings.entities[name] for name in table.entities] if table else []
+    return any(each.key and each.name and origin and each.name == case.schema.attribute(origin) for each in entities)
 
 
 def _counted(case: Case, grain: Grain, function: exp.Expr) -> set[str]:

@@ -8,10 +8,12 @@ from zlib import crc32
 from sqlglot import exp
 
 from datanexus.compiler.formulas import dependencies
+from datanexus.errors import Refusal
 from datanexus.messages import Message
 from datanexus.nl2sql.case import Case, finding
+from datanexus.nl2sql.checks.periods import is_dated
 from datanexus.nl2sql.filters import Filter, filters_in, number_in
-from datanexus.nl2sql.query import arms, groups_of
+from datanexus.nl2sql.query import Query, arms, groups_of
 from datanexus.nl2sql.schema import Origin
 from datanexus.stores.model.repair import Finding
 
@@ -39,6 +41,21 @@ def restated_metric(case: Case) -> Iterator[Finding]:
             yield finding("restated_metric", label=case.label(metrics[0]), metric=metrics[0], how=faults[0])
 
 
+def wrong_date(case: Case) -> Iterator[Finding]:
+    """A period applies to a metric's own date, unless the question names another."""
+    filtered = {origin for each in case.filters if is_dated(case, each) for origin in case.query.origins(each.subject)}
+    named = any(
+        origin in filtered
+        for term in case.terms
+        if case.all_of("attribute", [term])
+        for origin in case.schema.origins(term)
+    )
+    for metrics in case.named("metric") if case.hints.periods and filtered and not named else ():
+        dates = [_dates_of(case, metric) for metric in metrics]
+        if all(each and filtered.isdisjoint(each) for each in dates):
+            yield finding("wrong_date", label=case.label(metrics[0]), columns=sorted(map(str, dates[0])))
+
+
 def missing_segment(case: Case) -> Iterator[Finding]:
     """A segment means its own condition, and no other."""
     for segments in case.named("segment"):
@@ -47,17 +64,29 @@ def missing_segment(case: Case) -> Iterator[Finding]:
             yield finding("missing_segment", label=case.label(segments[0]), segment=segments[0], where=where)
 
 
+def _dates_of(case: Case, metric: str) -> set[Origin]:
+    """The columns that the compiler would apply a period to."""
+    measure = exp.Anonymous(this="MEASURE", expressions=[exp.column(metric, quoted=True)])
+    asked = exp.select(measure).from_("semantic").where(exp.column("period") >= str(case.question.today))
+    try:
+        compiled = Query(asked.sql(case.schema.dialect), case.ontology)
+    except Refusal:
+        return set()
+    dated = {origin for each in filters_in(compiled.tree) for origin in compiled.origins(each.subject)}
+    return {origin for origin in dated if case.schema.type(origin) == "date" and not case.conceals(origin)}
+
+
 def _disagreement(case: Case, name: str) -> Message | None:
     bindings = case.ontology.bindings
     if name in case.query.compiled_terms:
-        return None
+        wholes = (each for each in case.query.measured if each == name or each in case.terms)
+        stands_alone = any(name in (each, *dependencies(bindings, each)) for each in wholes)
+        return None if stands_alone else Message("checks.metric_part")
     parts = {part: bindings.metrics[part] for part in (name, *dependencies(bindings, name))}
     for part, metric in parts.items():
         for segment in metric.only:
             if not _states(case, segment):
                 return Message("checks.metric_only", {"where": bindings.segments[segment].where})
-        if metric.time and _dated_by_metric(case) and not case.schema.origins(metric.time) <= case.query.used:
-            return Message("checks.metric_time", {"column": bindings.attributes[metric.time].sql})
         if metric.over_time in ("last", "first") and not _pins_a_date(case):
             return Message("checks.metric_snapshot")
         if metric.sql and not _reads_like(case, part):
@@ -85,12 +114,24 @@ def _computes(case: Case, metric: str) -> bool:
             return sum(_value(each, stored) for each in definitions)
         return _made_up(origin) if (origin := case.query.origin(column)) else math.nan
 
-    def whole(node: exp.Expr) -> bool:
-        return not isinstance(node.parent, exp.Paren | exp.Binary) or isinstance(node.parent, exp.Predicate)
+    figures = filter(_is_a_figure, case.query.tree.walk())
+    equal = (node for node in figures if any(math.isclose(_value(node, stored), wanted * scale) for scale in (1, 100)))
+    combines = len(case.named("metric")) > 1 or case.hints.says("arithmetic")
+    return any(combines or not _adjusted(node, stored) for node in equal)
 
-    figures = (node for node in case.query.tree.walk() if whole(node) or node.find(exp.AggFunc))
-    values = (_value(node, stored) for node in figures)
-    return any(math.isclose(value, wanted * scale) for value in values for scale in (1, 100))
+
+def _is_a_figure(node: exp.Expr) -> bool:
+    """Not a mere step in the arithmetic on one row."""
+    step = isinstance(node.parent, exp.Paren | exp.Binary) and not isinstance(node.parent, exp.Predicate)
+    return not step or bool(node.find(exp.AggFunc))
+
+
+def _adjusted(node: exp.Expr, stored: Callable[[exp.Column], float]) -> bool:
+    """Whether another total is added to it or taken off, as discounts are off gross sales."""
+    total = node.find_ancestor(exp.AggFunc) or node
+    sides = total.parent.iter_expressions() if isinstance(total.parent, exp.Add | exp.Sub) else ()
+    values = [_value(each, stored) for each in sides if each.find(exp.AggFunc)]
+    return len(values) == 2 and abs(values[0] - values[1]) > 1e-9
 
 
 def _defined_value(case: Case, name: str) -> float:
@@ -129,12 +170,6 @@ def _value(node: exp.Expr, stored: Callable[[exp.Column], float]) -> float:
 
 def _made_up(origin: Origin) -> float:
     return 1.5 + crc32(f"{origin.table.name}.{origin.column}".encode()) / 2**32
-
-
-def _dated_by_metric(case: Case) -> bool:
-    attributes = case.ontology.bindings.attributes
-    named = any(attributes[term].type == "date" for term in case.terms if term in attributes)
-    return not named and any(case.schema.type(origin) == "date" for origin in case.query.used)
 
 
 def _pins_a_date(case: Case) -> bool:

@@ -1,12 +1,12 @@
 """Rules on whether the result has the form that the question asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 
-from datanexus.compiler.references import is_measure
 from datanexus.language.lexicon import keys
 from datanexus.language.text import key
+from datanexus.messages import language_of
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.grain import Grain
 from datanexus.nl2sql.query import aggregates_of, arms, groups_of
@@ -22,15 +22,28 @@ _CALCULATIONS: dict[str, tuple[tuple[str, ...], tuple[type[exp.Expr], ...]]] = {
 """The tag of the words that ask for each, and the functions that can work it out."""
 
 
+def unknown_subject(case: Case) -> Iterator[Finding]:
+    """If the glossary knows no word of a question, nothing ties a query to it, however well the query runs."""
+    heard = (case.hints, *case.earlier)
+    known = case.terms or any(each.possible_values for each in heard) or _worded(case, case.question.text)
+    entities = (case.ontology.term(name) for table in case.query.tables.values() for name in table.entities)
+    spoken = any(language_of(label.text) == case.question.language for term in entities for label in term.labels)
+    if case.hints.unknown_words and spoken and not known:
+        yield finding("unknown_subject", words=case.hints.unknown_words)
+
+
 def missing_entity(case: Case) -> Iterator[Finding]:
-    """A query that touches nothing which the question names answers some other question."""
+    """A query that touches nothing which the question names, or not what it counts, answers some other question."""
     bindings = case.ontology.bindings
     homes = {home for term in case.terms if (home := bindings.home(term))}
     homes |= {bindings.entity_of[each.attribute] for hints in (case.hints, *case.earlier) for each in hints.values}
-    reached = {key.table for origin in case.query.used for key in case.schema.domain(origin)}
-    read = {name for table in (*case.query.tables.values(), *reached) for name in table.entities}
-    if homes and homes.isdisjoint(read) and not _worded(case):
-        yield finding("missing_entity", tables=sorted({case.schema.tables.of[name].name for name in homes})[:8])
+    counted = [each for each in (*case.hints.after("count"), *case.hints.before("count_after")) if each.is_label]
+    counted = [] if _holds(case, "count") else counted
+    wanted = [(homes, case.question.text), *(({*e.terms}, e.typed) for e in counted if case.all_of("entity", e.terms))]
+    read = {name for table in case.query.tables.values() for name in table.entities} | _entities(case, case.query.used)
+    for entities, words in wanted:
+        if entities and entities.isdisjoint(read) and not _worded(case, words):
+            yield finding("missing_entity", tables=sorted({case.schema.tables.of[name].name for name in entities})[:8])
 
 
 def missing_calculation(case: Case) -> Iterator[Finding]:
@@ -42,13 +55,23 @@ def missing_calculation(case: Case) -> Iterator[Finding]:
 
 
 def missing_group(case: Case) -> Iterator[Finding]:
-    """A figure for each of something is not one figure for all."""
-    bindings, select = case.ontology.bindings, case.query.written
-    totals = aggregates_of(select) or any(map(is_measure, select.walk()))
-    if totals and all(each.find(exp.AggFunc, exp.Anonymous) for each in select.selects) and not select.find(*_PARTING):
-        for mention in (*case.hints.after("each"), *case.hints.before("each_after")):
-            if all(bindings.kinds[term] in ("entity", "attribute") for term in mention.terms):
-                yield finding("missing_group", label=mention.typed)
+    """A figure for each of something is not one figure for all, nor one for each of something else."""
+    hints, select = case.hints, case.query.written
+    if not (aggregates_of(select) or case.query.measured) or select.find(*_PARTING):
+        return
+    outputs = [each for arm in arms(case.query.tree) for each in (*arm.selects, *groups_of(arm))]
+    parted = {origin for each in outputs if not case.query.aggregates(each) for origin in case.query.origins(each)}
+    for each in (*hints.after("each"), *hints.before("each_after")):
+        if case.all_of("entity", each.terms) or case.all_of("attribute", each.terms):
+            by_entity = not _entities(case, parted).isdisjoint(each.possible_terms)
+            if not (by_entity or case.reads(each, parted)) and (each.is_label or not parted):
+                yield finding("missing_group", label=each.typed)
+    pairs = zip(hints.phrases, hints.phrases[1:], strict=False)
+    grains = [a for a, b in pairs if a.has("grain") and b.has("each_after")] + [
+        e for e in hints.phrases if e.has("every")
+    ]
+    if grains and not parted and not hints.says("function", "extreme"):
+        yield finding("missing_group", label=grains[0].typed)
 
 
 def unasked_group(case: Case) -> Iterator[Finding]:
@@ -86,13 +109,18 @@ def missing_distinct(case: Case) -> Iterator[Finding]:
 
 
 _NARROWING = ("limit", "having", "qualify", "order")
-_PARTING = (exp.Group, exp.Window, exp.Div, exp.Subquery, exp.Case, exp.Filter, exp.With, exp.Exists)
+_PARTING = (exp.Window, exp.Div, exp.Subquery, exp.Case, exp.Filter, exp.With, exp.Exists)
 
 
-def _worded(case: Case) -> bool:
+def _entities(case: Case, origins: Iterable[Origin]) -> set[str]:
+    """Those that the columns belong or refer to."""
+    return {name for origin in origins for each in case.schema.domain(origin) for name in each.table.entities}
+
+
+def _worded(case: Case, words: str) -> bool:
     """A word that is no whole label may still be part of a table's or column's name."""
     names = [table.name for table in case.query.tables.values()] + [origin.column for origin in case.query.used]
-    return not stems(" ".join(names)).isdisjoint(stems(case.question.text))
+    return not stems(" ".join(names)).isdisjoint(stems(words))
 
 
 def _holds(case: Case, what: str) -> bool:
@@ -125,7 +153,7 @@ def _to_count(case: Case, grain: Grain, count: exp.Expr) -> list[exp.Column]:
     own = [(alias, k) for alias, t in tables.items() if {*t.entities} & {*counted[0]} for k in case.schema.keys(t)]
     links = ((alias, link) for alias, t in tables.items() for name in t.entities for link in bindings.parents[name])
     referring = [(alias, {o for o, _ in case.schema.pairs(link)}) for alias, link in links if link.parent in counted[0]]
-    single = [(alias, *columns) for alias, columns in own or referring if len(columns) == 1]
+    single = [(alias, next(iter(columns))) for alias, columns in own or referring if len(columns) == 1]
     return [
         exp.column(origin.table.columns[origin.column].copy(), alias) for alias, origin in single if len(single) == 1
     ]

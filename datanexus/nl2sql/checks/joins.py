@@ -45,8 +45,10 @@ def missing_role(case: Case) -> Iterator[Finding]:
     for roles in case.named("role"):
         links = [case.ontology.bindings.roles[role] for role in roles]
         joins = list(map(case.schema.pairs, links))
-        if case.touches([link.child for link in links]) and not any(
-            {own for own, _ in pairs} <= case.query.used for pairs in joins
+        if (
+            case.shows(links[0])
+            and case.touches([link.child for link in links])
+            and not any({own for own, _ in pairs} <= case.query.used for pairs in joins)
         ):
             yield finding("missing_role", role=case.label(roles[0]), join=_spelled(joins[0]))
 
