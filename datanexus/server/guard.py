@@ -19,7 +19,7 @@ from datanexus.server.tenant import Tenant
 MAX_STRANGER_REQUESTS_PER_MINUTE = 300
 MAX_LOOK_UPS = 8
 
-PUBLIC = re.compile(r"/|/static/.*|/healthz|/readyz|/auth/methods|/auth/oidc/(login|callback)")
+PUBLIC = re.compile(r"/|/console|/static/.*|/healthz|/readyz|/auth/methods|/auth/oidc/(login|callback)")
 """All that can be fetched without signing in. None of it holds a workspace's data."""
 SESSION_COOKIE = "datanexus_session"
 CSRF_HEADER = "X-CSRF-Token"

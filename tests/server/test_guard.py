@@ -8,7 +8,7 @@ from datanexus.server import guard
 from datanexus.server.roles import Needs
 from tests.serving import bearer
 
-OPEN = {"/", "/healthz", "/readyz", "/auth/methods", "/auth/oidc/login", "/auth/oidc/callback"}
+OPEN = {"/", "/console", "/healthz", "/readyz", "/auth/methods", "/auth/oidc/login", "/auth/oidc/callback"}
 
 
 def endpoints(app):

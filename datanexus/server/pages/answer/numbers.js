@@ -1,0 +1,62 @@
+// Numbers as people read them. `spell` agrees with the server's own spelling in an answer's text.
+
+const SIGNS = { USD: "$", EUR: "€", GBP: "£", JPY: "¥", KRW: "₩" };
+const KOREAN_PLACES = [[1e12, "조"], [1e8, "억"], [1e4, "만"], [1, ""]];
+const formats = new Map();
+
+export function spell(value, unit, language) {
+  if (value === null) return "—";
+  const [sign, size] = [value < 0 ? "-" : "", Math.abs(value)];
+  if (unit === "%") return `${sign}${digits(size * 100, 1)}%`;
+  if (unit === "KRW" && language === "ko") return sign + won(Number(fixed(size, 0).replaceAll(",", "")));
+  if (Object.hasOwn(SIGNS, unit)) {
+    const whole = unit === "KRW" || unit === "JPY" || Number.isInteger(size);
+    return sign + SIGNS[unit] + fixed(size, whole ? 0 : 2);
+  }
+  return sign + digits(size, 2) + (unit ? ` ${unit}` : "");
+}
+
+/** Rounded to fit on a chart: 1억 2,346만 원, or $1.235M. */
+export function brief(value, unit, language) {
+  if (value === null || unit === "%" || Math.abs(value) < 1e6) return spell(value, unit, language);
+  if (unit !== "KRW" || language !== "ko") return tick(value, unit, language);
+  const step = Math.abs(value) < 1e12 ? 1e4 : 1e8;
+  return spell(Math.round(value / step) * step, unit, language);
+}
+
+/** For an axis: 1.5억, or $1.5M. */
+export function tick(value, unit, language) {
+  const sign = language === "ko" && unit === "KRW" ? "" : Object.hasOwn(SIGNS, unit) ? SIGNS[unit] : "";
+  const options = { notation: "compact", maximumSignificantDigits: 4, useGrouping: true, style: unit === "%" ? "percent" : "decimal" };
+  return (value < 0 ? "-" : "") + sign + format(language, options).format(Math.abs(value));
+}
+
+function digits(size, places) {
+  const tiny = size > 0 && size < 10 ** -places;
+  return format("en", tiny ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: places }).format(tiny ? size : rounded(size, places));
+}
+
+function fixed(size, places) {
+  return format("en", { minimumFractionDigits: places, maximumFractionDigits: places }).format(rounded(size, places));
+}
+
+/** As Python rounds: by the exact binary value, and a true half to the even digit. */
+function rounded(size, places) {
+  return format("en", { maximumFractionDigits: places, roundingMode: "halfEven", useGrouping: false }).format(size.toFixed(60));
+}
+
+function won(amount) {
+  if (amount < 100_000) return `${fixed(amount, 0)}원`;
+  const parts = KOREAN_PLACES.flatMap(([size, name]) => {
+    const count = Math.floor(amount / size);
+    amount %= size;
+    return count ? [fixed(count, 0) + name] : [];
+  });
+  return parts.join(" ") + (/\d$/.test(parts.at(-1)) ? "원" : " 원");
+}
+
+/** Making a format costs far more than using one. */
+function format(language, options) {
+  const key = language + JSON.stringify(options);
+  return formats.get(key) ?? formats.set(key, new Intl.NumberFormat(language, options)).get(key);
+}
