@@ -13,7 +13,6 @@ from benchmarks.timing import milliseconds, report
 from datanexus import Nexus
 from datanexus.catalog.drafting.survey import Scope
 from datanexus.catalog.founding import found
-from datanexus.compiler.plans import compile_plan
 from datanexus.reader.reading import Understood, read
 
 # With -P the script's folder stays off the path, where this module would hide the package of the same name.
@@ -28,16 +27,16 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYT
 }
 MONTH, COUNTRY = "metric_time__month", "customer__customer_country"
 REQUESTS = {
-    "transaction amount usd": {"metric_names": ["transaction_amount_usd"]},
-    "transaction amount usd by month": {"metric_names": ["transaction_amount_usd"], "group_by_names": [MONTH]},
-    "transaction amount usd by customer country": {
-        "metric_names": ["transaction_amount_usd"],
+    "transaction amount": {"metric_names": ["transaction_amount"]},
+    "transaction amount by month": {"metric_names": ["transaction_amount"], "group_by_names": [MONTH]},
+    "transaction amount by customer country": {
+        "metric_names": ["transaction_amount"],
         "group_by_names": [COUNTRY],
     },
-    "top 3 customer country by transaction amount usd": {
-        "metric_names": ["transaction_amount_usd"],
+    "top 3 customer country by transaction amount": {
+        "metric_names": ["transaction_amount"],
         "group_by_names": [COUNTRY],
-        "order_by_names": ["-transaction_amount_usd"],
+        "order_by_names": ["-transaction_amount"],
         "limit": 3,
     },
     "cancellation rate by month": {"metric_names": ["cancellation_rate"], "group_by_names": [MONTH]},
@@ -59,8 +58,7 @@ def to_sql(nexus: Nexus, question: str) -> str:
     reading = read(nexus.question(question), ontology, nexus.stores)
     if not isinstance(reading, Understood):
         sys.exit(f"{question}: {reading}")
-    tree = compile_plan(reading.plan, ontology).tree
-    return nexus.stores.warehouse.admit(tree, ontology, nexus.caller, compiled=True).sql
+    return nexus.stores.warehouse.admit(reading.compiled.tree, ontology, nexus.caller, compiled=True).sql
 
 
 def warm(workspace: Path, project: Path) -> list[tuple[str, float, float]]:
@@ -74,8 +72,8 @@ def warm(workspace: Path, project: Path) -> list[tuple[str, float, float]]:
 
 def cold(workspace: Path, project: Path) -> tuple[str, float, float]:
     """Each command's first run is left out, since it writes the bytecode."""
-    ours = [Path(sys.executable).with_name("datanexus"), "-w", workspace, "ask", "transaction amount usd by month"]
-    theirs = [*PEER, "mf", "query", "--metrics", "transaction_amount_usd", "--group-by", MONTH]
+    ours = [Path(sys.executable).with_name("datanexus"), "-w", workspace, "ask", "transaction amount by month"]
+    theirs = [*PEER, "mf", "query", "--metrics", "transaction_amount", "--group-by", MONTH]
     times = [
         [milliseconds(partial(run, project, *each))[0] for each in (ours, theirs)] for _ in range(1 + COLD_REPEATS)
     ]

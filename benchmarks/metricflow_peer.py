@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from time import perf_counter
 
 
@@ -11,9 +12,10 @@ def build() -> None:
     from dbt.cli.main import dbtRunner
     from dbt_metricflow.cli.tutorial import dbtMetricFlowTutorialHelper
 
+    project = Path("mf_tutorial_project").resolve()
     with suppress(SystemExit):
         dbtMetricFlowTutorialHelper.run_tutorial(message=False, clean=False, yes=True)
-    os.chdir("mf_tutorial_project")
+    os.chdir(project)
     sys.exit(not dbtRunner().invoke(["build", "--quiet"]).success)
 
 

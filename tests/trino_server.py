@@ -13,7 +13,14 @@ from sqlalchemy.exc import DBAPIError
 from tests.engines import Server, execute, free_port
 
 HOME = Path(__file__).parents[1] / ".tools/trino"
-JAVA_OPTIONS = ["-Xmx2G", "-XX:TieredStopAtLevel=1", "-XX:+UseG1GC", "-Djdk.attach.allowAttachSelf=true"]
+JAVA_OPTIONS = [
+    "-Xmx3G",
+    "-Xms3G",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseG1GC",
+    "-XX:ReservedCodeCacheSize=512M",
+    "-Djdk.attach.allowAttachSelf=true",
+]
 _numbers = count()
 
 
@@ -46,6 +53,8 @@ def running_trino():
             "node.environment": "test",
             "node.bind-ip": "127.0.0.1",
             "node.internal-address": "127.0.0.1",
+            "task.concurrency": 1,
+            "failure-detector.enabled": "false",
             "http-server.http.port": port,
             "discovery.uri": f"http://127.0.0.1:{port}",
         }

@@ -25,14 +25,6 @@ def compile_plan(plan: Plan, ontology: Ontology, dialect: str | None = None) -> 
     return draft.finish(answer.result.stage.selecting(column.name for column in answer.columns), answer.columns)
 
 
-def check_plan(plan: Plan, ontology: Ontology) -> Refusal | None:
-    try:
-        compile_plan(plan, ontology)
-    except Refusal as refusal:
-        return refusal
-    return None
-
-
 @dataclass(frozen=True)
 class Answered:
     plan: Plan

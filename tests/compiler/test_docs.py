@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from datanexus.compiler.plans import check_plan
+from datanexus.compiler.plans import compile_plan
 from datanexus.ontology import bindings
 from datanexus.ontology.plan import Field, MetricOf, Plan
 from tests.compiler.shop import shop
@@ -19,7 +19,9 @@ def test_each_metric_compiles_by_each_attribute(example):
     ontology = shop(bindings=example)
     for metric in ontology.bindings.metrics:
         for attribute in ontology.bindings.attributes:
-            assert check_plan(Plan((MetricOf(metric),), (Field(attribute),)), ontology) is None
+            assert {metric, attribute} <= set(
+                compile_plan(Plan((MetricOf(metric),), (Field(attribute),)), ontology).terms
+            )
 
 
 def test_every_key_of_the_bindings_is_described():

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from datanexus.compiler.formulas import dependencies
-from datanexus.compiler.plans import check_plan, compile_plan
-from datanexus.errors import InputError
+from datanexus.compiler.plans import compile_plan
+from datanexus.errors import InputError, Refusal
 from datanexus.ontology.paths import AmbiguousPath
 from datanexus.ontology.plan import (
     PERIOD,
@@ -46,6 +46,12 @@ metrics:
 """
 
 
+def refusal_of(plan, ontology):
+    with pytest.raises(Refusal) as refused:
+        compile_plan(plan, ontology)
+    return refused.value
+
+
 @pytest.mark.parametrize(
     ("plan", "code"),
     [
@@ -81,14 +87,14 @@ metrics:
     ],
 )
 def test_refusal(plan, code):
-    refusal = check_plan(plan, shop())
+    refusal = refusal_of(plan, shop())
     assert refusal.code == code
     assert refusal.text("en") != refusal.text("ko")
 
 
 def test_a_tie_between_paths_offers_each_unless_one_is_the_default():
     plan, ontology = Plan((MetricOf("Moved"),), (Field("StoreName"),)), shop(bindings=TRANSFERS % "")
-    tie = check_plan(plan, ontology)
+    tie = refusal_of(plan, ontology)
     assert isinstance(tie, AmbiguousPath)
     assert tie.choices == (("Sender",), ("Receiver",))
     assert "to_id" in compile_plan(Plan(plan.measures, (Field("Receiver"),)), ontology).sql
@@ -97,10 +103,10 @@ def test_a_tie_between_paths_offers_each_unless_one_is_the_default():
 
 def test_faults_in_the_bindings_are_named():
     ontology = shop(bindings=TRANSFERS % "")
-    assert check_plan(Plan((MetricOf("Egg"),)), ontology).code == "cycle"
+    assert refusal_of(Plan((MetricOf("Egg"),)), ontology).code == "cycle"
     assert set(dependencies(ontology.bindings, "Egg")) == {"Egg", "Hen", "Moved"}
-    assert check_plan(Plan(groups=(Field("Loop"),)), ontology).code == "cycle"
-    assert check_plan(Plan((MetricOf("Bare"),)), ontology).code == "not_aggregated"
+    assert refusal_of(Plan(groups=(Field("Loop"),)), ontology).code == "cycle"
+    assert refusal_of(Plan((MetricOf("Bare"),)), ontology).code == "not_aggregated"
     for metric, code in ("Broken", "bad_sql"), ("Scripted", "bad_formula"):
         with pytest.raises(InputError) as fault:
             compile_plan(Plan((MetricOf(metric),)), ontology)
@@ -110,5 +116,5 @@ def test_faults_in_the_bindings_are_named():
 def test_formulas_that_double_at_each_level_are_refused():
     doubling = "".join(f"  M{n + 1}: {{formula: M{n} + M{n}}}\n" for n in range(40))
     ontology = shop(bindings=TRANSFERS % "" + "  M0: {formula: Moved}\n" + doubling)
-    assert check_plan(Plan((MetricOf("M4"),)), ontology) is None
-    assert check_plan(Plan((MetricOf("M40"),)), ontology).code == "too_large"
+    assert compile_plan(Plan((MetricOf("M4"),)), ontology).sql.count("SUM(") == 16
+    assert refusal_of(Plan((MetricOf("M40"),)), ontology).code == "too_large"
