@@ -143,6 +143,9 @@ def qualifies(term: Term, qualifier: str | None, ontology: Ontology) -> bool:
             return (term.iri in ontology.derived(_wholes)) == (qualifier == "whole")
         case "segment":
             return term.id in ontology.bindings.segments
+        case "segmented":
+            below = (ontology.term(iri).id for iri in ontology.glossary.narrower(term.iri))
+            return term.id in ontology.bindings.entities and any(map(ontology.bindings.segments.__contains__, below))
         case "defined":
             return bool(term.definition("en")) or is_bound(term.iri, ontology)
         case "bound":

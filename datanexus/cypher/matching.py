@@ -15,6 +15,7 @@ from datanexus.cypher.spans import Span, Spans
 from datanexus.cypher.template import Phrasing, Template
 from datanexus.language.spelling import near_labels
 from datanexus.ontology import Ontology
+from datanexus.ontology.signature import signatures
 from datanexus.stores import Stores
 
 LOOSE, NEAR = 0.8, 0.6
@@ -100,10 +101,20 @@ def _confidence(fit: Fit, ontology: Ontology) -> float:
         sure_if = fit.template.parameters[each.name].sure_if
         if not all(qualifies(ontology.term(iri), sure_if, ontology) for iri in _iris(each.span)):
             return LOOSE
+    if _settled(fit, ontology):
+        return 1.0
     doubtful = (
         iri for each in fit.terms() if fit.phrasing.group.loose or each.name == "kind" for iri in _iris(each.span)
     )
     return LOOSE if any(iri not in ontology.glossary.terms or is_bound(iri, ontology) for iri in doubtful) else 1.0
+
+
+def _settled(fit: Fit, ontology: Ontology) -> bool:
+    """The glossary states the one object that this relation can have, so the warehouse has none to add."""
+    relations = [each.span.value for each in fit.filled if isinstance(each.span.value, Relation)]
+    single = [iri for each in relations for iri in each.iris if ontology.derived(signatures)[iri].one_object]
+    terms = [ontology.term(iri) for each in fit.terms() if each.name != "kind" for iri in _iris(each.span)]
+    return any(term.targets(predicate) for term in terms for predicate in single)
 
 
 def _softened(matched: Match | None, fits: list[Fit], ontology: Ontology) -> Match | None:

@@ -20,7 +20,7 @@ Type = Literal["term", "relation", "text", "number", "date"]
 COMMON: Mapping[str, Type] = {"as_of": "date", "depth": "number", "kind": "term"}
 """Every template takes these."""
 QUALIFIERS = {
-    "term": ("class", "metric", "segment", "defined", "thing", "whole", "leaf", "unbound", "bound"),
+    "term": ("class", "metric", "segment", "segmented", "defined", "thing", "whole", "leaf", "unbound", "bound"),
     "relation": ("reversed", "either"),
 }
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")

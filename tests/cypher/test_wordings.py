@@ -36,6 +36,22 @@ def test_a_document_may_define_what_the_glossary_only_names(open_workspace):
     assert matched(open_workspace(glossary=concepts("Lease")), "Define lease").confidence < 1
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Where is Factory A located?",
+        "고객에는 어떤 종류가 있나요?",
+        "What types of customers are there?",
+        "What makes a customer a VIP customer?",
+        "How are Factory C and Product E related?",
+        "What category does sales belong to?",
+        "Who reports to the Sales Division?",
+    ],
+)
+def test_a_listing_of_data_never_stands_in_for_these(demo, question):
+    assert demo.ask(question).route == "CYPHER_TEMPLATE"
+
+
 def test_a_shared_label_is_asked_about_and_each_option_is_answered(open_workspace):
     shared = ':Fruit skos:altLabel "apple"@en . :Firm skos:prefLabel "apple"@en . :apple skos:prefLabel "apple"@en .'
     nexus = open_workspace(glossary=concepts("Fruit", "Gala Fruit", "Retail Firm", "Core apple") + shared)

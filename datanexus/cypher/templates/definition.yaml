@@ -4,6 +4,7 @@ description:
   en: "The glossary's definition of {term}, and the condition that the data is held to."
 parameters:
   term: {type: term, sure_if: defined}
+  noun: {type: term, optional: true}
 words:
   named: "[@called] <term> [@called]"
   sense: 정의|뜻|의미|개념|정의 조건|정의 기준|용어 설명
@@ -22,10 +23,10 @@ phrasings:
     @named {뜻|의미} @done {바}
     @named {@how|{어떤|무슨} {기준|조건}} {정의|규정|정해지|정해져|정하|정해|판단|판정} [@done]
     @named {어떤|무슨} {기준|조건} {분류|구분|선정|나누|나뉘} [@done]
-    @named {어떤|무슨} {<kind:class>|사람|경우|@called} {말하|말해|말합니까|뜻 @done|의미 @done|가리키|가리켜}
+    @named {어떤|무슨} {<noun:class>|사람|경우|@called} {말하|말해|말합니까|뜻 @done|의미 @done|가리키|가리켜}
     <term:segment> {어떤|무슨} {기준|조건|요건} {만족|충족} {해야|@done} [@done]
     @named {설명}
-    {어떤|무슨} <kind:class> <term> {라고|이라고} {하|해|합니까|부르|불러|보}
+    {어떤|무슨} <noun:class> <term> {라고|이라고} {하|해|합니까|부르|불러|보}
     <term:segment> {이} {되려면|되기 위한|되} [@meaning [필요한|필요해|필요하|필요합니까]|@how 해야 @done]
   en: |
     @definition {of|for|behind} @named
@@ -36,9 +37,9 @@ phrasings:
     @named {mean|stand for|refer to|signify}
     {mean|meant|understood} by @named
     how {@named {defined|determined}|{define|determine} @named}
-    [when] [someone|something|<kind:class>] {{count|qualify|considered|classed|classified|defined|regarded} as|considered} <term>
+    [when] [someone|something|<noun:class>] {{count|qualify|considered|classed|classified|defined|regarded} as|considered} <term>
     {explain|describe} <term> is
-    [@criteria|<kind:class>] {define|make [someone|something|<kind:class>]} <term>
+    [@criteria|<noun:class>] {define|make [someone|something|<noun:class>]} <term>
     {what is|what s|whats} {a|an} <term>
     {what is|what s|what are|whats|about} <term:unbound>
     {what is|what s|whats} {term|concept|word} <term>

@@ -42,6 +42,7 @@ phrasings:
       <term> {@upper @notions|superclass|supertype|hypernym}
       [@notions] {broader|more general} than <term>
       {@things|class} <term> @belongs
+      @notions <term:metric> @belongs
       <term> {kind|type|subtype|subclass|sort} of
       {kind|type|sort} of {@things|thing} <term>
   - ko: |

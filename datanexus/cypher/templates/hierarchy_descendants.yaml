@@ -19,6 +19,7 @@ phrasings:
       <term:thing> @below [@inside] [@what] [[와|및] {@things|@units}] [@inside] [@where]
       <term> @below [@inside] {@things|분류|카테고리|유형|구조|계층} [@things] [@inside] [@where]
       <term> {아래|밑} [@inside]
+      <term:segmented> [에] {어떤|무슨} {종류|유형}
       <term> {보다} {@below|좁은|구체적인} {@things|@units}
       <term:thing> {이|을} {상위|부모} {@things|@units} {인|둔|두는|하는} [@what]
       <term> {조직도|조직 구조|조직 구성|계층 구조|계층|트리 구조|분류 체계}
@@ -29,6 +30,8 @@ phrasings:
     en: |
       @sub [@sits] {of|for|in|within|@under} <term>
       <term> @sub
+      {what|which} [different] {type|kind} of <term:segmented>
+      {report|reporting} to <term:whole>
       @sub <term>
       @sub <term> {have|has|contain|include}
       [@what] [@sits] @under <term:thing>

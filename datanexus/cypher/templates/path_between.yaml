@@ -30,12 +30,15 @@ phrasings:
   - ko: |
       <source:unbound> {와} <target> [사이|간] [서로] [@how] @link [@done]
       <source> {와} <target:unbound> [사이|간] [서로] [@how] @link [@done]
+      <source:thing> {와} <target:thing> [사이|간] [서로] [@how] @link [@done]
       <source> {에서} <target> {까지|로|에} {[가|이르|이어지] [최단] {경로|연결 경로}|[@how] {연결 @done|이어지|이어져}}
       <source> {와|이} <target> [와] [서로] [@how] {연결 @done|이어지|이어져}
     en: |
       [shortest] {path|chain|route} {from|between} <source> {to|and} <target> [{through|via} <via>]
       [how] <source> {connected|linked|connect|link} {to|with} <target>
       how <source> and <target> {connected|linked}
+      how <source:thing> {and <target:thing> {related|relate}|{related|relate} to <target:thing>}
+      @route between <source:thing> and <target:thing>
       {connect|link} <source> {to|and|with} <target>
   - loose: true
     ko: |
