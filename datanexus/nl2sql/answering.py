@@ -55,7 +55,12 @@ def _checked(question: Question, ontology: Ontology, stores: Stores, meter: Mete
     writer = _writer(context_of, question, ontology, stores, meter)
     answer, case, sql = until_sound(writer.write, accept, meter)
     if _stands_alone(case):
-        detail = {"question": question.text, "sql": sql, "today": question.today.isoformat()}
+        detail = {
+            "question": question.text,
+            "sql": sql,
+            "today": question.today.isoformat(),
+            "asker": question.caller.name,
+        }
         evidence = (sql, answer.reading or "", *question.previous[-1:])
         with stores.ledger.write() as tx:
             queue.propose(tx, [Proposal("answer", fold(question.text), question.text, evidence, detail=detail)])

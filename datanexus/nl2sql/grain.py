@@ -80,6 +80,7 @@ class Grain:
         return any(key <= origins | self._in_force(alias, table) for key in self._query.schema.keys(table))
 
     def _one_row_of(self, scope: Scope, names: set[str]) -> bool:
+        self._query.step()
         inner = scope.expression
         if not isinstance(inner, exp.Select):
             return not isinstance(inner, exp.SetOperation) or (

@@ -17,6 +17,7 @@ from datanexus.ontology import Ontology
 from datanexus.stores.warehouse.statement import parse
 from datanexus.stores.warehouse.tables import BoundTable
 
+MAX_STEPS = 50_000
 _WRITTEN, _PLACE = "written", "place"
 
 
@@ -24,6 +25,7 @@ class Query:
     """`written` is what runs. `tree` is for reading only: semantic SQL expanded, names folded and qualified."""
 
     def __init__(self, sql: str, ontology: Ontology) -> None:
+        self._steps = 0
         self.schema = ontology.derived(Schema)
         self.written = parse(sql, self.schema.dialect)
         if not isinstance(self.written, exp.Query):
@@ -71,6 +73,12 @@ class Query:
             each.replace(other)
         return copy if found else None
 
+    def step(self) -> None:
+        """Counts a look into a subquery. Each may read the one before it twice, so the work can double with each."""
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise Refusal("checks.too_intricate")
+
     def source(self, column: exp.Column) -> exp.Expr | Scope | None:
         return self._sources.get(id(column))
 
@@ -82,6 +90,7 @@ class Query:
         source = self.source(column)
         if not isinstance(source, Scope):
             return []
+        self.step()
         names = [each.alias_or_name for each in outputs(source)]
         if column.name not in names:
             return []
@@ -168,7 +177,7 @@ def arms(query: exp.Expr) -> list[exp.Select]:
     inner = query.unnest()
     if isinstance(inner, exp.SetOperation):
         return [*arms(inner.left), *arms(inner.right)]
-    return [inner] if isinstance(inner, exp.Select) else []
+    return [inner] if isinstance(inner, exp.Select) and inner.selects else []
 
 
 def outputs(scope: Scope) -> list[exp.Expr]:

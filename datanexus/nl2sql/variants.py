@@ -52,11 +52,20 @@ class Shapes:
     def __init__(self, ontology: Ontology) -> None:
         self.exact: dict[Shape, list[tuple[VerifiedQuestion, list[Slot]]]] = defaultdict(list)
         self.varied: dict[Shape, list[tuple[VerifiedQuestion, list[Slot]]]] = defaultdict(list)
+        self._telling: set[str] = set()
         for each in reversed(ontology.verified):
             periods = _periods(each.question, each.asked_on or ontology.settings.today(), ontology)
             slots = longest([*periods, *value_slots(each, ontology)])
             self.exact[shape_of(each.question, ())].append((each, periods))
-            self.varied[shape_of(each.question, slots)].append((each, slots))
+            self.varied[shape := shape_of(each.question, slots)].append((each, slots))
+            if any(isinstance(slot.filling, str) for slot in slots):
+                # Less its first syllables, which may be a particle.
+                self._telling.add(max(shape[: len(slots) + 1], key=len)[2:])
+
+    def may_vary(self, text: str) -> bool:
+        """Whether it is worth looking for stored values in a question, which costs as much as reading it."""
+        spelt = key(text)
+        return any(each in spelt for each in self._telling)
 
 
 def variant_of(question: Question, ontology: Ontology, stores: Stores) -> tuple[VerifiedQuestion, str] | None:
@@ -65,7 +74,7 @@ def variant_of(question: Question, ontology: Ontology, stores: Stores) -> tuple[
     def candidates() -> Iterator[tuple[VerifiedQuestion, list[Slot], list[Slot]]]:
         for verified, before in shapes.exact.get(shape_of(question.text, ()), ()):
             yield verified, before, periods
-        values = _named_values(question, ontology, stores)[:MAX_VALUES]
+        values = _named_values(question, ontology, stores)[:MAX_VALUES] if shapes.may_vary(question.text) else []
         for chosen in (each for count in range(len(values), -1, -1) for each in combinations(values, count)):
             slots = longest([*periods, *chosen])
             for verified, before in shapes.varied.get(shape_of(question.text, slots), ()):

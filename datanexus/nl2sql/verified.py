@@ -98,6 +98,8 @@ def _faults(verified: VerifiedQuestion, ontology: Ontology) -> tuple[Finding, ..
         findings = findings_of(case_of(verified.sql, question, ontology, None), MEANING)
     except Unsound as error:
         return error.findings
+    except Refusal as error:
+        return (Finding(error.code, error.message),)
     return tuple(each for each in findings if each.rule not in verified.waived)
 
 

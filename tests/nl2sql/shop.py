@@ -98,24 +98,25 @@ metrics:
 """
 
 DATA = """
-CREATE TABLE customers (id INTEGER, name, city, grade, age, yearly_income, phone, referrer_id, unbound);
+CREATE TABLE customers (
+  id INT, name TEXT, city TEXT, grade TEXT, age INT, yearly_income INT, phone TEXT, referrer_id INT, unbound INT);
 INSERT INTO customers VALUES
   (1, 'Ada Park', 'Seoul', 'V', 30, 900, '555-0101', NULL, 1), (2, 'Bo Kim', 'Busan', 'G', 41, 700, '555-0102', 1, 1),
   (3, 'Bo Kim', 'Seoul', 'G', 41, 500, '555-0103', 1, 1), (4, 'Cyrus Lee', 'Daejeon', 'N', NULL, 300, '555-0104', 2, 1),
   (5, 'Dana Cho', 'Busan', 'N', 25, 200, '555-0105', 2, 1), (6, 'Eli Han', 'Seoul', 'N', 35, 100, '555-0106', 2, 1);
-CREATE TABLE orders (id INTEGER, customer_id, ordered_at, freight, channel, status);
+CREATE TABLE orders (id INT, customer_id INT, ordered_at TIMESTAMP, freight INT, channel TEXT, status TEXT);
 INSERT INTO orders VALUES
   (1, 1, '2026-04-30 09:00:00', 10, 'online', 'D'), (2, 1, '2026-05-02 10:00:00', 20, 'counter', 'D'),
   (3, 2, '2026-05-31 18:00:00', 30, 'online', 'D'), (4, 3, '2026-05-15 11:00:00', 40, 'counter', 'C'),
   (5, NULL, '2026-06-01 08:00:00', 50, 'online', 'D');
-CREATE TABLE lines (order_id, product_id, price, qty, discount);
+CREATE TABLE lines (order_id INT, product_id INT, price INT, qty INT, discount INT);
 INSERT INTO lines VALUES
   (1, 1, 100, 1, 0), (2, 1, 100, 2, 10), (2, 2, 50, 1, 5), (3, 2, 50, 4, 0), (4, 3, 70, 1, 0), (5, 3, 70, 1, 0);
-CREATE TABLE products (id INTEGER, name, weight, speed);
+CREATE TABLE products (id INT, name TEXT, weight INT, speed INT);
 INSERT INTO products VALUES (1, 'Kettle', 2, 9), (2, 'Toaster', 3, 1), (3, 'Blender', 4, 5);
-CREATE TABLE stock_counts (day, product_id, qty);
+CREATE TABLE stock_counts (day TEXT, product_id INT, qty INT);
 INSERT INTO stock_counts VALUES ('20260430', 1, 7), ('20260531', 1, 5), ('20260531', 2, 3);
-CREATE TABLE audit_notes (id INTEGER, customer_id, remark);
+CREATE TABLE audit_notes (id INT, customer_id INT, remark TEXT);
 INSERT INTO audit_notes VALUES (1, 1, 'under inquiry'), (2, 2, 'under inquiry');
 """
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from datanexus.answer.question import Question
 from datanexus.errors import Refusal
@@ -13,6 +14,8 @@ from datanexus.ontology import Ontology
 from datanexus.stores import Stores
 from datanexus.stores.model.repair import Finding, Unsound
 
+MAX_FINDINGS = 10
+"""Of one rule."""
 Rule = Callable[[Case], Iterator[Finding]]
 
 MEANING: Sequence[Rule] = (joins.unrelated_join, definitions.restated_metric, definitions.missing_segment)
@@ -83,4 +86,4 @@ def case_of(sql: str, question: Question, ontology: Ontology, stores: Stores | N
 
 
 def findings_of(case: Case, rules: Sequence[Rule] = RULES) -> list[Finding]:
-    return list({each.message.text(): each for rule in rules for each in rule(case)}.values())
+    return list({each.message.text(): each for rule in rules for each in islice(rule(case), MAX_FINDINGS)}.values())

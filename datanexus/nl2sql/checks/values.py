@@ -17,6 +17,7 @@ from datanexus.nl2sql.schema import Origin
 from datanexus.reader.values import Values
 from datanexus.stores.model.repair import Finding
 
+MAX_LOOKED_UP_VALUES = 200
 _RESPELLING = (exp.Lower, exp.Upper, exp.Trim)
 
 
@@ -30,7 +31,7 @@ def wrong_type(case: Case) -> Iterator[Finding]:
 
 def unknown_value(case: Case) -> Iterator[Finding]:
     """A filter on a value that the column never holds returns nothing, or excludes nothing, silently."""
-    for each in case.filters:
+    for each in case.filters[:MAX_LOOKED_UP_VALUES]:
         origin = case.query.origin(each.subject, *_RESPELLING)
         if not (origin and each.text and each.operator in ("=", "<>", "like", "unlike")):
             continue
