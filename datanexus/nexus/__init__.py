@@ -9,6 +9,7 @@ from datanexus.stores import Stores
 from datanexus.workspace.settings_file import read_settings
 
 if TYPE_CHECKING:
+    from datanexus.nexus.chat import ChatDesk
     from datanexus.nexus.docs import DocumentDesk
     from datanexus.nexus.doctor import DoctorDesk
     from datanexus.nexus.glossary import GlossaryDesk
@@ -43,6 +44,12 @@ class Nexus(AskingDesk):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def chat(self) -> "ChatDesk":
+        from datanexus.nexus.chat import ChatDesk
+
+        return ChatDesk(self.stores, self.caller)
 
     @property
     def glossary(self) -> "GlossaryDesk":

@@ -18,6 +18,8 @@ from datanexus.server.tenant import Tenant
 
 MAX_STRANGER_REQUESTS_PER_MINUTE = 300
 MAX_LOOK_UPS = 8
+MAX_SHEET_MB = 16
+"""A download's request carries the rows of a whole answer."""
 
 PUBLIC = re.compile(r"/|/console|/static/.*|/healthz|/readyz|/auth/methods|/auth/oidc/(login|callback)")
 """All that can be fetched without signing in. None of it holds a workspace's data."""
@@ -68,6 +70,8 @@ class Guard:
         _pace(self._users, nexus.caller.name)
         uploads = nexus.caller.role != "viewer" and "json" not in request.headers.get("content-type", "json")
         limit = settings.max_upload_mb * 2**20 if uploads else settings.max_request_kb * 2**10
+        if path == "/api/sheets":
+            limit = MAX_SHEET_MB * 2**20
         length = request.headers.get("content-length", "")
         if length.isdecimal() and int(length) > limit:
             raise InputError("server.too_large", limit=limit // 1024)

@@ -5,11 +5,13 @@ from datetime import date
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from pydantic_core import to_json
 
 from datanexus.answer import Answer
 from datanexus.errors import Refusal
+from datanexus.nexus.asking import REMEMBERED_TURNS
+from datanexus.server.parameters import Body
 from datanexus.server.roles import Viewer
 from datanexus.server.streaming import EVENT_STREAM, AnswerStream
 from datanexus.server.tenant import ThisTenant
@@ -19,12 +21,13 @@ _ONE_LINE = r"^[^\x00-\x1f]*$"
 router = APIRouter(tags=["asking"])
 
 
-class Asking(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Asking(Body):
     question: str
     conversation: str | None = Field(
         None, max_length=100, pattern=_ONE_LINE, description="An earlier answer's `conversation`, to follow it up."
+    )
+    previous: list[str] = Field(
+        [], max_length=REMEMBERED_TURNS, description="Earlier questions to read it after, oldest first."
     )
     today: date | None = Field(None, description="The day that relative dates are read against.")
     area: str | None = Field(None, max_length=200, pattern=_ONE_LINE, description="The business area to ask in.")

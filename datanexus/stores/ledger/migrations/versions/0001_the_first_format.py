@@ -113,6 +113,14 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_model_calls_at"), ["at"], unique=False)
 
     op.create_table(
+        "pins",
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("questions", sa.JSON(), nullable=False),
+        sa.Column("pinned_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id", name=op.f("pk_pins")),
+    )
+    op.create_table(
         "questions",
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("id", sa.String(), nullable=False),
@@ -238,6 +246,20 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("waiting_triples", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_waiting_triples_triple"), ["triple"], unique=False)
+
+    op.create_table(
+        "conversations",
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("latest_turn", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["latest_turn"], ["questions.id"], name=op.f("fk_conversations_latest_turn"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("owner", "id", name=op.f("pk_conversations")),
+    )
+    with op.batch_alter_table("conversations", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_conversations_latest_turn"), ["latest_turn"], unique=False)
 
     op.create_table(
         "passage_links",

@@ -1,0 +1,25 @@
+"""Starter questions and completions."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from datanexus.messages import Language
+from datanexus.server.parameters import Line
+from datanexus.server.roles import Viewer
+
+Count = Annotated[int, Query(ge=1, le=20)]
+
+router = APIRouter(tags=["asking"])
+
+
+@router.get("/api/starters")
+def starters(nexus: Viewer, language: Language | None = None, count: Count = 6) -> list[str]:
+    """Questions drawn from the ontology that the caller can have answered."""
+    return nexus.chat.starters(language, count)
+
+
+@router.get("/api/completions")
+def completions(nexus: Viewer, text: Line, count: Count = 6) -> list[str]:
+    """The text, with its last words completed to a term or to a value that the caller may see."""
+    return nexus.chat.completions(text, count)
