@@ -9,6 +9,8 @@ from datanexus.reader.rules import Rule, filters, groups, measures, nouns, perio
 from datanexus.reader.scene import Scene
 
 CONDITIONS = (
+    filters.comparison_around,
+    ranges.more_than_one,
     ranges.between,
     ranges.decade,
     ranges.listed_numbers,
@@ -34,6 +36,7 @@ CONDITIONS = (
     verbs.verb_with_unit_of_time,
     verbs.verb_with_measure,
     verbs.verb_as_number,
+    nouns.direct_role,
     nouns.owned_thing,
     nouns.owned_trait,
     nouns.trait_of_role,
@@ -51,6 +54,7 @@ CONDITIONS = (
     filters.trait_in_period,
     filters.trait_against_trait,
     filters.trait_against_trait_before,
+    filters.than_a_row,
     nouns.numbered_row,
     filters.alternatives,
     filters.is_not,
@@ -67,6 +71,7 @@ CONDITIONS = (
     filters.alternatives,
     filters.excluded,
     periods.excluded_period,
+    filters.except_those_who,
     nouns.trait_with_value,
     filters.missing_value,
     filters.no_value,
@@ -79,6 +84,7 @@ NOUNS = (
     groups.every_period,
     groups.each_one,
     groups.grouped_twice,
+    measures.count_said_twice,
     measures.counted,
     measures.measure_said_twice,
     measures.aggregated,
@@ -90,10 +96,12 @@ NOUNS = (
     measures.ratio_of,
     measures.ratio_against,
     measures.side_by_side,
-    measures.bounded,
     measures.above_its_kind,
-    measures.bound_named_again,
     measures.bounded_rows,
+    measures.bounded,
+    measures.bound_named_again,
+    measures.counted_from_afar,
+    measures.bare_count,
     ranks.top_n,
     ranks.ranked_by,
     ranks.ranked_by_count,
@@ -106,7 +114,6 @@ NOUNS = (
     groups.by_what,
     groups.and_by,
     groups.by_and,
-    measures.counted_from_afar,
     measures.total_of_rows,
     measures.function_from_afar,
 )
@@ -114,6 +121,7 @@ NOUNS = (
 
 
 def attach(parts: list[Part], scene: Scene) -> list[Part]:
+    _refuse_loose_verb(scene)
     scene.parts, scene.aside = parts, []
     _apply(CONDITIONS, scene)
     _refuse_loose_or(scene)
@@ -146,3 +154,16 @@ def _set_aside(scene: Scene) -> None:
         is_clausal = isinstance(part, Word) and not part.tags.keys().isdisjoint({"not", "but", "running"})
         (scene.aside if is_clausal or isinstance(part, Filter | When | Base) else kept).append(part)
     scene.parts = kept
+
+
+def _refuse_loose_verb(scene: Scene) -> None:
+    """ "Used" ties a coupon to an order. In "how many coupons were used" it would have to mean more."""
+    if "joins" not in scene.said or scene.said & {"who", "aux"}:
+        return
+    terms = [each for each in scene.tokens if each.kind == "term"]
+    if len({scene.bindings.home(each.meaning[0].term) for each in terms}) > 1:
+        return
+    at = scene.filler("joins").start
+    before, after = ([each for each in terms if (each.start < at) == side] for side in (True, False))
+    if not (len(before) > 1 or (before and after)):
+        raise Unreadable("a verb that joins nothing")

@@ -17,15 +17,18 @@ from datanexus.reader.attaching import attach
 from datanexus.reader.cover import Cover
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable, Unsaid
 from datanexus.reader.hearing import Heard
-from datanexus.reader.parts import Part
+from datanexus.reader.parts import Group, Part, Thing, Trait
 from datanexus.reader.planning import plan_of
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import Choice, choices, parts_of
+from datanexus.reader.tagging import Token
 
 Doubt = Ambiguous | Unsaid | Absent | Refusal
 _DOUBTS = (Ambiguous, Unsaid, Absent, Refusal)
 _AS_GOOD = 0.1
 """After a doubt, only a cover that costs hardly more is still tried: any other would explain the doubt away."""
+_AS_A_VALUE = 0.65
+"""A number that seems absent from a column of text may yet be one of its values."""
 _log = logging.getLogger(__name__)
 
 
@@ -51,8 +54,11 @@ def area_of(question: Question, ontology: Ontology) -> str | None:
 def scenes(heard: Heard, question: Question, ontology: Ontology) -> Iterator[tuple[float, Scene]]:
     """A term that is not bound is never taken apart into words that are."""
     unbound = {(each.start, each.end) for each in heard.best if each.kind == "unbound"}
+    operators = [each for each in heard.best if each.kind == "word"]
     for cover in heard.covers:
-        if unbound <= {(each.start, each.end) for each in cover if each.kind not in ("unbound", "light")}:
+        if _keeps(operators, cover) and unbound <= {
+            (each.start, each.end) for each in cover if each.kind not in ("unbound", "light")
+        }:
             yield _cost(cover), Scene(heard.text, cover, ontology, question.today, korean=question.language == "ko")
 
 
@@ -74,7 +80,7 @@ def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Do
         if isinstance(outcome, Ambiguous | Unsaid | AmbiguousPath):
             return doubt or outcome
         if outcome and not doubt:
-            doubt, limit = outcome, cost + _AS_GOOD
+            doubt, limit = outcome, cost + (_AS_A_VALUE if isinstance(outcome, Absent) else _AS_GOOD)
     return doubt
 
 
@@ -90,6 +96,9 @@ def _in_scene(scene: Scene, area: Area | None) -> Decided | Doubt | None:
     for _, level in groupby(readings, key=lambda reading: reading[0]):
         outcomes = [(choice, _planned(scene, choice)) for _, choice in level]
         valid = [(c, each) for c, each in outcomes if isinstance(each, Decided | Ambiguous | Unsaid | AmbiguousPath)]
+        kinds = {tuple(each and scene.bindings.kinds[each.term] for each in choice) for choice, _ in valid}
+        if len(kinds) == 1 and any(isinstance(each, Decided) for _, each in valid):
+            valid = [(choice, each) for choice, each in valid if not isinstance(each, Unsaid)]
         if valid:
             return _one_of(valid, scene)
         doubt = doubt or next((each for _, each in outcomes if not isinstance(each, Decided | None)), None)
@@ -127,17 +136,31 @@ def _one_of(valid: list[tuple[Choice, Decided | Doubt]], scene: Scene) -> Decide
 
 
 def _subjects(decided: Decided, at: int) -> set[str | None]:
-    """The entities that the question counts, lists or ranks by a phrase other than the one at that place."""
-    plan, scene = decided.plan, decided.scene
-    counted = [
-        each.term if isinstance(each, Count) else scene.meanings.counted_by(each.metric)
-        for each in plan.measures
-        if isinstance(each, Count | MetricOf)
+    """The entity that a value or a group is first taken to be of is the counted one; for a column, the listed one."""
+    scene, sense, token = decided.scene, decided.choice[at], decided.scene.tokens[at]
+    others = [each for each in decided.parts if not each.start <= token.start < each.end]
+    measures = (each for each in decided.plan.measures if isinstance(each, Count | MetricOf))
+    terms = (each.term if isinstance(each, Count) else scene.meanings.counted_by(each.metric) for each in measures)
+    counted = {scene.bindings.home(each) for each in terms if each}
+    rows = [each for each in others if isinstance(each, Group) and scene.type_of(each.field) == "rows"]
+    nouns = [
+        each
+        for each in others
+        if (isinstance(each, Thing) and not each.verbal) or (isinstance(each, Trait) and scene.home(each.field))
     ]
-    if rows := [scene.bindings.home(each) for each in counted if each]:
-        return {*rows}
-    kinds = scene.bindings.kinds
-    things = [
-        each.term for place, each in enumerate(decided.choice) if each and place != at and kinds[each.term] == "entity"
-    ]
-    return {things[-1 if scene.korean else 0]} if things else set()
+    nouns.sort(key=lambda each: (isinstance(each, Trait), -each.start if scene.korean else each.start))
+    listed = {scene.home(each.field) for each in rows or nouns[:1]}
+    is_column = (
+        sense and not sense.values and not any(isinstance(each, Group) for each in decided.parts if each not in others)
+    )
+    return (listed or counted) if is_column else (counted or listed)
+
+
+def _keeps(operators: Sequence[Token], cover: Cover) -> bool:
+    """An operator may turn out to be a filler, but is never taken apart into fillers."""
+    kept = [each for each in cover if each.kind not in ("light", "ending")]
+    whole = {(each.start, each.end) for each in cover}
+    return all(
+        (word.start, word.end) in whole or any(word.start < each.end and each.start < word.end for each in kept)
+        for word in operators
+    )

@@ -49,6 +49,7 @@ def fragment(scene: Scene) -> list[Part] | None:
 
 def _wanted(parts: list[Part]) -> list[Part]:
     """Of "A instead of B" and B 말고 A, only A."""
+    parts = [each for each in parts if "swap" not in each.kinds]
     for at, part in enumerate(parts):
         if isinstance(part, Word) and "instead" in part.tags:
             return parts[:at]
@@ -109,7 +110,7 @@ def _places(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning]:
         alike = [each for each in groups if bool(each.field.grain) == bool(part.field.grain)]
         return (
             (alike or groups)
-            if "replacing" in scene.said or len(scene.parts) < len(scene.tokens) - 2
+            if _replaces(scene)
             else []
             if "adding" in scene.said and not (alike and part.field.grain)
             else alike
@@ -197,3 +198,8 @@ def may_stand_alone(parts: Sequence[Part]) -> bool:
 
 def is_yes(reply: str) -> bool:
     return key(reply) in keys("replies", "yes")
+
+
+def _replaces(scene: Scene) -> bool:
+    words = (each.meaning for each in scene.tokens if each.kind == "word")
+    return "replacing" in scene.said or any({"swap", "instead", "instead_after"} & {*each} for each in words)

@@ -52,6 +52,11 @@ class Meanings:
                 return each.parent
         return None
 
+    def is_code(self, attribute: str) -> bool:
+        """Whether it is a number that only labels something."""
+        numbered = self.says(attribute, "id", last=True) and not self.says(attribute, "additive")
+        return self.is_key(attribute) or bool(self.referred(attribute)) or numbered
+
     def identifies(self, attribute: str) -> bool:
         return self._bindings.entities[self._bindings.entity_of[attribute]].name == attribute or self.is_key(attribute)
 
@@ -135,7 +140,7 @@ class Meanings:
             return "sum"
         if self.says(attribute, "level", last=True):
             return "avg"
-        return "sum" if self.says(attribute, "additive", last=True) else None
+        return "sum" if self.says(attribute, "additive") else None
 
     def is_summed(self, attribute: str) -> bool:
         """Whether the bindings themselves add it up."""

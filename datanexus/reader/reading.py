@@ -77,6 +77,8 @@ class _Reader:
         attempt = self.in_conversation(question)
         if isinstance(attempt.outcome, Decided):
             return self.understood(attempt.outcome, attempt.question)
+        if attempt.heard.partial:
+            attempt = replace(attempt, heard=replace(attempt.heard, covers=[]), outcome=None)
         if attempt.outcome is not None:
             return Declined(replace(self.declined(attempt.outcome, attempt), language=question.language))
         mended = self.offered(attempt)

@@ -9,6 +9,7 @@ from datanexus.language.text import key
 from datanexus.ontology.bindings import Area
 from datanexus.ontology.plan import Compare, Condition, Field, InSegment, MetricOf, OneOf
 from datanexus.reader.doubts import Absent, Unreadable
+from datanexus.reader.links import tying
 from datanexus.reader.parts import Figure, Filter, Number, Part, Quote, Thing, Trait, Verb, When, Word
 from datanexus.reader.scene import Scene
 from datanexus.reader.tagging import Token
@@ -18,7 +19,7 @@ MAX_READINGS = 48
 Choice = tuple[Sense | None, ...]
 """A sense for each of the scene's tokens that is a term."""
 _FIT = {"label": 0, "short": 10, "head": 30}
-_KIND = {"entity": 0, "role": 0, "metric": 0, "segment": 0, "period": 0, "attribute": 5}
+_KIND = {"entity": 0, "role": 2, "metric": 0, "segment": 0, "period": 0, "attribute": 5}
 _UNNAMED, _TWIN = 50, 1
 
 
@@ -29,6 +30,8 @@ def choices(scene: Scene, area: Area | None) -> list[tuple[int, Choice]]:
         if senses[at]:
             senses[at] = _beside_neighbours(scene, senses, at)
     named = list(_named(scene, senses))
+    stated = {found[0].term for found in senses if len(found) == 1 and not found[0].values}
+    senses = [[each for each in found if each.values and each.term in stated] or found for found in senses]
     measured = [home for found in senses if len(found) == 1 for home in _measured(scene, found[0])]
     scene.entities = list(dict.fromkeys([*named, *measured]))
     ranked: list[Sequence[tuple[int, Sense | None]]] = [
@@ -54,6 +57,8 @@ def _in_area(scene: Scene, token: Token, area: Area | None) -> list[Sense]:
 
 
 def _measured(scene: Scene, sense: Sense) -> Sequence[str]:
+    if sense.term in scene.bindings.attributes:
+        return [scene.bindings.entity_of[sense.term]] if sense.fit == "label" and not sense.values else []
     return scene.meanings.homes(MetricOf(sense.term)) if sense.term in scene.bindings.metrics else ()
 
 
@@ -92,7 +97,13 @@ def _beside_neighbours(scene: Scene, senses: Sequence[list[Sense]], at: int) -> 
         if own := [each for each in found if bindings.home(each.term) in owners]:
             return own
         if owners and binding:
-            return [each for each in found if each.fit == "label"]
+            labelled = [each for each in found if each.fit == "label"]
+            reached = [
+                each
+                for each in found
+                if any(scene.leads(str(owner), str(bindings.home(each.term))) for owner in owners)
+            ]
+            return [each for each in labelled if each in reached] or ([] if reached else labelled)
     return found
 
 
@@ -116,6 +127,8 @@ def _owners(scene: Scene, senses: Sequence[list[Sense]], at: int) -> Iterator[tu
     said_of = False
     for later in range(at + 1, len(tokens)) if not scene.korean else ():
         gap = scene.before(tokens[later])
+        if tokens[later].kind == "word" and {"count", "count_after"} & {*tokens[later].meaning}:
+            return
         said_of = said_of or "of" in gap
         if said_of and (owners := _entities(scene, senses[later])):
             yield owners, "link" not in gap
@@ -149,11 +162,20 @@ def _value_beside(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[
     verbs = {each.term for other in others if tokens[other].kind == "verb" for each in tokens[other].meaning}
     if of_trait := [each for each in found if each.term in traits | verbs]:
         return of_trait
+    if tokens[at].cost == LAST_RESORT:
+        named = {entity for other in described for entity in _entities(scene, senses[other])}
+        found = [each for each in found if bindings.home(each.term) in named]
     for other in described:
         owners = _entities(scene, senses[other])
         if own := [each for each in found if bindings.home(each.term) in owners]:
             return own
-        alike = (name for each in found if each.values for name in scene.meanings.siblings(each.term))
+        alike = (
+            name
+            for each in found
+            if each.values
+            for name in scene.meanings.siblings(each.term)
+            if not scene.meanings.identifies(name)
+        )
         meant = [name for name in alike if bindings.entity_of[name] in owners or Sense(name) in senses[other]]
         if meant:
             raise Absent(tokens[at], meant[0])
@@ -187,7 +209,7 @@ def _ranked(scene: Scene, token: Token, senses: list[Sense], named: Collection[s
 
     def cost(sense: Sense) -> int:
         kind, home = bindings.kinds[sense.term], bindings.home(sense.term)
-        unnamed = kind == "attribute" and home not in named
+        unnamed = (kind == "attribute" or (kind == "entity" and sense.fit == "short")) and home not in named
         mixed = any(bindings.kinds[each.term] != kind for each in kept) and is_own_label(sense)
         # A key and the column that refers to it hold the same, so the one that needs no join is taken.
         twin = home in twins and home not in named
@@ -200,6 +222,12 @@ def _is_in_play(scene: Scene, token: Token, sense: Sense) -> bool:
     home = scene.bindings.home(sense.term)
     if home is None or home in scene.entities or sense.term in scene.bindings.metrics:
         return True
+    if sense.term == home:
+        return (
+            not scene.entities
+            or any(scene.leads(each, home) or scene.leads(home, each) for each in scene.entities)
+            or bool(tying([home, scene.entities[0]], scene))
+        )
     if sense.fit == "head" or scene.is_word(token, "labels", "loose"):
         return False
     return any(scene.leads(entity, home) for entity in scene.entities)

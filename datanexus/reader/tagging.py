@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from datanexus.language.labels import label_phrases
-from datanexus.language.lexicon import phrases
+from datanexus.language.lexicon import keys, phrases
 from datanexus.language.numbers import Quantity, number_chart
 from datanexus.language.periods import Calendar, periods_in
 from datanexus.language.text import Text, is_hangul, key, plain
@@ -112,7 +112,11 @@ def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[T
         stems[start, end] += [stem for each in listed for stem in each.split()]
     conjugated = {each.start for each in words if "does" in each.meaning or {"but", "not"} & each.meaning.keys()}
     for (start, end), found in stems.items():
-        if senses := vocabulary.verb(found):
+        senses = vocabulary.verb(found)
+        if text.key[start:end] in keys("light", "link"):
+            # To open a ticket is not to leave it open.
+            senses = tuple(each for each in senses if each.aspect != "segment")
+        if senses:
             yield Token(start, end, "verb", senses, LABEL - 0.05 if end in conjugated and text.joined(end) else VERB)
 
 
@@ -165,25 +169,64 @@ def _terms(
 
 
 def _yielding_to_labels(text: Text, tokens: list[Token]) -> list[Token]:
-    """A word is taken for a filler only when it can be read as nothing else."""
-    meant = {
-        (each.start, each.end) for each in tokens if each.kind == "word" or (each.kind == "term" and each.cost < 1.3)
-    }
-    verbs = {(each.start, each.end) for each in tokens if each.kind == "verb"}
+    """A word is taken for a filler, and a label for a verb, only when it can be read as nothing else."""
+    spans: dict[str, set[Span]] = defaultdict(set)
+    for each in tokens:
+        is_label = each.kind == "term" and each.cost <= STORED
+        spans["label" if is_label else "weak" if each.cost == LAST_RESORT else each.kind].add((each.start, each.end))
+        if each.kind == "word" and not _OVER_LABELS.isdisjoint(each.meaning):
+            spans["operator"].add((each.start, each.end))
+    weighed = ((each, _WEIGHERS[each.kind](text, each, spans, tokens)) for each in tokens if each.kind in _WEIGHERS)
+    others = [each for each in tokens if each.kind not in _WEIGHERS]
+    return others + [each if cost == each.cost else each._replace(cost=cost) for each, cost in weighed if cost]
 
-    def yields(token: Token) -> bool:
-        span, tags = (token.start, token.end), token.meaning
-        if "request" in tags and (token.start == 0 or text.gap(token.start).strip()):
-            return False
-        if "grammar" in tags:
-            return span in meant and text.typed(*span).isupper() and len(text.raw) > 1 and not text.raw.isupper()
-        return span in meant or (span in verbs and "link" in tags)
 
-    return [each._replace(cost=LAST_RESORT - 0.1) if each.kind == "light" and yields(each) else each for each in tokens]
+def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    span, tags = (token.start, token.end), token.meaning
+    if not any(span in spans[kind] for kind in ("label", "term", "word", "number", "verb")):
+        return token.cost
+    typed = text.typed(*span)
+    opening = len(text.raw[: text.starts[token.start]].rsplit(".")[-1].rsplit("?")[-1].split()) <= (
+        text.key[:6] == "please"
+    )
+    if (
+        "request" in tags
+        and not typed.endswith("s")
+        and (opening or ("," in text.gap(token.start) and span not in spans["label"] | spans["term"]))
+    ):
+        return token.cost
+    if "grammar" in tags and not (span in spans["label"] and typed.isupper() and not text.raw.isupper()):
+        return token.cost
+    if span in spans["word"] and any(start == token.end for start, _ in spans["number"] - spans["period"]):
+        return None
+    if span in spans["label"] or (span in spans["term"] and typed.lower().startswith("name")):
+        return LAST_RESORT if ("request" in tags and not typed.endswith("s")) or "grammar" in tags else None
+    is_meant = any(span in spans[kind] for kind in ("term", "word", "number")) or "link" in tags
+    return LAST_RESORT - 0.1 if is_meant else token.cost
+
+
+def _as_verb(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    span, typed = (token.start, token.end), text.typed(token.start, token.end).lower()
+    if not typed.isascii() or not any(span in spans[kind] for kind in ("label", "word", "period")):
+        return token.cost
+    after = (each for each in tokens if each.kind == "word" and each.start == token.end)
+    measured = any({"amount", "quantity", "grain"} & {*each.meaning} for each in after)
+    inverted = any(each.kind == "light" and "aux" in each.meaning and each.end < token.start for each in tokens)
+    return token.cost if measured or typed.endswith(("ed", "ing")) or (inverted and not typed.endswith("s")) else None
+
+
+def _as_term(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float:
+    """A column may be called "average" or "highest"."""
+    return max(token.cost, WORD + 0.02) if (token.start, token.end) in spans["operator"] else token.cost
+
+
+_OVER_LABELS = frozenset({"function", "extreme", "count"})
+_WEIGHERS = {"light": _as_filler, "verb": _as_verb, "term": _as_term}
 
 
 def _quoted(text: Text, tokens: list[Token]) -> list[Token]:
     """What stands in quotes is one value or one term, or else mere text."""
+    is_text = any(each.kind == "word" and {"match", "match_after"} & {*each.meaning} for each in tokens)
     for match in _QUOTED.finditer(text.raw):
         starts = [at for at, offset in text.starts.items() if match.start(1) <= offset < match.end(1)]
         ends = [at for at, offset in text.ends.items() if match.start(1) < offset <= match.end(1)]
@@ -194,5 +237,6 @@ def _quoted(text: Text, tokens: list[Token]) -> list[Token]:
             for each in whole:
                 is_value = each.kind == "term" and any(sense.values for sense in each.meaning)
                 tokens += [each._replace(cost=0.9 if is_value else 1.1)] * (each.kind in ("term", "period", "number"))
-            tokens.append(Token(start, end, "quote", match[1], 1.2))
+            if is_text or not any(each.kind == "term" for each in whole):
+                tokens.append(Token(start, end, "quote", match[1], 1.2))
     return tokens

@@ -69,6 +69,11 @@ class Vocabulary:
         kind = self._bindings.kinds[term]
         if kind in ("attribute", "segment"):
             yield from ((key(" ".join(rest)), Sense(term, fit="short")) for rest in self._without_entity(term))
+        if kind == "entity" and self._meanings.is_person(term):
+            yield from ((phrase, Sense(term, fit="short")) for phrase in keys("labels", "people"))
+        if kind == "metric" and self._bindings.metrics[term].unit == "%":
+            stems = [rest for words in self._meanings.labels(term) if (rest := _trimmed(words, "rate")) != words]
+            yield from ((key(" ".join(rest)) + word, Sense(term)) for rest in stems for word in keys("labels", "rate"))
         if kind == "attribute":
             yield from ((phrase, Sense(term, fit="short")) for phrase in self._general_names(term))
             yield from ((phrase, Sense(term, fit="head")) for phrase in self._heads(term))
@@ -79,7 +84,7 @@ class Vocabulary:
         entity = self._bindings.entity_of[attribute]
         if self._bindings.entities[entity].name == attribute and not self._meanings.is_key(attribute):
             return keys("labels", "name")
-        return keys("labels", "id") if self._meanings.is_key(attribute) else ()
+        return keys("labels", "key") if self._meanings.is_key(attribute) else ()
 
     def _heads(self, attribute: str) -> Iterator[str]:
         """ "List price" is a price, and a "phone number" a phone."""
@@ -131,7 +136,9 @@ class Vocabulary:
             yield rest, "amount"
         elif kind == "number" and (rest := _trimmed(words, "quantity")) != words:
             yield rest, "quantity"
-        elif len(words) <= 2 and not self._meanings.is_key(attribute):
+        elif kind == "number" and not self._meanings.is_code(attribute):
+            yield from ((words[-1:], "attribute"), (_trimmed(words, "qualifier"), "attribute"))
+        elif kind == "text" and len(words) <= 2 and not self._meanings.identifies(attribute):
             yield words[:1], "attribute"
 
     def verb(self, stems: Iterable[str]) -> tuple[Stem, ...]:

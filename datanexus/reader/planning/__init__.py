@@ -10,6 +10,8 @@ from datanexus.reader.planning.totals import totals
 from datanexus.reader.scene import Scene
 
 STEPS = (
+    subjects.first_time,
+    subjects.one_order,
     times.trend,
     times.comparison,
     times.named_date,
@@ -17,6 +19,7 @@ STEPS = (
     subjects.asked_attribute,
     subjects.row_count,
     subjects.figure_as_event,
+    subjects.every_row,
     subjects.choose_head,
     subjects.leftover_words,
     shares.share_of_rows,

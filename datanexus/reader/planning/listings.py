@@ -4,11 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from datanexus.ontology.plan import PERIOD, Compare, Condition, Field, IsNull, Limit, Measure, Not, OneOf, Order, Plan
+from datanexus.ontology.plan import (
+    PERIOD,
+    Compare,
+    Condition,
+    Field,
+    Has,
+    IsNull,
+    Limit,
+    Measure,
+    Not,
+    OneOf,
+    Order,
+    Plan,
+)
 from datanexus.reader.doubts import Unreadable
+from datanexus.reader.links import link
 from datanexus.reader.parts import Figure, Filter, Group, Part, Rank, Sort, Thing, Trait, When
 from datanexus.reader.planning.outline import Outline, Restriction
-from datanexus.reader.planning.restrictions import conditions_of, link
+from datanexus.reader.planning.restrictions import conditions_of
 from datanexus.reader.planning.subjects import is_asked, is_negated, is_pinned
 from datanexus.reader.scene import Scene
 
@@ -27,6 +41,7 @@ def listing(outline: Outline, scene: Scene) -> Plan:
     rows = _rows(outline, scene, [*fields, *keys], ranked=rank is not None)
     conditions = restricted(outline, scene, [rows], outline.restrictions, named=[rows])
     _refuse_both(outline, scene, conditions)
+    fields = _more_than_given(fields, rows, conditions, outline, scene)
     distinct = not rank and _is_distinct(outline, scene, rows, fields, keys)
     if not distinct:
         fields = _with_names(rows, [*fields, *keys], scene)
@@ -86,8 +101,8 @@ def _rows(outline: Outline, scene: Scene, fields: Sequence[Field], *, ranked: bo
     for entity in (*first, *(each.entity for each in owners), *roles, *looked_up, *homes, *things):
         if entity and scene.reaches(entity, *fields):
             return entity
-    if tying := link(homes, scene):
-        return tying
+    if tie := link(homes, scene):
+        return tie
     raise Unreadable("attributes of things that are not related")
 
 
@@ -210,6 +225,15 @@ def nest_rank(outline: Outline, scene: Scene, fields: Sequence[Field]) -> None:
         return
     if not outline.figures and (scene.reaches(ranked.entity, *fields) or (outline.all(Group) and not outline.figures)):
         return
+    others = [
+        each
+        for each in outline.all(Thing)
+        if each is not ranked and each is not outline.head and not is_pinned(outline, scene, each)
+    ]
+    if any(
+        not each.verbal and scene.reaches(ranked.entity, each.field) and each.entity != ranked.entity for each in others
+    ) or (scene.is_plural(ranked) and not rank.count):
+        raise Unreadable("the first of all, or of each")
     if not scene.reaches(ranked.entity, rank.by.field):
         raise Unreadable("ranked by an attribute of its children")
     own = [
@@ -235,3 +259,32 @@ def nest_rank(outline: Outline, scene: Scene, fields: Sequence[Field]) -> None:
     outline.drop(rank, *own)
     outline.ranked = None
     outline.add(Filter(OneOf(ranked.field, picked), ranked, start=rank.start, end=rank.end))
+
+
+def _more_than_given(
+    fields: list[Field], rows: str, conditions: Sequence[Condition], outline: Outline, scene: Scene
+) -> list[Field]:
+    """A list that could only repeat the name that was typed is not what was asked, unless its details are."""
+    entity = scene.bindings.entities[rows]
+    if "details" in scene.said and fields == [Field(rows)]:
+        return [Field(each) for each in entity.attributes if not entity.attributes[each].personal]
+    named = [
+        each.field
+        for each in conditions
+        if isinstance(each, Compare | OneOf)
+        and scene.names_rows(each)
+        and scene.home(each) == rows
+        and not each.field.via
+    ]
+    is_ranked = any(isinstance(each, OneOf) and isinstance(each.values, Plan) for each in conditions) or outline.rank
+    if named and not is_ranked and all(each in named or each == Field(rows) for each in fields):
+        raise Unreadable("a list of what the question names")
+    denied = any(isinstance(each, Not) and isinstance(each.condition, Has) for each in conditions)
+    of_values = not any(_shows_rows(rows, each, scene) for each in fields) and not any(
+        each.entity == rows for each in outline.all(Thing)
+    )
+    if (denied and of_values) or (entity.bridge and any(isinstance(each, IsNull) for each in conditions)):
+        raise Unreadable("none for a row, or none for a value")
+    if any(isinstance(each, Not) and each.condition in conditions for each in conditions):
+        raise Unreadable("with and without the same")
+    return fields

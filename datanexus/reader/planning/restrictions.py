@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from datanexus.ontology.glossary import reachable
 from datanexus.ontology.plan import (
     PERIOD,
     Aggregate,
@@ -18,6 +17,7 @@ from datanexus.ontology.plan import (
     Threshold,
 )
 from datanexus.reader.doubts import Unreadable
+from datanexus.reader.links import link
 from datanexus.reader.parts import Bound, Filter, Thing, When, Word, all_of, rerouted
 from datanexus.reader.planning.outline import Restriction
 from datanexus.reader.rules.filters import in_years
@@ -212,23 +212,6 @@ def _unreached(far: list[Restriction], clause: Clause) -> list[Condition]:
     return [Not(all_of(conditions))] if clause.negated else conditions
 
 
-def link(entities: Iterable[str], scene: Scene) -> str | None:
-    """The entity whose rows tie the others together, if there is just one that is nearest to them."""
-    first, *others = dict.fromkeys(entities)
-    below = [first, *reachable(first, lambda each: (step.child for step in scene.bindings.children.get(each, ())))]
-    tying = [each for each in dict.fromkeys(below) if all(scene.leads(each, other) for other in others)]
-    nearest = [
-        each for each in tying if not any(scene.leads(each, other) and not scene.leads(other, each) for other in tying)
-    ]
-    if len(nearest) > 1:
-        nearest = [
-            each for each in nearest if scene.bindings.entities[each].bridge or each in scene.entities
-        ] or nearest
-    if len(nearest) > 1:
-        raise Unreadable("several ways in which they are related")
-    return next(iter(nearest), None)
-
-
 def _by_child(root: str, far: list[Restriction], scene: Scene) -> list[tuple[str, list[Restriction]]]:
     """All the items on one child, if one reaches them all; else each on the first that takes it."""
     found: list[tuple[str, list[Restriction]]] = []
@@ -252,6 +235,8 @@ def _by_child(root: str, far: list[Restriction], scene: Scene) -> list[tuple[str
 def _child_rows(root: str, far: list[Restriction], scene: Scene) -> Iterator[Condition]:
     for child, items in _by_child(root, far, scene):
         bounds = [each for each in items if isinstance(each, Bound)]
+        if not all(scene.reaches(child, *_fields(each)) for each in items):
+            raise Unreadable("a role that the child rows do not lead to")
         if len(bounds) > 1 and any(isinstance(each, Filter) for each in items):
             raise Unreadable("a condition on one of several totals")
         if bounds:
@@ -324,8 +309,8 @@ def through(measure: Measure, entities: Sequence[str], scene: Scene) -> Measure:
     """A count of rows that do not lead to the entities is of the distinct ones in the rows that tie them together."""
     if not isinstance(measure, Count) or all(scene.leads(measure.term, each) for each in entities):
         return measure
-    tying = link([measure.term, *entities], scene)
-    return Aggregate("count_distinct", Field(measure.term), entity=tying) if tying else measure
+    tie = link([measure.term, *entities], scene)
+    return Aggregate("count_distinct", Field(measure.term), entity=tie) if tie else measure
 
 
 def conditions_of(

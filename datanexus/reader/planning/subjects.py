@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import PERIOD, Aggregate, Count, Field, Function, MetricOf
+from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, Count, Field, Function, Has, MetricOf, Not, Period, Within
 from datanexus.reader.doubts import Ambiguous, Unreadable, Unsaid
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Rank, Sort, Thing, Trait, When
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Rank, Sort, Thing, Trait, When, Word
 from datanexus.reader.planning.outline import Outline, at_most_one
 from datanexus.reader.rules.filters import of_dimension
 from datanexus.reader.rules.measures import count_of
@@ -177,33 +177,49 @@ def _rows_holding_value(outline: Outline, scene: Scene) -> None:
 
 
 def asked_attribute(outline: Outline, scene: Scene) -> None:
-    """ "How old" and "when" ask for an attribute without naming it."""
-    for word in outline.take("measured", "asks_when"):
-        entities = [each.entity for each in outline.all(Thing)] or list(scene.entities)
-        if "measured" in word.tags:
-            name = of_dimension(scene, word.tags["measured"], entities)
-        else:
-            name = next(filter(None, (scene.bindings.entities[each].time for each in entities)), None)
-            name = (
-                name
-                if (name and len(scene.meanings.attributes(scene.bindings.entity_of[name], "date")) == 1)
-                or outline.all(Rank)
-                else None
-            )
-        if any(
-            scene.type_of(each.field) == ("date" if "asks_when" in word.tags else "number")
-            for each in outline.all(Trait)
-        ):
+    """ "How old", "when" and "where" ask for an attribute without naming it."""
+    for word in outline.take("measured", "asks_when", "asks_where"):
+        follows = any(each.start < word.start for each in outline.parts) and not scene.before(word) & {"and", "stop"}
+        if (follows and not scene.korean and "measured" not in word.tags) or _is_named(word, outline, scene):
             continue
-        if "measured" in word.tags and any(
-            isinstance(each.measure, Aggregate) and each.measure.field.term == name for each in outline.figures
-        ):
-            continue
-        if name is None or (
-            "asks_when" in word.tags and (outline.figures or any(isinstance(r.by, Figure) for r in outline.all(Rank)))
+        name = _asked_by(word, outline, scene)
+        if (
+            name is None
+            or outline.figures
+            or (any(isinstance(each.by, Figure) for each in outline.all(Rank)) and "asks_when" in word.tags)
         ):
             raise Unreadable("no one attribute answers it")
         outline.add(Trait(Field(name), start=word.start, end=word.end))
+
+
+def _is_named(word: Word, outline: Outline, scene: Scene) -> bool:
+    """개통일이 언제, 평균 나이가 몇 살."""
+    measures = [each.measure for each in outline.figures]
+    fields = [
+        *(each.field for each in outline.all(Trait)),
+        *(each.field for each in measures if isinstance(each, Aggregate)),
+    ]
+    kind = "date" if "asks_when" in word.tags else "number" if "measured" in word.tags else "text"
+    return any(scene.type_of(each) == kind for each in fields) or (kind == "number" and bool(measures))
+
+
+def _asked_by(word: Word, outline: Outline, scene: Scene) -> str | None:
+    entities = [each.entity for each in outline.all(Thing)][:1] or list(scene.entities)[:1]
+    if "measured" in word.tags:
+        return of_dimension(scene, word.tags["measured"], entities)
+    if "asks_where" in word.tags:
+        texts = (name for each in entities for name in scene.meanings.attributes(each, "text"))
+        places = [each for each in texts if scene.meanings.says(each, "dimension", "place")]
+        return places[0] if len(places) == 1 else None
+    entities = [each.entity for each in outline.all(Thing)] or entities
+    timed = [each for each in entities if scene.bindings.entities[each].time]
+    finest = [each for each in timed if all(scene.leads(each, other) for other in timed)]
+    is_plain = finest and (
+        len(scene.meanings.attributes(finest[0], "date")) == 1
+        or outline.all(Rank)
+        or any(each.verbal for each in outline.all(Thing))
+    )
+    return scene.bindings.entities[finest[0]].time if is_plain else None
 
 
 def rank_basis(outline: Outline, scene: Scene) -> None:
@@ -314,7 +330,7 @@ def choose_ranked(outline: Outline, scene: Scene) -> None:
     if outline.ranked:
         return
     by = rank.by
-    if isinstance(by, Trait) and rank.place == 1 and not rank.count:
+    if isinstance(by, Trait) and rank.place == 1 and not rank.count and not _asks_whose(outline, scene):
         function: Function = "max" if rank.descending else "min"
         outline.swap(rank, Figure(Aggregate(function, by.field), start=rank.start, end=rank.end))
         outline.head = None if isinstance(outline.head, Thing) else outline.head
@@ -410,7 +426,7 @@ def named_number(outline: Outline, scene: Scene) -> None:
 
 def _per(outline: Outline, scene: Scene, trait: Trait, rows: list[Thing | Trait | Group]) -> Figure | None:
     home, term = scene.home(trait.field), trait.field.term
-    if scene.type_of(trait.field) != "number" or scene.meanings.is_key(term) or scene.meanings.is_year(term):
+    if scene.type_of(trait.field) != "number" or scene.meanings.is_code(term) or scene.meanings.is_year(term):
         return None
     for each in rows:
         field = each.field
@@ -520,3 +536,97 @@ def leftover_words(outline: Outline, scene: Scene) -> None:
     for word in outline.words("amount", "quantity", "count_after"):
         if has_number and ("their" in scene.before(word) or "with" in scene.before(word)):
             outline.drop(word)
+
+
+def one_order(outline: Outline, scene: Scene) -> None:
+    """A ranking or a sorting may be said in two places: 제일 많이 나온 주문 top5; "rank stores by sales, lowest first"."""
+    match outline.all(Rank):
+        case [one, other]:
+            plain, telling = (one, other) if one.count and not one.by else (other, one)
+            if (
+                plain.by
+                or "dimension" in plain.tags
+                or telling.count
+                or not (plain.descending or not telling.descending)
+            ):
+                raise Unreadable("two rankings")
+            outline.drop(plain)
+            outline.swap(telling, replace(telling, count=plain.count, place=max(plain.place, telling.place)))
+    match outline.all(Sort):
+        case [one, other] if not (one.by and other.by):
+            descending = one.descending if other.descending is None else other.descending
+            outline.drop(one)
+            outline.swap(
+                other,
+                replace(
+                    other, by=one.by or other.by, descending=descending, dimension=one.dimension or other.dimension
+                ),
+            )
+    outline.drop(*outline.words("share")[1:])
+    fields = [
+        each.measure.field
+        for each in (*outline.figures, *(rank.by for rank in outline.all(Rank)))
+        if isinstance(each, Figure) and isinstance(each.measure, Aggregate)
+    ]
+    outline.drop(*(each for each in outline.all(Trait) if each.field in fields and "their" in scene.before(each)))
+
+
+def first_time(outline: Outline, scene: Scene) -> None:
+    """ "Customers who first ordered in 1997" have an order then, and none before."""
+    marks = [each for each in outline.parts if isinstance(each, Rank | Word) and "first_time" in each.tags]
+    things, when = outline.all(Thing), next(iter(outline.all(When)), None)
+    if (
+        len(marks) != 1
+        or not when
+        or len(when.periods) != 1
+        or getattr(marks[0], "count", None)
+        or outline.words("not")
+    ):
+        return
+    child = next(
+        (each for each in things if each.start >= marks[0].end and scene.close(marks[0], each, "to", "filler")), None
+    )
+    counted = [Thing(each.measure.term) for each in outline.figures if isinstance(each.measure, Count)]
+    parents = [
+        each
+        for each in (*counted, *things)
+        if child and each.entity != child.entity and scene.leads(child.entity, each.entity)
+    ]
+    start, described = when.periods[0].period.start, [each.noun for each in outline.all(Filter)]
+    if (
+        not child
+        or len(parents) != 1
+        or not start
+        or not (child.verbal or "their" in scene.before(marks[0]) or (scene.korean and "object" in scene.after(child)))
+    ):
+        return
+    if child in described or not all(scene.reaches(parents[0].entity, each.condition) for each in outline.all(Filter)):
+        raise Unreadable("the first of some rows or of all")
+    then, before = (
+        Has(parents[0].field, child.entity, (*child.only, Within(each, when.field)))
+        for each in (when.periods[0].period, Period(None, start))
+    )
+    outline.drop(marks[0], child, when)
+    outline.add(Filter(AllOf((then, Not(before))), start=child.start, end=child.end))
+
+
+def _asks_whose(outline: Outline, scene: Scene) -> bool:
+    """ "The lowest price, and its product code" asks for the row."""
+    return (
+        any(scene.type_of(each.field) != "number" for each in outline.all(Trait))
+        and not outline.figures
+        and not outline.all(Group)
+    )
+
+
+def every_row(outline: Outline, scene: Scene) -> None:
+    """ "Every course with under two sections" lists courses."""
+    groups = outline.all(Group)
+    if (
+        len(groups) == 1
+        and groups[0].each
+        and outline.all(Bound)
+        and not outline.figures
+        and groups[0].field.term in scene.bindings.entities
+    ):
+        outline.swap(groups[0], Thing(groups[0].field.term, start=groups[0].start, end=groups[0].end))

@@ -25,10 +25,11 @@ from datanexus.ontology.plan import (
     Within,
 )
 from datanexus.reader.doubts import Ambiguous, Unreadable
+from datanexus.reader.links import link
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Rank, Sort, Thing, Trait, When, Word
 from datanexus.reader.planning.listings import limited, nest_rank, orders_of, restricted
 from datanexus.reader.planning.outline import Outline, Restriction, at_most_one
-from datanexus.reader.planning.restrictions import link, through
+from datanexus.reader.planning.restrictions import through
 from datanexus.reader.planning.shares import part_of
 from datanexus.reader.planning.subjects import is_asked, is_negated, is_pinned
 from datanexus.reader.scene import Scene
@@ -161,6 +162,8 @@ def _groups(outline: Outline, scene: Scene) -> list[Field]:
             and not is_asked(scene, part)
         ):
             raise Unreadable("a unit of time with no by")
+        if isinstance(part, Trait) and _is_stray(part, outline, scene):
+            raise Unreadable("an attribute that is neither asked for nor compared")
         if isinstance(part, Trait | Group):
             fields += _identified(part.field, outline, scene)
         elif isinstance(part, Thing) and (part in outline.shown or part is outline.ranked):
@@ -304,14 +307,14 @@ def _counted_per_group(
         timed = any(each.term == PERIOD for each in groups) and bool(events)
         if not (far or timed) or outline.words("not"):
             continue
-        tying = link([measure.term, *far, *events], scene)
+        tie = link([measure.term, *far, *events], scene)
         said = (
             events
             or "distinct" in scene.said
             or ("link" in scene.said and not scene.bindings.entities[measure.term].time)
         )
-        if tying and (said or scene.bindings.entities[tying].bridge):
-            counted[measure] = through(measure, [tying], scene)
+        if tie and (said or scene.bindings.entities[tie].bridge):
+            counted[measure] = through(measure, [tie], scene)
     return counted
 
 
@@ -512,3 +515,13 @@ def _combined(plan: Plan, outline: Outline) -> Plan:
     if outline.words("share"):
         return Plan((Share(measures[0], (picked,)),), conditions=shared)
     return Plan(tuple(measures[: len(outline.figures)]), conditions=(*shared, picked))
+
+
+def _is_stray(trait: Trait, outline: Outline, scene: Scene) -> bool:
+    follows = any(each.start < trait.start for each in outline.figures) and trait is not outline.ranked
+    return (
+        follows
+        and not scene.marks(trait) & {"and", "their", "stop", "request", "with", "asking"}
+        and not (scene.korean and scene.before(trait) & {"and"})
+        and not outline.all(Rank)
+    )

@@ -20,7 +20,21 @@ from datanexus.ontology.plan import (
     Plan,
 )
 from datanexus.reader.doubts import Absent, Unreadable
-from datanexus.reader.parts import Filter, Joint, Number, Part, Quote, Range, Test, Thing, Trait, When, Word, all_of
+from datanexus.reader.parts import (
+    Figure,
+    Filter,
+    Joint,
+    Number,
+    Part,
+    Quote,
+    Range,
+    Test,
+    Thing,
+    Trait,
+    When,
+    Word,
+    all_of,
+)
 from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.rules.ranges import as_range, in_unit, is_currency, year_tests
 from datanexus.reader.scene import Scene
@@ -43,6 +57,10 @@ def _in_range(scene: Scene, trait: Trait, number: Number | Range) -> Made:
     is_code = attribute.type == "text" and all(op == "=" for op, _ in range_.tests) and trait.start < number.start
     if is_code and range_.unit in (None, "number") and close(scene, trait, number, "copula", "subject", "of"):
         raise Absent(number, trait.field.term)
+    if range_.dimension in ("age", "weight", "height") and not scene.meanings.says(
+        trait.field.term, "dimension", range_.dimension
+    ):
+        return None
     tests = in_unit(range_, attribute.unit) if attribute.type == "number" else None
     return tests and Filter(tested(trait.field, tests, any_of=range_.any_of), trait.owner)
 
@@ -59,6 +77,15 @@ def range_before_trait(scene: Scene, number: Number | Range, trait: Trait) -> Ma
 @rule("trait range|number", mirrored="range trait")
 def trait_in_range(scene: Scene, trait: Trait, number: Number | Range) -> Made:
     """ "A list price above $50", 만족도 5점."""
+    later = scene.neighbour(number, 1)
+    noun = later.noun if isinstance(later, Filter) else later
+    if (
+        not scene.korean
+        and trait.start < number.start
+        and isinstance(noun, Thing)
+        and close(scene, number, noun, "distinct")
+    ):
+        return None
     if isinstance(number, Number) and number.unit in ("things", "people") and not scene.marks(number) & {"being"}:
         return None
     return _in_range(scene, trait, number) if "by" not in scene.before(trait) or scene.korean else None
@@ -129,7 +156,12 @@ def trait_in_period(scene: Scene, trait: Trait, when: When) -> Made:
     if scene.type_of(trait.field) == "date":
         dated = replace(when, field=trait.field, start=min(trait.start, when.start), end=max(trait.end, when.end))
         return [trait.owner, dated] if trait.owner else dated
-    return Filter(in_years(trait.field, when), trait.owner) if scene.meanings.is_year(term) else None
+    if not scene.meanings.is_year(term):
+        return None
+    choices = (
+        tuple(in_years(trait.field, replace(when, periods=(each,))) for each in when.periods) if when.joint else ()
+    )
+    return Filter(in_years(trait.field, when), trait.owner, choices, when.joint)
 
 
 def in_years(field: Field, when: When) -> Condition:
@@ -308,3 +340,39 @@ def is_not(scene: Scene, trait: Trait, word: Word, value: Filter) -> Made:
     if field is None or field.term != trait.field.term:
         return None
     return [trait, Filter(Not(value.condition), value.noun, start=word.start, end=value.end)]
+
+
+@rule("comparative trait|figure than")
+def comparison_around(scene: Scene, word: Word, noun: Trait | Figure, than: Word) -> Made:
+    """ "A higher price than" is "a price higher than"."""
+    compare = Word({"compare": word.tags["comparative"]}, start=than.start, end=than.end)
+    return [replace(noun, start=word.start), compare]
+
+
+@rule("compare filter", mirrored="filter compare_after")
+def than_a_row(scene: Scene, word: Word, row: Filter) -> Made:
+    """ "Dearer than Chai", Chai보다 가격이 높은: with the named row's own value."""
+    entity, earlier = scene.home(row.condition), scene.neighbour(min(word, row, key=lambda part: part.start), -1)
+    if not entity or not scene.names_rows(row.condition) or not isinstance(row.condition, Compare):
+        return None
+    if isinstance(earlier, Trait) and scene.type_of(earlier.field) == "number" and scene.home(earlier.field) == entity:
+        name: str | None = earlier.field.term
+        scene.parts[scene.parts.index(earlier)] = Word({"spent": ""})
+    else:
+        name = of_dimension(scene, word.tags["dimension"], [entity]) if "dimension" in word.tags else None
+    operator = cast("Operator", word.tags.get("compare") or word.tags["compare_after"])
+    theirs = Plan(
+        measures=(Aggregate("max" if ">" in operator else "min", Field(name or "")),), conditions=(row.condition,)
+    )
+    return Filter(Compare(Field(name), operator, theirs)) if name else None
+
+
+@rule("except thing", mirrored="thing except_after")
+def except_those_who(scene: Scene, word: Word, thing: Thing) -> Made:
+    """ "Except stadiums that had a concert" is "stadiums that had no concert"."""
+    clause = scene.before(thing) & {"does", "link"} if scene.korean else scene.after(thing) & {"relative"}
+    if not (clause or (isinstance(scene.neighbour(thing, -1), Thing) and scene.korean)) or apart(scene, word, thing):
+        return None
+    at = thing.start if scene.korean else thing.end
+    denial = Word({"not": ""}, start=at, end=at)
+    return [denial, thing] if scene.korean else [thing, denial]

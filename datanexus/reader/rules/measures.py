@@ -6,7 +6,7 @@ from typing import cast
 from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function, Measure, MetricOf
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Bound, Figure, Group, Number, Part, Range, Rank, Thing, Trait, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Range, Rank, Sort, Thing, Trait, Word
 from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.rules.ranges import COUNTERS, as_range, in_unit
 from datanexus.reader.scene import Scene
@@ -15,9 +15,13 @@ _PARTICLES = ("owning", "subject", "topic", "object", "total", "all")
 
 
 def count_of(thing: Thing) -> Measure:
-    if thing.role:
-        return Aggregate("count_distinct", thing.field)
-    return Count(thing.entity, thing.only)
+    return Aggregate("count_distinct", thing.field) if thing.role else Count(thing.entity, thing.only)
+
+
+@rule("count count|quantity")
+def count_said_twice(scene: Scene, first: Word, last: Word) -> Made:
+    """ "Count the number of"."""
+    return last if "count" in last.tags and close(scene, first, last, "plain", "total") else None
 
 
 def _is_number(scene: Scene, part: Part | None) -> bool:
@@ -89,7 +93,7 @@ def aggregated_alike(scene: Scene, figure: Figure, trait: Trait) -> Made:
 def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
     """ "How many customers", 고객 수; "how many cylinders" asks for a number that is stored."""
     allowed = (
-        ("distinct", "of", "all", "total", "their", "plain")
+        ("distinct", "of", "all", "total", "their", "plain", "owning")
         if word.start < noun.start
         else (*_PARTICLES, "does", "distinct")
     )
@@ -103,22 +107,17 @@ def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
         return Figure(count_of(noun))
     if isinstance(noun, Figure):
         return noun if not _is_money(scene, noun.measure) else None
-    if _is_number(scene, noun) and "distinct" not in gap(scene, word, noun) and not _is_code(scene, noun):
+    if (
+        _is_number(scene, noun)
+        and "distinct" not in gap(scene, word, noun)
+        and not scene.meanings.is_code(noun.field.term)
+    ):
         return (
             replace(noun, owner=noun.owner)
             if "total" not in scene.before(word)
             else Figure(Aggregate("sum", noun.field))
         )
     return Figure(Aggregate("count_distinct", noun.field)) if noun.field.term != PERIOD else None
-
-
-def _is_code(scene: Scene, trait: Trait) -> bool:
-    term = trait.field.term
-    return (
-        scene.meanings.is_key(term)
-        or bool(scene.meanings.referred(term))
-        or (scene.meanings.says(term, "id", last=True) and not scene.meanings.says(term, "count"))
-    )
 
 
 def _is_money(scene: Scene, measure: Measure) -> bool:
@@ -348,3 +347,40 @@ def bounded_rows(scene: Scene, number: Range | Number, thing: Thing) -> Made:
     if not scene.korean and thing.start < number.start and not thing.verbal:
         return None
     return Bound(count_of(thing), range_.tests)
+
+
+@rule("count_after|count")
+def bare_count(scene: Scene, word: Word) -> Made:
+    """ "And the count", "by frequency", 채널별 건수: of what is already counted, or else of the finest thing named."""
+    inner = [each.by for each in scene.parts if isinstance(each, Rank | Sort)]
+    measures = [each.measure for each in (*scene.parts, *inner) if isinstance(each, Figure | Bound)]
+    if any(
+        isinstance(each, Count) or (isinstance(each, MetricOf) and scene.meanings.counted_by(each.metric))
+        for each in measures
+    ):
+        return []
+    later = scene.neighbour(word, 1)
+    if (isinstance(later, Thing | Trait | Figure) and not apart(scene, word, later)) or (
+        "heads" in word.tags and measures
+    ):
+        return None
+    things = [each.entity for each in scene.parts if isinstance(each, Thing)]
+    fields = [
+        each.field for each in scene.parts if isinstance(each, Trait | Group) and scene.type_of(each.field) != "rows"
+    ]
+    named = things or [*filter(None, map(scene.home, fields))]
+    named = named or [
+        *filter(
+            None,
+            (
+                scene.home(each.condition)
+                for each in scene.aside
+                if isinstance(each, Filter) and not scene.names_rows(each.condition)
+            ),
+        )
+    ]
+    named += [home for each in measures for home in scene.meanings.homes(each)] if not named else []
+    finest = [each for each in dict.fromkeys(named) if all(scene.leads(each, other) for other in named)]
+    if len(finest) != 1 or ("heads" in word.tags and not scene.meanings.is_person(finest[0])):
+        return None
+    return Figure(Count(finest[0]))

@@ -98,11 +98,11 @@ def _is_shown(scene: Scene, trait: Trait, value: Filter) -> bool:
     if isinstance(later, Word) and "each_after" in later.tags:
         return True
     if trait.start > value.start:
-        return not close(scene, trait, value, "being", "owning") or bool(gap(scene, trait, value) and scene.korean)
+        return not close(scene, trait, value, *(() if scene.korean else ("copula",))) or "and" in gap(
+            scene, trait, value
+        )
     grouped = "by" in scene.before(trait) or (isinstance(earlier, Word) and "each" in earlier.tags)
-    asked = (
-        not scene.korean and earlier is None and "asking" in scene.before(trait) and "aux" not in scene.before(trait)
-    )
+    asked = not scene.korean and earlier is None and scene.before(trait) & {"asking", "aux"} == {"asking"}
     return apart(scene, trait, value) or ((grouped or asked) and not close(scene, trait, value))
 
 
@@ -174,3 +174,9 @@ def value_as_noun(scene: Scene, value: Filter) -> Made:
     else:
         counted = isinstance(earlier, Word) and "count" in earlier.tags and close(scene, earlier, value, "filler")
     return replace(value, noun=Thing(home, start=value.start, end=value.end)) if counted else None
+
+
+@rule("direct thing", mirrored="thing direct")
+def direct_role(scene: Scene, word: Word, thing: Thing) -> Made:
+    """직속 상사: a self-join goes one step anyway."""
+    return thing if thing.role and close(scene, word, thing) else None

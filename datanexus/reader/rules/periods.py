@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from datanexus.language.calendar import whole
 from datanexus.language.periods import Dated
-from datanexus.ontology.plan import AnyOf, Condition, During, Not, Within
+from datanexus.ontology.plan import AnyOf, Condition, During, Not, Period, Within
+from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Base, Filter, Trait, When, Word, all_of
 from datanexus.reader.rules import Made, apart, close, rule
 from datanexus.reader.rules.filters import joint_of
@@ -25,6 +26,10 @@ def listed_periods(scene: Scene, first: When, last: When) -> Made:
     joint = joint_of(scene, first, last) or ("and" if close(scene, first, last) else None)
     if not joint or first.named or last.named:
         return None
+    if joint != "or" and not all(
+        each.period.start and each.period.end and not each.period.to_date for each in first.periods + last.periods
+    ):
+        return _overlap(first, last)
     return When(_in_one_year(scene, first, last), joint=first.joint if first.joint == "both" else joint)
 
 
@@ -79,3 +84,13 @@ def unit_of_the_period(scene: Scene, trait: Trait, when: When) -> Made:
     grouped = any(isinstance(each, Word) and {"each", "each_after"} & each.tags.keys() for each in (earlier, later))
     same = trait.field.grain and all(each.grain == trait.field.grain for each in when.periods)
     return when if same and not grouped and "by" not in scene.before(trait) and close(scene, trait, when) else None
+
+
+def _overlap(first: When, last: When) -> When:
+    """ "After March and before June"."""
+    periods = [each.period for each in first.periods + last.periods]
+    start = max((each.start for each in periods if each.start), default=None)
+    end = min((each.end for each in periods if each.end), default=None)
+    if len(periods) > 2 or (start and end and start >= end):
+        raise Unreadable("periods with no day in common")
+    return When((Dated(Period(start, end)),))

@@ -168,3 +168,8 @@ def is_currency(unit: str | None) -> bool:
 
 def _known_unit(unit: str | None) -> str | None:
     return phrases("numbers").by_key.get(key(unit or ""), {}).get("unit")
+
+
+@rule("several")
+def more_than_one(scene: Scene, word: Word) -> Made:
+    return Range(((">", 1),))

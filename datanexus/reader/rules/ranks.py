@@ -159,6 +159,9 @@ def sorted_by(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Made:
         scene.korean or (isinstance(noun, Thing) and "by" not in scene.before(noun) and sort.descending is not None)
     ):
         return None
+    is_rank = scene.is_word(sort, "operators", "ranking") and "by" not in scene.before(noun)
+    if leading and is_rank and not isinstance(noun, Figure):
+        return None
     if not leading and not (scene.korean or "by" in scene.before(noun)):
         return None
     if isinstance(noun, Thing) and scene.korean:

@@ -137,7 +137,16 @@ def _asked_of(scene: Scene, verb: Verb) -> tuple[list[Aspect], Sequence[Word]]:
     paying = scene.is_word(verb, "labels", "paying")
     if open_ranks and not counts:
         return ["amount"] if paying else ["amount", "quantity", "count"], []
-    if not counts and ("how_much" in scene.said or _words(scene, "function") or (paying and "total" in scene.said)):
+    opening = scene.before(scene.parts[0])
+    asks_what = (
+        {"asking", "aux"} <= opening
+        and not scene.korean
+        and (paying or not scene.is_word(verb, "labels", "trading"))
+        and not verb.terms("entity")
+    )
+    if not counts and (
+        asks_what or "how_much" in scene.said or _words(scene, "function") or (paying and "total" in scene.said)
+    ):
         return ["amount"] if verb.terms("amount") else ["quantity"], []
     return [], []
 
