@@ -110,11 +110,16 @@ class Answer:
     id: str | None = None
     conversation: str | None = None
 
+    def __post_init__(self) -> None:
+        # Lists through every door, and never the very rows that a cache holds.
+        if not isinstance(self.rows, list) or not all(isinstance(row, list) for row in self.rows[:1]):
+            object.__setattr__(self, "rows", [list(row) for row in self.rows])
+
     def to_json(self) -> dict[str, Any]:
         # `asdict` on the whole answer would deep-copy every cell.
         plain = {name: _plain(value) for name, value in vars(self).items() if name != "rows"}
         plain["columns"] = [{k: v for k, v in column.items() if v is not None} for column in plain["columns"]]
-        return plain | {"rows": [list(row) for row in self.rows]}
+        return plain | {"rows": self.rows}
 
 
 def _plain(value: Any) -> Any:

@@ -47,6 +47,8 @@ class Findings:
     """The coverage at which the hits are an answer, to a question so worded."""
     notes: tuple[str, ...] = ()
     meter: Meter | None = field(default=None, compare=False)
+    asks_what_holds: bool = False
+    """It asks what may or must be done, as "can I see" does not."""
 
     @property
     def citations(self) -> tuple[Citation, ...]:
@@ -90,7 +92,9 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
         notes.append(Message("documents.weak"))
     about = bool(match or favoured) or _worded_as("about_documents", question.text)
     said = tuple(note.text(question.language) for note in notes)
-    return Findings(tuple(chosen), coverage, about, LEAST_COVERAGE if about else _needed(question.text), said, meter)
+    needed = LEAST_COVERAGE if about else _needed(question.text)
+    what_holds = needed < STRONG_COVERAGE and not _worded_as("about_showing", question.text)
+    return Findings(tuple(chosen), coverage, about, needed, said, meter, what_holds)
 
 
 def _pointed(text: str, ontology: Ontology, shelf: Shelf) -> tuple[str, set[str]]:

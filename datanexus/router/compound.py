@@ -19,6 +19,7 @@ _JOINT = re.compile(
     re.IGNORECASE,
 )
 _PRONOUN = re.compile(r"\b(?:its|their|it|they|them)\b|(?<!\S)(?:그것|그거|그)(?=\s|의|은|는|이\s)", re.IGNORECASE)
+_AMOUNT = re.compile(r"금액|값|얼마|합계|총액|수치|amount|value|total|figure|much|many", re.IGNORECASE)
 
 
 def in_parts(case: Case) -> Choice | None:
@@ -70,8 +71,14 @@ def _wordings(rest: str, first: str, case: Case, *, carry: bool) -> Iterator[str
         yield _PRONOUN.sub(lambda _: subject, rest, count=1)
         return
     yield rest
-    if subject and carry:
+    if subject and carry and _asks_something(rest, subject, case):
         yield f"{subject}의 {rest}" if case.question.language == "ko" else f"{rest.rstrip('?')} of {subject}"
+
+
+def _asks_something(rest: str, subject: str, case: Case) -> bool:
+    """A mere ending, which was split off by mistake, reads as the subject's total once the subject is put in."""
+    alone, with_rest = (_sure(case, text, ()) for text in (subject, f"{subject} {rest}"))
+    return bool(_AMOUNT.search(rest)) or not (alone and with_rest and alone.meaning == with_rest.meaning)
 
 
 def _sure(case: Case, text: str, previous: tuple[str, ...]) -> Choice | None:
@@ -105,7 +112,7 @@ def _joined(parts: Parts, case: Case) -> Answer:
         lead,
         template_id="COMPOUND",
         text="\n\n".join([*(answer.text for answer in good), *missing]),
-        reading="; ".join(answer.reading for answer in good if answer.reading),
+        reading="\n".join(answer.reading for answer in good if answer.reading),
         confidence=min(answer.confidence for answer in good),
         parts=tuple(part for _, answer in answers for part in answer.parts or (answer,)),
         model_calls=sum(answer.model_calls for _, answer in answers),

@@ -108,7 +108,7 @@ def passages(case: Case) -> Choice | None:
     found = case.findings
     if not found or not (found.answers or (found.about_documents and not case.about_data)):
         return None
-    if case.about_data and not found.about_documents:
+    if case.about_data and not found.about_documents and not (found.asks_what_holds and found.strength == "strong"):
         return None
 
     def answer() -> Answer:

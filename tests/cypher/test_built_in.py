@@ -22,7 +22,7 @@ def test_cycles_and_several_parents_give_each_term_once_with_every_edge(open_wor
         glossary=concepts("Top Low", "Left Top", "Right Top", "Low Left Right Top"), settings="language: en"
     )
     answer = nexus.ask("What is under Top?")
-    assert answer.rows == [("Left", 1), ("Low", 1), ("Right", 1)]
+    assert answer.rows == [["Left", 1], ["Low", 1], ["Right", 1]]
     assert {each.target for each in answer.edges if each.source == "Low"} == {"Left", "Right", "Top"}
     assert not answer.truncated
 

@@ -25,7 +25,7 @@ def test_approval_teaches_and_releases_and_undo_takes_all_back(shop):
     (item,) = submit(shop, "순매출액 | IsA | 매출").review_ids
     assert shop.acting_as(Caller("mina", "steward")).review.approve(item).released == 1
     assert [(f.subject, f.approved_by) for f in shop.triples.facts("매출")] == [(URN + "순매출", "mina")]
-    assert shop.ask("순매출액은?").rows == [(155,)]
+    assert shop.ask("순매출액은?").rows == [[155]]
     assert submit(shop, "순매출액 | RelatedTo | 운임").status == "REMAP"
 
     shop.review.undo(item)
@@ -105,7 +105,7 @@ def test_an_approved_contradiction_supersedes_only_what_it_contradicts(shop):
 def test_a_fact_never_changes_a_metric(shop):
     shop.review.approve(submit(shop, "순매출 | CalculatedFrom | 운임").review_ids)
     assert len(shop.triples.facts("순매출")) == 1
-    assert shop.ask("순매출은?").rows == [(155,)]
+    assert shop.ask("순매출은?").rows == [[155]]
 
 
 def test_retraction_keeps_the_history(shop):
@@ -137,13 +137,13 @@ def test_facts_that_lose_a_term_are_flagged(shop, decision, left):
 
 
 def test_teaching_a_word_fixes_the_questions_that_it_stopped(shop):
-    assert shop.ask("매장별 알짜벌이").status != "answered"
-    assert [(each.word, each.examples) for each in shop.words.missing()] == [("알짜벌이", ("매장별 알짜벌이",))]
-    taught = shop.words.teach("알짜벌이", "Net Sales")
+    assert shop.ask("매장별 알짜소득").status != "answered"
+    assert [(each.word, each.examples) for each in shop.words.missing()] == [("알짜소득", ("매장별 알짜소득",))]
+    taught = shop.words.teach("알짜소득", "Net Sales")
     assert (taught.asked, taught.fixed, shop.words.missing()) == (1, 1, [])
-    assert shop.ask("매장별 알짜벌이").status == "answered"
+    assert shop.ask("매장별 알짜소득").status == "answered"
     shop.review.undo(taught.item)
-    assert shop.ask("매장별 알짜벌이").status != "answered"
+    assert shop.ask("매장별 알짜소득").status != "answered"
 
 
 def test_drafts_wait_in_the_queue(open_workspace, scripted_model):

@@ -16,7 +16,7 @@ from tests.gates.shop import write_cases, write_shop
 TOTAL = "SELECT SUM(amount) FROM orders"
 CASES = (
     {"id": "right", "question": "total sales", "sql": TOTAL, "group": "g", "route": "GOVERNED_SQL"},
-    {"id": "unread", "question": "total takings", "sql": TOTAL, "group": "g", "route": "GOVERNED_SQL"},
+    {"id": "unread", "question": "total zorbs", "sql": TOTAL, "group": "g", "route": "GOVERNED_SQL"},
     {"id": "wrong", "question": "sales", "sql": "SELECT AVG(amount) FROM orders", "hops": 2},
     {"id": "<b>|", "question": "how many stores", "tier": "decline"},
     {"id": "open", "question": "the median gap between orders", "tier": "open", "sql": "SELECT 10"},
@@ -166,7 +166,7 @@ def test_asking_back_is_an_ambiguous_relationship():
         ("순매출은 1억 2,346만 원이고 비중은 12.3%입니다.", []),
         ("순매출은 1억 2,446만 원입니다.", ["1억 2,446만 원"]),
         ('Returns take "within 14 days" [1].', []),
-        ('Returns take "within a month", or 30 days.', ["30", "within a month"]),
+        ('Returns take "within a month", or 30 days.', ["30 days", "within a month"]),
     ],
 )
 def test_unsupported_statements(text, found):

@@ -32,7 +32,7 @@ def test_a_sound_workspace_passes(suite, gate):
 @pytest.mark.parametrize(
     ("file", "old", "new", "broken", "said"),
     [
-        ("glossary.ttl", '"store"@en', '"outlet"@en', "F", "yaml:3: There is no term 'store'"),
+        ("glossary.ttl", '"store"@en', '"outlet"@en', "F", "yaml:3: The glossary has no term 'store'"),
         (
             "bindings.yaml",
             "relationships:\n  - {from: Order, to: Store, columns: [store]}\n",

@@ -41,7 +41,7 @@ def test_a_model_question_is_one_trace_in_opiks_form(tmp_path, collector, script
     opik = f"tracing: {{opik: {{url: '{collector.url}/api', project: shop, api_key: sesame}}}}"
     scripted_model.say("SELECT MAX(name) FROM stores")
     with Nexus.open(write_shop(tmp_path, scripted_model.settings() + opik)) as nexus:
-        assert nexus.ask("the alphabetically hindmost store").rows == [("Uptown",)]
+        assert nexus.ask("the alphabetically hindmost store").rows == [["Uptown"]]
     ((path, headers, body),) = collector.posts
     assert (path, headers["projectName"], headers["Authorization"]) == (
         "/api/v1/private/otel/v1/traces",
@@ -67,7 +67,7 @@ def test_any_otlp_endpoint_with_headers(tmp_path, collector):
 def test_nothing_is_sent_unless_the_workspace_says_so(shop, collector, monkeypatch):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url)
     with Nexus.open(shop) as nexus:
-        assert nexus.ask("total sales").rows == [(60,)]
+        assert nexus.ask("total sales").rows == [[60]]
     assert collector.posts == []
 
 

@@ -33,12 +33,14 @@ def test_a_near_miss_is_only_suggested(company):
     nexus = company()
     answer = nexus.ask("지난달 순매츨", TODAY)
     assert (answer.status, list(answer.rows)) == ("clarify", [])
-    assert nexus.ask(answer.options[0], TODAY).rows == [(750,)]
+    assert nexus.ask(answer.options[0], TODAY).rows == [[750]]
 
 
 def test_a_data_question_is_not_answered_by_a_passage_that_shares_its_words(company):
     nexus = company(규정=RULES)
     assert nexus.ask("지난달 부서별 할인 예산 합계", TODAY).status != "answered"
+    assert nexus.ask("부서별 할인 예산 볼 수 있나요?", TODAY).status != "answered"
+    assert nexus.ask("반품 신청 기한이 규정에 어떻게 나와 있어?").route == "DOCUMENT_SEARCH"
     assert nexus.ask("반품은 며칠 이내에 신청할 수 있나요?").citations[0].locator == "제1조"
 
 
@@ -54,7 +56,7 @@ def test_a_data_question_is_not_answered_by_a_passage_that_shares_its_words(comp
 def test_each_part_goes_to_its_own_route(company, question):
     answer = company().ask(question, TODAY)
     assert [part.route for part in answer.parts] == ["CYPHER_TEMPLATE", "GOVERNED_SQL"]
-    assert answer.rows == [(750,)]
+    assert answer.rows == [[750]]
     assert all(part.text in answer.text for part in answer.parts)
 
 
@@ -64,7 +66,7 @@ def test_a_part_that_is_not_understood_is_not_dropped(company):
 
 def test_two_metrics_share_their_period(company):
     answer = company().ask("지난달 순매출과 할인", TODAY)
-    assert (answer.rows, answer.parts) == ([(750, 50)], ())
+    assert (answer.rows, answer.parts) == ([[750, 50]], ())
 
 
 def test_when_the_warehouse_is_down_the_rest_answers_and_says_so(company):
@@ -80,7 +82,7 @@ def test_when_the_warehouse_is_down_the_rest_answers_and_says_so(company):
 def test_a_conversation_is_remembered_for_its_asker_alone(company):
     nexus = company()
     first = nexus.ask("지난달 순매출", TODAY)
-    assert nexus.ask("그럼 작년은?", TODAY, conversation=first.conversation).rows == [(50340000,)]
+    assert nexus.ask("그럼 작년은?", TODAY, conversation=first.conversation).rows == [[50340000]]
     nexus.users.add("other", "viewer")
     assert nexus.acting_as("other").ask("그럼 작년은?", TODAY, conversation=first.conversation).status != "answered"
 

@@ -35,7 +35,7 @@ def test_a_definition_with_another_figure(company, days, found):
 )
 def test_the_warehouse_beats_a_figure_stated_for_the_same_total(company, sentence, found):
     answer = company(보고서=sentence).ask("작년 순매출", "2026-03-05")
-    assert (answer.rows, disputes(answer)) == ([(50340000,)], found)
+    assert (answer.rows, disputes(answer)) == ([[50340000]], found)
 
 
 def test_the_glossary_beats_a_fact_that_was_stored_before_it_spoke(company):
