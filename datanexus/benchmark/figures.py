@@ -83,7 +83,7 @@ def _resolved(trial: Trial) -> bool:
 
 
 def _exact(trial: Trial, dialect: str) -> bool:
-    trees = [parsed(sql, dialect) for sql in (trial.answer.query, *trial.case.golds)]
+    trees = [parsed(sql, dialect) for sql in (trial.query, *trial.case.golds)]
     ours, *golds = (tree and normalize_identifiers(tree, dialect).sql(dialect, identify=True) for tree in trees)
     return bool(ours) and ours in golds
 

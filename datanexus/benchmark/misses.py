@@ -18,7 +18,7 @@ def kind_of(trial: Trial, dialect: str) -> str:
         return "routing"
     if not case.golds:
         return "retrieval"
-    ours, gold = parsed(answer.query, dialect), parsed(case.golds[0], dialect)
+    ours, gold = parsed(trial.query, dialect), parsed(case.golds[0], dialect)
     if answer.route not in ("GOVERNED_SQL", "LLM_FALLBACK") or not ours or not gold:
         return "routing"
     return next((kind for kind, trait in _TRAITS if not trait(gold) <= trait(ours)), None) or _surplus(ours, gold)

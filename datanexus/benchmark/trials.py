@@ -35,6 +35,12 @@ class Trial:
         return self.verdict in ("right", "unjudged") or (self.verdict == "declined" and self.case.tier != "governed")
 
     @property
+    def query(self) -> str | None:
+        """As a model wrote it, before the gate rewrote its tables; or else as it ran."""
+        written = [str(each.attributes["input"]) for each in self.spans if each.name == "checks" and each.attributes]
+        return written[-1] if written and self.answer.query else self.answer.query
+
+    @property
     def counts(self) -> bool:
         """Whether it counts towards accuracy."""
         return self.case.tier == "governed" and self.case.has_expectation

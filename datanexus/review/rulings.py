@@ -99,6 +99,8 @@ def _created(decision: Decision, item: Item, ontology: Ontology) -> Ruling:
 def _verified(sql: str, item: Item, ontology: Ontology, stores: Stores, steward: Caller) -> Edit:
     from datanexus.nl2sql.verified import vouch
 
+    if item.proposal.detail.get("previous"):
+        raise InputError("review.follow_up", id=item.id)
     text, asked_on = item.proposal.detail["question"], item.proposal.detail.get("today")
     today = date.fromisoformat(asked_on) if asked_on else ontology.settings.today()
     return vouch(Question(text, today, language_of(text), steward), sql, ontology, stores)

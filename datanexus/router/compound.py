@@ -22,6 +22,13 @@ _PRONOUN = re.compile(r"\b(?:its|their|it|they|them)\b|(?<!\S)(?:그것|그거|�
 _AMOUNT = re.compile(r"금액|값|얼마|합계|총액|수치|amount|value|total|figure|much|many", re.IGNORECASE)
 
 
+def in_sentences(case: Case) -> Choice | None:
+    """The reader would take "What is X?" for a mere preamble to the data question that follows it."""
+    first, mark, rest = case.question.text.partition("?")
+    opening = _sure(case, first + mark, case.question.previous) if rest.strip() else None
+    return in_parts(case) if opening and opening.route != "GOVERNED_SQL" else None
+
+
 def in_parts(case: Case) -> Choice | None:
     """Only if every part has a sure route: a part that is guessed at would borrow the others' credit."""
     if "joining" not in case.sources:
@@ -71,7 +78,7 @@ def _wordings(rest: str, first: str, case: Case, *, carry: bool) -> Iterator[str
         yield _PRONOUN.sub(lambda _: subject, rest, count=1)
         return
     yield rest
-    if subject and carry and _asks_something(rest, subject, case):
+    if subject and carry and subject.casefold() not in rest.casefold() and _asks_something(rest, subject, case):
         yield f"{subject}의 {rest}" if case.question.language == "ko" else f"{rest.rstrip('?')} of {subject}"
 
 

@@ -41,7 +41,7 @@ def test_a_model_question_is_one_trace_in_opiks_form(tmp_path, collector, script
     opik = f"tracing: {{opik: {{url: '{collector.url}/api', project: shop, api_key: sesame}}}}"
     scripted_model.say("SELECT MAX(name) FROM stores")
     with Nexus.open(write_shop(tmp_path, scripted_model.settings() + opik)) as nexus:
-        assert nexus.ask("the alphabetically hindmost store").rows == [["Uptown"]]
+        assert nexus.ask("the zorbiest store").rows == [["Uptown"]]
     ((path, headers, body),) = collector.posts
     assert (path, headers["projectName"], headers["Authorization"]) == (
         "/api/v1/private/otel/v1/traces",
@@ -51,7 +51,7 @@ def test_a_model_question_is_one_trace_in_opiks_form(tmp_path, collector, script
     spans = spans_of(body)
     assert spans.keys() == {"question", "route", "retrieval", "model", "checks", "query"}
     assert len({span.trace_id for span in spans.values()}) == 1
-    assert attributes(spans["question"])["input"] == "the alphabetically hindmost store"
+    assert attributes(spans["question"])["input"] == "the zorbiest store"
     assert attributes(spans["model"])["gen_ai.usage.input_tokens"] == 100
     assert b"Uptown" not in body
 

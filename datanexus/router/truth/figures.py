@@ -61,7 +61,8 @@ def _figure(sentence: str) -> tuple[str, Decimal | None]:
 
 def _agrees(stated: Decimal, value: float) -> bool:
     """To the last digit that the document gives, whether it rounded or cut."""
-    return abs(float(stated) - value) < 10.0 ** int(stated.normalize().as_tuple().exponent)
+    last_digit = 10.0 ** int(stated.normalize().as_tuple().exponent)
+    return stated * Decimal(value) >= 0 and -0.5 <= (abs(value) - abs(float(stated))) / last_digit < 1
 
 
 def _same_total(one: Plan, other: Plan) -> bool:
