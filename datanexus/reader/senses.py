@@ -12,7 +12,7 @@ from datanexus.reader.doubts import Absent, Unreadable
 from datanexus.reader.links import tying
 from datanexus.reader.parts import Figure, Filter, Number, Part, Quote, Thing, Trait, Verb, When, Word
 from datanexus.reader.scene import Scene
-from datanexus.reader.tagging import Token
+from datanexus.reader.tagging import LAST_RESORT, Token
 from datanexus.reader.vocabulary import Sense
 
 MAX_READINGS = 48
