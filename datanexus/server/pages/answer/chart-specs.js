@@ -51,7 +51,7 @@ export function lineSpec(answer, shape, measure, width) {
   const hover = { name: "hover", select: { type: "point", on: "pointermove", clear: "pointerout", nearest: true } };
   return {
     ...frame(width, LINE_HEIGHT, values),
-    params: Object.entries({ periods, unit: unit ?? "", language }).map(([name, value]) => ({ name, value })),
+    params: Object.entries({ periods, measuredIn: unit ?? "", language }).map(([name, value]) => ({ name, value })),
     encoding: {
       x: {
         field: "time",
@@ -59,7 +59,7 @@ export function lineSpec(answer, shape, measure, width) {
         scale: { zero: false, nice: false, padding: 14 },
         axis: { values: ticks, labelExpr: "periods[datum.value]", grid: false, labelFlush: 20, labelOverlap: "greedy" },
       },
-      y: { field: "value", type: "quantitative", axis: { tickCount: 4, labelExpr: "tick(datum.value, unit, language)" } },
+      y: { field: "value", type: "quantitative", axis: { tickCount: 4, labelExpr: "tick(datum.value, measuredIn, language)" } },
       color: { field: "series", type: "nominal", scale: { domain: SERIES.map((_, at) => at), range: SERIES }, legend: null },
     },
     layer: [

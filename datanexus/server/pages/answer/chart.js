@@ -8,7 +8,7 @@ import { onWidth } from "./width.js";
 let library;
 
 /** A line or bars of one measure, with a switch where the answer has several. */
-export function chart(answer, shape) {
+export function chart(answer, shape, { named }) {
   const { columns, rows } = answer;
   const [canvas, tip, caption] = [h(".canvas", { role: "img" }), h(".tip", { hidden: true }), h(".row")];
   let measure = (shape.form === "bars" && rows.length > 2 ? shape.measures.find((at) => isOrdered(rows, at)) : null) ?? shape.measures[0];
@@ -38,11 +38,11 @@ export function chart(answer, shape) {
   const cut = shape.form === "bars" && rows.length > MAX_BARS;
   fill(
     caption,
-    switches.length > 1 ? switches : h("strong", columns[measure].name),
+    switches.length > 1 ? switches : named && h("strong", columns[measure].name),
     cut && h("span.faint", t("answer.first_bars", { shown: MAX_BARS, count: rows.length })),
   );
   onWidth(canvas, draw);
-  return h("figure.chart", h("figcaption", caption), canvas, shape.form === "line" && shape.groups.length > 0 && legend(answer, shape), tip);
+  return h("figure.chart", caption.hasChildNodes() && h("figcaption", caption), canvas, shape.form === "line" && shape.groups.length > 0 && legend(answer, shape), tip);
 }
 
 function legend(answer, shape) {
