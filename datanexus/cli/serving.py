@@ -1,12 +1,13 @@
 """Serving, backup and restore."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from datanexus.cli.session import Json, opened, print_json, print_table, tell, workspace
+from datanexus.cli.session import As, Json, opened, print_json, print_table, tell, workspace
 from datanexus.errors import InputError
 from datanexus.messages import say
 
@@ -31,6 +32,17 @@ def serve(
     if len(tenants) != len(pairs):
         raise InputError("operations.tenant_form")
     running.serve(tenants or workspace(context), host, port, ready=_announce)
+
+
+@app.command()
+def mcp(context: typer.Context, user: As = None) -> None:
+    """Serve MCP over standard input and output, as the holder of DATANEXUS_TOKEN or as the user that --as names."""
+    token = os.environ.get("DATANEXUS_TOKEN", "").strip()
+    if not (user or token):
+        raise InputError("server.agent_unnamed")
+    from datanexus.server.agents import stdio
+
+    stdio.serve(workspace(context), user, token)
 
 
 @app.command()

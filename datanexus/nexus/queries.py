@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from threading import Event
 from time import perf_counter
 from typing import Literal
 
 from datanexus.answer import Answer, refused
+from datanexus.catalog.semantics import Semantics, bound_term, visible_names
 from datanexus.errors import AccessError, NotFoundError, Refusal
 from datanexus.messages import Language
 from datanexus.nexus.desk import Desk
 from datanexus.nl2sql import verified
 from datanexus.nl2sql.checks import case_of, findings_of
 from datanexus.nl2sql.presenting import presented
+from datanexus.nl2sql.schema import Schema
 from datanexus.ontology.edits import PutVerified
 from datanexus.ontology.verified import VerifiedQuestion
 from datanexus.stores.ledger import audit, edits
 from datanexus.stores.model.repair import Finding, Unsound
+from datanexus.stores.warehouse.visibility import visibility
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,9 @@ class Verified:
 
 
 class QueryDesk(Desk):
-    def sql(self, sql: str) -> Answer:
+    def sql(self, sql: str, cancel: Event | None = None) -> Answer:
         """Runs plain or semantic SQL through the gate, as written. What the checks find in it is given as notes."""
-        started, question, ontology = perf_counter(), self.question(""), self.ontology
+        started, question, ontology = perf_counter(), self.question("", cancel=cancel), self.ontology
         try:
             answer = presented(sql, question, ontology, self.stores)
         except AccessError as error:
@@ -70,6 +74,15 @@ class QueryDesk(Desk):
         except (AccessError, Refusal) as error:
             findings = [Finding(error.code, error.message)]
         return Check("fail" if findings else "pass", _said(findings, asked.language))
+
+    def semantics(
+        self, search: str = "", language: Language | None = None, limit: int = 100, offset: int = 0
+    ) -> Semantics:
+        """The metrics and other names that the caller can use in semantic SQL."""
+        seen, language = visibility(self.ontology, self.caller), language or self.stores.settings.language
+        names = visible_names(self.question(search).text, seen)
+        terms = tuple(bound_term(name, seen, language) for name in names[offset : offset + limit])
+        return Semantics(seen.ontology.derived(Schema).dialect, terms, len(names))
 
     def verify(
         self, question: str, sql: str, today: date | str | None = None, *, force: bool = False

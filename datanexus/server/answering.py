@@ -1,7 +1,7 @@
 """Runs questions off the event loop, so that those waiting for the model never hold up the rest."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from threading import BoundedSemaphore, Event
@@ -25,11 +25,13 @@ class Answering:
 
     async def ask(self, nexus: Nexus, question: str, progress: Progress = unwatched, **context: Any) -> Answer:
         """`nexus.ask`, counted in the metrics. Cancelling the task cancels the question's query or model call."""
+        return await self.cancellable(lambda cancel: self._ask(nexus, question, progress, cancel, context))
+
+    async def cancellable(self, work: Callable[[Event], Answer]) -> Answer:
+        """Cancelling the task sets the event."""
         cancel = Event()
         try:
-            return await asyncio.wrap_future(
-                self._threads.submit(self._ask, nexus, question, progress, cancel, context)
-            )
+            return await asyncio.wrap_future(self._threads.submit(work, cancel))
         finally:
             cancel.set()
 

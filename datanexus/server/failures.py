@@ -1,6 +1,7 @@
 """The one shape of every error: `{"error": {"code", "message", "problems"?}}`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -50,6 +51,12 @@ def failure(request: HTTPConnection, error: NexusError, headers: Mapping[str, st
     return JSONResponse(described(error, language_asked(request)), status, headers or _HEADERS.get(status))
 
 
+def invalid(errors: Sequence[Mapping[str, Any]]) -> InputError:
+    """Takes pydantic's list of errors."""
+    causes = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in errors[:10]]
+    return InputError("server.bad_request", causes=causes)
+
+
 def report_failures(app: FastAPI) -> None:
     @app.exception_handler(NexusError)
     async def ours(request: Request, error: NexusError) -> JSONResponse:
@@ -57,8 +64,7 @@ def report_failures(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
-        causes = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10]]
-        return failure(request, InputError("server.bad_request", causes=causes))
+        return failure(request, invalid(error.errors()))
 
     @app.exception_handler(HTTPException)
     async def routing(request: Request, error: HTTPException) -> JSONResponse:

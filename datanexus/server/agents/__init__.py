@@ -1,0 +1,1 @@
+"""The Model Context Protocol: the same workspace, users and policies, for agents."""
