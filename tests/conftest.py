@@ -14,6 +14,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def no_fault_passes_for_a_refusal(caplog):
+    yield
+    faults = [
+        each for each in caplog.get_records("call") if each.name.startswith(("datanexus.router", "datanexus.reader"))
+    ]
+    assert not faults, "\n".join(each.exc_text or each.getMessage() for each in faults)
+
+
 @pytest.fixture
 def open_workspace(tmp_path_factory):
     """Takes `write_workspace`'s keywords and gives an open Nexus."""

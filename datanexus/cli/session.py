@@ -1,5 +1,7 @@
 """What every command shares: the workspace, the flags, and the ways to print."""
 
+import atexit
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -106,6 +108,9 @@ def run(app: typer.Typer) -> None:
     """Runs a command line, giving each kind of error its exit status."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Starting up makes many objects and no garbage, and nothing need be collected on the way out.
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
     try:
         app()
     except NexusError as error:

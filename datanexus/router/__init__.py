@@ -1,16 +1,19 @@
 """Sends each question to the surest route that takes it."""
 
+import logging
 from collections.abc import Iterator
 
 from datanexus.answer import Answer, refused
 from datanexus.answer.question import Question
-from datanexus.errors import NexusError
+from datanexus.errors import NexusError, ServiceError
 from datanexus.ontology import Ontology
 from datanexus.router.choice import Choice, Classification
 from datanexus.router.compound import in_parts, in_sentences
 from datanexus.router.routes import EXACT, LOOSE, Case, fallback
 from datanexus.stores import Stores
 from datanexus.stores.tracing import span
+
+log = logging.getLogger(__name__)
 
 
 def choices(question: Question, ontology: Ontology, stores: Stores) -> Iterator[Choice]:
@@ -25,6 +28,15 @@ def classify(question: Question, ontology: Ontology, stores: Stores) -> Classifi
 
 
 def answer(question: Question, ontology: Ontology, stores: Stores) -> Answer:
+    try:
+        return _answer(question, ontology, stores)
+    except Exception:
+        # A fault of ours on one question must not end a batch or a conversation.
+        log.exception("A question met a fault in DataNexus")
+        return refused("LLM_FALLBACK", ServiceError("router.own_fault"), question.language)
+
+
+def _answer(question: Question, ontology: Ontology, stores: Stores) -> Answer:
     ways = choices(question, ontology, stores)
     first, confidence = _by_next(ways, question, ontology, stores)
     if confidence < 1 and first.reason and first.reason.code == "not_recorded":

@@ -98,3 +98,10 @@ def test_a_conversation_is_remembered_for_its_asker_alone(company):
 def test_bad_input_is_named(company, arguments, said):
     with pytest.raises(InputError, match=said):
         company().ask(**arguments)
+
+
+def test_a_fault_of_ours_is_logged_and_refused_as_that(company, monkeypatch, caplog):
+    monkeypatch.setattr("datanexus.router.routes.read", lambda *_: 1 / 0)
+    assert company().ask("지난달 순매출", TODAY).reason.code == "own_fault"
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
