@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from datanexus.catalog.imports.saved_queries import MAX_QUERY_CHARACTERS, read_queries
 from datanexus.errors import InputError
-from tests.onboarding.club import accepted, called, measured
+from tests.onboarding.club import accepted, called, measured, workbook
 
 PAID = "FROM TB_PYMT_HST p WHERE p.RSLT_CD = 'S'"
 QUERY = "SELECT SUM(PYMT_AMT) AS paid\n  FROM TB_PYMT_HST"
@@ -177,3 +177,10 @@ def test_a_figure_is_also_named_by_its_comment_and_by_its_alias_spelt_out(club, 
         club, f"WITH x AS (SELECT SUM(PYMT_AMT - RFND_AMT) AS net_amt, -- 순납부액\n 1 AS one {PAID}) SELECT * FROM x"
     )
     assert measured(club, "순납부액") == measured(club, "net amount") == 1050
+
+
+def test_a_dated_segment_also_goes_by_the_name_of_its_code(club, learn, tmp_path_factory):
+    codes = [("그룹", "코드", "코드명"), ("ST_CD", "A", "이용"), ("ST_CD", "W", "종료")]
+    accepted(club, club.imports.dictionary([workbook(tmp_path_factory.mktemp("d") / "codes.xlsx", a=codes)]))
+    learn(club, "SELECT COUNT(*) AS 탈퇴회원수 FROM TB_MBR_MST WHERE ST_CD = 'W' AND WTHD_DT >= :since")
+    assert called(club, "종료") == called(club, "탈퇴회원")

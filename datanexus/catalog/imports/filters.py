@@ -15,7 +15,7 @@ from datanexus.catalog.imports.usage import Condition, Usage
 from datanexus.compiler.expressions import expressions_of
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
-from datanexus.ontology.bindings import Segment
+from datanexus.ontology.bindings import Segment, Value
 
 MIN_USES = 2
 MIN_USES_EVERYWHERE = 3
@@ -78,6 +78,7 @@ class Filters:
         known = draft.terms.get(self._segments[key])
         labels = [*names, *(each.text for each in (known.labels if known else ()))]
         labels += self._commented(conditions[0]) if len(conditions) == 1 else []
+        labels += self._value_names(conditions[0]) if len(conditions) == 1 and time else []
         uses = self._filtering.get(conditions[0])
         term = term_of(self._segments[key], labels or [f"{self._label(entity)} [{where}]"])
         return draft.add(term, seen_in(uses) if uses else Message("imports.has_the_date"))
@@ -88,6 +89,17 @@ class Filters:
         comments = (each.comment for use in uses for each in use.conditions if each == condition)
         titles = (_ONLY.sub("", Name((), comment).title) for comment in comments)
         return [title for title in titles if title and not self._ontology.glossary.labelled(title)]
+
+    def _value_names(self, condition: Condition) -> list[str]:
+        """Those of the code that it picks. "Closed in May" must go by the segment's date under any of them."""
+        tree, bindings = condition.tree, self._ontology.bindings
+        attribute = _picks_a_value(tree) and self._bound.column(condition.entity or "", tree.this.name)
+        if not attribute:
+            return []
+        code = tree.expression.name
+        term = self._bound.by_meaning.get(self._bound.meaning(Value(attribute=attribute, value=code)))
+        labels = [each.text for each in self._ontology.term(term).labels] if term else []
+        return [*labels, *filter(None, [bindings.attributes[attribute].codes.get(code)])]
 
     def _is_mark(self, entity: str, column: str) -> bool:
         attribute = self._bound.column(entity, column)
