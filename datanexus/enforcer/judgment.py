@@ -52,7 +52,7 @@ class Judgment:
         )
         for place, meaning in self.meanings.items():
             if meaning.status == "REVIEW":
-                detail = _name_detail(meaning, place, language) | sources
+                detail = _name_detail(meaning, place, language) | sources | {"about": self._about()}
                 yield Proposal("name", review_key(meaning.name, place), meaning.name, evidence, detail=detail)
         if self.clashes:
             reasons = [clash.message.text(language) for clash in self.clashes]
@@ -76,6 +76,11 @@ class Judgment:
             doubtful.candidates if doubtful else (),
             review_ids,
         )
+
+    def _about(self) -> list[str]:
+        """What its two ends are, or could be."""
+        ends = (self.meanings["subject"], self.meanings["object"])
+        return [candidate.uri for end in ends if not end.datatype for candidate in end.candidates]
 
     def _reasons(self) -> Iterator[Message]:
         yield from (_explanation(meaning) for meaning in self.meanings.values() if meaning.why != "exact")

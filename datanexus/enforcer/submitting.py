@@ -123,8 +123,8 @@ def _queue(tx: Transaction, proposals: Iterable[Proposal]) -> dict[tuple[Proposa
 
 def _merged(alike: Sequence[Proposal]) -> Proposal:
     shown = list({each.evidence: each for each in alike}.values())[:EXAMPLES]
-    documents = sorted({name for each in shown for name in each.detail["documents"]})
-    detail = {**alike[0].detail, "documents": documents}
+    lists = alike[0].detail.keys() & {"documents", "about"}
+    detail = {**alike[0].detail, **{key: sorted({x for each in shown for x in each.detail[key]}) for key in lists}}
     return replace(alike[0], evidence=tuple(each.evidence[0] for each in shown), detail=detail)
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from datanexus.nexus.glossary import GlossaryDesk
     from datanexus.nexus.imports import ImportDesk
     from datanexus.nexus.operations import OperationsDesk
+    from datanexus.nexus.overview import OverviewDesk
     from datanexus.nexus.queries import QueryDesk
     from datanexus.nexus.review import ReviewDesk
     from datanexus.nexus.templates import TemplateDesk
@@ -110,6 +111,12 @@ class Nexus(AskingDesk):
         from datanexus.nexus.operations import OperationsDesk
 
         return OperationsDesk(self.stores, self.caller)
+
+    @property
+    def overview(self) -> "OverviewDesk":
+        from datanexus.nexus.overview import OverviewDesk
+
+        return OverviewDesk(self.stores, self.caller)
 
     @property
     def doctor(self) -> "DoctorDesk":

@@ -1,27 +1,31 @@
 """The stewards' queue."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from datanexus import documents
 from datanexus.answer.caller import OPERATOR
 from datanexus.catalog.impact import vet
 from datanexus.enforcer import upkeep
+from datanexus.enforcer.judgment import review_key
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.staleness import is_in_step, mark_in_step
+from datanexus.enforcer.submitting import judge_again
 from datanexus.errors import InputError, NotFoundError
 from datanexus.nexus.asking import AskingDesk
 from datanexus.nexus.desk import Desk
 from datanexus.ontology import Ontology
-from datanexus.ontology.edits import Edit
+from datanexus.ontology import vocabulary as v
+from datanexus.ontology.edits import AmendTerm, Edit, PutVerified
 from datanexus.ontology.proposal import ProposalKind
 from datanexus.ontology.term import Term
 from datanexus.review import recording
-from datanexus.review.rulings import Decision, rule
-from datanexus.stores.ledger import audit, queue
-from datanexus.stores.ledger.queue import Item, State
+from datanexus.review.clearance import Clearance
+from datanexus.review.rulings import Decision, Ruling, rule
+from datanexus.stores.ledger import audit, queue, triples
+from datanexus.stores.ledger.queue import DECIDED, Choice, Item, Mark, State
+from datanexus.stores.ledger.schema import Transaction
 from datanexus.stores.warehouse.loosening import require_no_looser
 from datanexus.workspace.live import LiveOntology
 
@@ -31,6 +35,12 @@ class Decided:
     items: tuple[int, ...]
     released: int
     """Waiting triples that are now stored."""
+
+
+@dataclass(frozen=True)
+class Page:
+    items: list[Item]
+    total: int
 
 
 @dataclass(frozen=True)
@@ -46,15 +56,24 @@ class ReviewDesk(Desk):
     def items(
         self, kind: ProposalKind | None = None, state: State = "open", limit: int | None = 50, offset: int = 0
     ) -> list[Item]:
-        """Open items come heaviest first, decided ones latest first."""
+        return self.page([kind] if kind else (), (state,), limit=limit, offset=offset).items
+
+    def page(
+        self,
+        kinds: Collection[ProposalKind] = (),
+        states: Collection[State] = ("open",),
+        text: str = "",
+        limit: int | None = 50,
+        offset: int = 0,
+    ) -> Page:
+        """Those whose title holds the text. Open items come heaviest first, decided ones latest first."""
         self._follow_glossary()
+        choice = Choice(kinds, states, text, self._hidden_marks())
         with self.stores.ledger.read() as tx:
-            return [item for item in queue.listed(tx, kind, state, limit, offset) if self._may_see(item)]
+            return Page(queue.page(tx, choice, limit, offset), queue.total(tx, choice))
 
     def item(self, item_id: int) -> Item:
-        self.caller.require("steward")
-        with self.stores.ledger.read() as tx:
-            return self._visible(recording.find(tx, item_id))
+        return self._found([item_id])[0]
 
     def approve(self, ids: int | Iterable[int]) -> Decided:
         return self.decide([Decision(each, "approve") for each in _many(ids)])
@@ -67,44 +86,63 @@ class ReviewDesk(Desk):
 
     def decide(self, decisions: Sequence[Decision]) -> Decided:
         """All of them, in order, or none."""
-        self.caller.require("steward")
-        ledger, before, steward = self.stores.ledger, self.ontology, self.caller.name
-        with ledger.read() as tx:
-            items = [self._visible(recording.undecided(tx, decision.item)) for decision in decisions]
+        items, before = self._found([decision.item for decision in decisions]), self.ontology
+        with self.stores.ledger.read() as tx:
+            items = [recording.undecided(tx, item.id) for item in items]
         rulings = [rule(*pair, before, self.stores, self.caller) for pair in zip(decisions, items, strict=True)]
         made = [edit for ruling in rulings for edit in ruling.edits]
         after = self.vetted(made) if made else before
-        with ledger.write() as tx:
-            for ruling in rulings:
-                recording.record(tx, ruling, steward)
-            released = upkeep.follow_rulings(tx, rulings, self._meanings(after), steward)
-            # A decision on a name bears only on its own triples, so the rest of the queue need not be judged again.
-            if all(item.proposal.kind == "name" for item in items) and is_in_step(tx, before):
-                mark_in_step(tx, after)
-        return Decided(tuple(item.id for item in items), released)
-
-    def undo(self, item_id: int) -> None:
-        """Opens the item again, and takes back its edits and the facts that it let in."""
-        item = self.item(item_id)
-        after = self.stores.shared(LiveOntology).without(recording.origin(item_id))
-        require_no_looser(self.ontology, after, self.caller)
         with self.stores.ledger.write() as tx:
-            recording.take_back(tx, item, self.caller.name)
-            upkeep.follow_undo(tx, item, self._meanings(after), self.caller.name)
+            return self.carry_out(tx, rulings, before, after)
+
+    def carry_out(self, tx: Transaction, rulings: Sequence[Ruling], before: Ontology, after: Ontology) -> Decided:
+        """`after` is what `vetted` gave for the rulings' edits."""
+        meanings, steward = self._meanings(after), self.caller.name
+        for ruling in rulings:
+            recording.record(tx, ruling, steward)
+        released = upkeep.follow_rulings(tx, rulings, meanings, steward)
+        # A new name or definition bears only on the triples that use that name, so the rest are not judged again.
+        others = [edit for ruling in rulings if ruling.item.proposal.kind != "name" for edit in ruling.edits]
+        if all(_only_words(edit, before) for edit in others) and is_in_step(tx, before):
+            named = queue.states(tx, "name", _name_keys(others)).values()
+            waiting = {each.triple.key: each for item, _ in named for each in triples.waiting_on(tx, item)}
+            verdicts = judge_again(tx, list(waiting.values()), meanings, approver=steward)
+            released += sum(verdict.action == "STORE" for verdict in verdicts)
+            mark_in_step(tx, after)
+        return Decided(tuple(ruling.item.id for ruling in rulings), released)
+
+    def undo(self, ids: int | Iterable[int]) -> None:
+        """Opens the items again, and takes back their edits and the facts that they let in. All of them or none."""
+        items, before, steward = self._found(_many(ids)), self.ontology, self.caller.name
+        after = self.stores.shared(LiveOntology).without(*(recording.origin(item.id) for item in items))
+        require_no_looser(before, after, self.caller)
+        meanings = self._meanings(after)
+        with self.stores.ledger.write() as tx:
+            for item in reversed(items):
+                recording.take_back(tx, item, steward)
+                upkeep.follow_undo(tx, item, meanings, steward)
+                if item.proposal.kind == "word":
+                    # It is missing again, and waits with the other missing words.
+                    queue.move(tx, item.id, "open", "settled", steward)
+            if all(map(_gave_only_words, items)) and is_in_step(tx, before):
+                mark_in_step(tx, after)
 
     def trail(self, item_id: int | None = None, limit: int = 100, offset: int = 0) -> list[audit.Entry]:
         self.caller.require("steward")
         with self.stores.ledger.read() as tx:
-            return audit.entries(tx, recording.origin(item_id) if item_id else "review:%", limit, offset)
+            entries = audit.entries(tx, recording.origin(item_id) if item_id else "review:%", limit, offset)
+        ids = [int(entry.subject.partition(":")[2]) for entry in entries]
+        hidden = self._hidden_among(ids)
+        return [entry for entry, each in zip(entries, ids, strict=True) if each not in hidden]
 
     def backlog(self) -> Backlog:
         self._follow_glossary()
+        undecided = Choice(hidden=self._hidden_marks())
         with self.stores.ledger.read() as tx:
-            counts, oldest = Counter(queue.counts(tx)), queue.oldest_open(tx)
-        unchanged = counts["draft", "approved"]
-        decided = unchanged + counts["draft", "corrected"] + counts["draft", "rejected"]
-        waiting = {kind: count for (kind, state), count in counts.items() if state == "open"}
-        return Backlog(waiting, oldest, decided, unchanged / decided if decided else None)
+            waiting = {kind: count for (kind, _), count in queue.counts(tx, undecided).items()}
+            drafts, oldest = Counter(queue.counts(tx, Choice(("draft",), DECIDED))), queue.oldest(tx, undecided)
+        decided = drafts.total()
+        return Backlog(waiting, oldest, decided, drafts["draft", "approved"] / decided if decided else None)
 
     def draft(self, limit: int = 50, track: Callable[[list[Term]], Iterable[Term]] = iter) -> int:
         """Has the model draft entries for bare terms that have no draft yet. Gives the number of drafts queued."""
@@ -129,14 +167,30 @@ class ReviewDesk(Desk):
         require_no_looser(self.ontology, self.stores.shared(LiveOntology).trial(edits), self.caller)
         return vet(edits, self.stores, AskingDesk(self.stores, self.caller).under, self.caller)
 
-    def _may_see(self, item: Item) -> bool:
-        quoted = item.proposal.detail.get("documents")
-        return not quoted or documents.hidden(self.caller, self.stores).isdisjoint(quoted)
+    def _found(self, ids: Sequence[int]) -> list[Item]:
+        """A hidden item is reported just as one that does not exist."""
+        self.caller.require("steward")
+        hidden = self._hidden_among(each for each in ids if 0 < each < recording.MAX_ID)
+        found = []
+        with self.stores.ledger.read() as tx:
+            for each in ids:
+                if each in hidden:
+                    raise NotFoundError("review.no_such_item", id=each)
+                found.append(recording.find(tx, each))
+        return found
 
-    def _visible(self, item: Item) -> Item:
-        if not self._may_see(item):
-            raise NotFoundError("review.no_such_item", id=item.id)
-        return item
+    def _hidden_among(self, ids: Iterable[int]) -> set[int]:
+        clearance = Clearance(self.caller, self.ontology, self.stores)
+        with self.stores.ledger.read() as tx:
+            marked = [] if clearance.is_whole else queue.marks_of(tx, ids)
+        hidden = clearance.hidden_marks({mark for _, mark in marked})
+        return {item for item, mark in marked if mark in hidden}
+
+    def _hidden_marks(self) -> set[Mark]:
+        clearance = Clearance(self.caller, self.ontology, self.stores)
+        with self.stores.ledger.read() as tx:
+            marks = set() if clearance.is_whole else queue.marks_in_use(tx)
+        return clearance.hidden_marks(marks)
 
     def _follow_glossary(self) -> None:
         self.caller.require("steward")
@@ -145,6 +199,22 @@ class ReviewDesk(Desk):
     def _meanings(self, ontology: Ontology) -> Meanings:
         # What becomes of a queued triple must not depend on which rows its steward may see.
         return Meanings(ontology, self.stores, OPERATOR)
+
+
+def _only_words(edit: Edit, ontology: Ontology) -> bool:
+    """It gives a known term labels or a definition, or verifies a question."""
+    if not isinstance(edit, AmendTerm) or not edit.add or edit.remove or edit.add.links:
+        return isinstance(edit, PutVerified)
+    return edit.iri in ontology.glossary.terms and all(note.predicate == v.DEFINITION for note in edit.add.notes)
+
+
+def _gave_only_words(item: Item) -> bool:
+    return item.proposal.kind in ("name", "word", "draft") and item.state != "created"
+
+
+def _name_keys(edits: Iterable[Edit]) -> set[str]:
+    added = (edit.add for edit in edits if isinstance(edit, AmendTerm) and edit.add)
+    return {review_key(label.text, "subject") for term in added for label in term.labels}
 
 
 def _many(ids: int | Iterable[int]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +10,24 @@ from datanexus import documents
 from datanexus.answer.caller import OPERATOR
 from datanexus.enforcer.compliance import Compliance, compliance
 from datanexus.enforcer.extraction import without_model
-from datanexus.enforcer.known_facts import visible_facts
+from datanexus.enforcer.known_facts import only_visible, visible_facts
 from datanexus.enforcer.lexicon import term_lexicon
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.submitting import submit
 from datanexus.enforcer.triple_file import BadLine, read_triples, triple_of
 from datanexus.enforcer.upkeep import follow_glossary
 from datanexus.errors import NotFoundError
+from datanexus.messages import say
 from datanexus.nexus.desk import Desk
+from datanexus.nexus.review import ReviewDesk
 from datanexus.ontology.fact import Fact
 from datanexus.ontology.passage import Passage
 from datanexus.ontology.triple import Standing, Triple, Verdict
+from datanexus.review.clearance import Clearance
 from datanexus.stores.ledger import audit, facts, triples
 from datanexus.stores.ledger.triples import Rejection
+
+BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -73,16 +79,26 @@ class TripleDesk(Desk):
 
     def retract(self, fact_id: int) -> None:
         self.caller.require("steward")
+        with self.stores.ledger.read() as tx:
+            found = facts.numbered(tx, fact_id) if 0 < fact_id < 2**31 else []
+        seen = only_visible(found, self.ontology, self.stores, self.caller)
         with self.stores.ledger.write() as tx:
-            if not 0 < fact_id < 2**31 or not facts.retract(tx, fact_id, self.caller.name):
+            if not seen or not facts.retract(tx, fact_id, self.caller.name):
                 raise NotFoundError("enforcer.no_such_fact", id=fact_id)
             audit.record(tx, self.caller.name, "retracted", f"fact:{fact_id}")
 
     def rejections(self, limit: int = 100, offset: int = 0) -> list[Rejection]:
+        """Latest first."""
         self.caller.require("steward")
-        hidden = documents.hidden(self.caller, self.stores)
+        return list(islice(self._rejections(min(offset + limit, BATCH)), offset, offset + limit))
+
+    def waiting_on(self, item_id: int, limit: int = 5) -> list[Triple]:
+        """Some of the triples that wait on a review item."""
+        item = ReviewDesk(self.stores, self.caller).item(item_id)
         with self.stores.ledger.read() as tx:
-            return [each for each in triples.rejections(tx, limit, offset) if each.triple.document not in hidden]
+            waiting = [each.triple for each in triples.waiting_on(tx, item.id, limit)]
+        hidden = self._hidden(waiting)
+        return [triple for triple in waiting if triple not in hidden]
 
     def candidate_terms(self, limit: int = 20) -> list[tuple[str, int]]:
         """The names that are still unknown, with the number of triples that were rejected for each."""
@@ -110,7 +126,39 @@ class TripleDesk(Desk):
             follow_glossary(Meanings(meanings.ontology, self.stores, OPERATOR), self.stores.ledger)
             with self.stores.ledger.write() as tx:
                 audit.record(tx, self.caller.name, "submitted", "triples", count=len(given))
-        return submit(given, meanings, self.stores.ledger, dry_run=dry_run)
+        verdicts = submit(given, meanings, self.stores.ledger, dry_run=dry_run)
+        return map(self._discreet, verdicts) if self._clearance.is_narrowed else verdicts
+
+    def _discreet(self, verdict: Verdict) -> Verdict:
+        """With all three names known, the reason is a conflict, and could quote a fact that the caller may not see."""
+        known = verdict.subject_uri and verdict.predicate_uri and verdict.object_uri
+        withheld = say("console.conflict_withheld", self.stores.settings.language)
+        return replace(verdict, reason=withheld) if known and verdict.action != "STORE" else verdict
+
+    def _rejections(self, size: int) -> Iterator[Rejection]:
+        narrowed = self._clearance.is_narrowed
+        for offset in count(0, size):
+            with self.stores.ledger.read() as tx:
+                batch = triples.rejections(tx, size, offset)
+            if not batch:
+                return
+            hidden = self._hidden([each.triple for each in batch])
+            # One with no unknown name may have been rejected for a conflict, whose reason quotes other facts.
+            yield from (x for x in batch if x.triple not in hidden and (x.unknown_name or not narrowed))
+
+    def _hidden(self, given: Sequence[Triple]) -> set[Triple]:
+        """Those that come from a hidden document, or name a hidden term or row."""
+        if (clearance := self._clearance).is_whole:
+            return set()
+        meanings, closed = Meanings(self.ontology, self.stores, OPERATOR), documents.hidden(self.caller, self.stores)
+        meanings.look_up(given)
+        hidden = clearance.hidden_iris({x.uri for meaning in meanings.things.values() for x in meaning.candidates})
+        names = {name for name, meaning in meanings.things.items() if any(x.uri in hidden for x in meaning.candidates)}
+        return {each for each in given if each.document in closed or not names.isdisjoint((each.subject, each.object))}
+
+    @property
+    def _clearance(self) -> Clearance:
+        return Clearance(self.caller, self.ontology, self.stores)
 
     def _extract(self, passage: Passage) -> list[Triple | None]:
         found: list[Triple | None] = [*without_model(passage.text, self.ontology)]

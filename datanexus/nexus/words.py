@@ -1,19 +1,27 @@
 """The words that stopped questions, and teaching them to the glossary."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
-from datanexus.answer.caller import OPERATOR
+from datanexus.errors import InputError
 from datanexus.nexus.desk import Desk
 from datanexus.nexus.review import ReviewDesk
 from datanexus.ontology import Ontology
 from datanexus.ontology.proposal import Proposal
 from datanexus.review import recording
+from datanexus.review.clearance import Clearance
 from datanexus.review.rulings import Ruling
 from datanexus.review.teaching import named_term, synonym
 from datanexus.router import classify
 from datanexus.stores.ledger import questions, queue
+from datanexus.stores.ledger.questions import Asked
+from datanexus.stores.ledger.queue import Item
+from datanexus.stores.ledger.schema import Transaction
 
 EXAMPLES = 3
+LOOKED_AT = 20
 RETRIED = 500
 
 
@@ -37,29 +45,63 @@ class Taught:
 
 class WordDesk(Desk):
     def missing(self, limit: int = 50) -> list[MissingWord]:
-        """Most asked first, but for those that have since become a label."""
-        self.caller.require("steward")
-        glossary = self.ontology.glossary
+        """Most asked first, but for those that have since become a label or were set aside."""
+        glossary, hidden = self.ontology.glossary, self._hidden_askers()
         with self.stores.ledger.read() as tx:
-            counted = [each for each in questions.missing_words(tx) if not glossary.labelled(each[0])][:limit]
-            asked = {word: dict.fromkeys(q.question for q in questions.missing(tx, word, 20)) for word, _ in counted}
-        return [MissingWord(word, count, tuple(asked[word])[:EXAMPLES]) for word, count in counted]
+            aside = {item.proposal.key for item in queue.listed(tx, "word", "rejected")}
+            counted = (each for each in questions.missing_words(tx, hidden) if each[0] not in aside)
+            return [
+                MissingWord(word, count, _examples(questions.missing(tx, word, hidden, LOOKED_AT)))
+                for word, count in islice((each for each in counted if not glossary.labelled(each[0])), limit)
+            ]
 
     def teach(self, word: str, term: str, *, dry_run: bool = False) -> Taught:
         self.caller.require("steward")
-        meant = named_term(term, self.ontology)
+        word, before, review = self._checked(word), self.ontology, ReviewDesk(self.stores, self.caller)
+        meant = named_term(term, before)
         edit, label = synonym(word, meant), meant.label(self.stores.settings.language)
-        asked, fixed = self._retry(word, ReviewDesk(self.stores, self.caller).vetted([edit]))
+        after = review.vetted([edit])
+        asked, fixed = self._retry(word, after)
         if dry_run:
             return Taught(word, label, asked, fixed, None)
-        proposal = Proposal("word", f"{word} {meant.iri}", f"{word} → {label}", edits=(edit,), weight=asked)
+        proposal = Proposal("word", f"{word} {meant.iri}", f"{word} → {label}", (), (edit,), {"about": []}, asked)
         with self.stores.ledger.write() as tx:
-            item = recording.undecided(tx, *queue.propose(tx, [proposal], reopen=("rejected",)))
-            recording.record(tx, Ruling(item, "approved", (edit,), meant.iri), self.caller.name)
+            item = _opened(tx, proposal)
+            review.carry_out(tx, [Ruling(item, "approved", (edit,), meant.iri)], before, after)
         return Taught(word, label, asked, fixed, item.id)
 
-    def _retry(self, word: str, ontology: Ontology) -> tuple[int, int]:
+    def set_aside(self, word: str) -> int:
+        """Takes a word that should be no synonym off the list. Gives the review item by which that can be undone."""
+        self.caller.require("steward")
+        word = self._checked(word)
+        with self.stores.ledger.write() as tx:
+            item = _opened(tx, Proposal("word", word.casefold(), word, detail={"asker": self.caller.name}))
+            recording.record(tx, Ruling(item, "rejected"), self.caller.name)
+        return item.id
+
+    def _checked(self, word: str) -> str:
+        if word := self.question(word).text:
+            return word
+        raise InputError("console.no_word")
+
+    def _hidden_askers(self) -> set[str]:
+        self.caller.require("steward")
         with self.stores.ledger.read() as tx:
-            stopped = questions.missing(tx, word, RETRIED)
-        again = [Desk(self.stores, OPERATOR).question(each.question, each.today) for each in stopped]
-        return len(again), sum(classify(question, ontology, self.stores).confidence == 1 for question in again)
+            askers = questions.stopped_askers(tx)
+        return Clearance(self.caller, self.ontology, self.stores).hidden_askers(askers)
+
+    def _retry(self, word: str, ontology: Ontology) -> tuple[int, int]:
+        hidden = self._hidden_askers()
+        with self.stores.ledger.read() as tx:
+            stopped = Counter((each.question, each.today) for each in questions.missing(tx, word, hidden, RETRIED))
+        read = {asked: classify(self.question(*asked), ontology, self.stores) for asked in stopped}
+        return stopped.total(), sum(times for asked, times in stopped.items() if read[asked].confidence == 1)
+
+
+def _examples(stopped: Iterable[Asked]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.question for each in stopped))[:EXAMPLES]
+
+
+def _opened(tx: Transaction, proposal: Proposal) -> Item:
+    """A synonym may have been removed since it was taught, so an earlier decision does not stand in the way."""
+    return recording.undecided(tx, *queue.propose(tx, [proposal], reopen=("approved", "rejected", "settled")))

@@ -30,6 +30,9 @@ class Proposal:
     edits: tuple[Edit, ...] = ()
     """What approving it does to the ontology."""
     detail: Mapping[str, Any] = field(default_factory=dict)
-    """Plain JSON. An "answer" or "report" holds `question` and `sql`. `documents` names those that it quotes."""
+    """Plain JSON. An "answer" or "report" holds `question` and `sql`.
+
+    Who may see the item follows from the `documents` that it quotes, the IRIs that it is `about`, and its `asker`.
+    """
     weight: int = 1
     """How much waits on it. The queue shows the heaviest first."""

@@ -51,7 +51,7 @@ def rule(decision: Decision, item: Item, ontology: Ontology, stores: Stores, ste
             return _created(decision, item, ontology)
         case "name" | "orphan", "remap" if decision.term:
             return _remapped(decision.term, decision, item, ontology)
-        case "answer" | "report", "correct" if decision.text:
+        case "answer" | "report", "correct" if decision.text and not proposal.detail.get("previous"):
             return Ruling(item, "corrected", (_verified(decision.text, item, ontology, stores, steward),))
         case "answer", "approve":
             return Ruling(item, "approved", (_verified(proposal.detail["sql"], item, ontology, stores, steward),))

@@ -84,10 +84,12 @@ class LiveOntology:
         known = self.snapshot()
         return reassemble(known, overlay(known.contents, proposed))
 
-    def without(self, origin: str) -> Ontology:
-        """The ontology that undoing this origin's edits would give. Raises if that would break it."""
+    def without(self, *origins: str) -> Ontology:
+        """The ontology that undoing these origins' edits would give. Raises if that would break it."""
         known = self.snapshot()
-        return reassemble(known, overlay(known.files, (each.edit for each in known.unsaved if each.origin != origin)))
+        gone = set(origins)
+        kept = [each.edit for each in known.unsaved if each.origin not in gone]
+        return known.ontology if len(kept) == len(known.unsaved) else reassemble(known, overlay(known.files, kept))
 
     def _reread(self, known: Snapshot) -> Snapshot:
         problems: list[Problem] = []

@@ -76,6 +76,10 @@ def latest(tx: Transaction, limit: int) -> list[Fact]:
     return [Fact(*row) for row in tx.execute(newest_first.limit(limit))]
 
 
+def numbered(tx: Transaction, fact_id: int) -> list[Fact]:
+    return _where(tx, facts.c.id == fact_id)
+
+
 def changed_since(tx: Transaction, revision: int) -> list[Fact]:
     """Facts recorded, ended or restored after that revision of the topic, each in its present state."""
     return _where(tx, facts.c.revision > revision)

@@ -3,6 +3,7 @@
 Results are not kept. Business data has one home, the warehouse, and access to it may since have changed.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from datetime import date, datetime
 
@@ -110,17 +111,23 @@ def since(tx: Transaction, moment: datetime, limit: int | None = None) -> list[A
     return _latest(tx, questions.c.asked_at >= moment, limit)
 
 
-def missing_words(tx: Transaction) -> list[tuple[str, int]]:
+def stopped_askers(tx: Transaction) -> list[str]:
+    """Those who have used a word that was not understood."""
+    return list(tx.scalars(select(questions.c.asker).join_from(unknown_words, questions).distinct()))
+
+
+def missing_words(tx: Transaction, but_askers: Collection[str]) -> list[tuple[str, int]]:
     """Each word with the number of questions in which it was not understood, most asked first."""
     word, count = unknown_words.c.word, func.count()
-    return [
-        (text, times) for text, times in tx.execute(select(word, count).group_by(word).order_by(count.desc(), word))
-    ]
+    query = select(word, count).group_by(word).order_by(count.desc(), word)
+    if but_askers:
+        query = query.join_from(unknown_words, questions).where(questions.c.asker.not_in(but_askers))
+    return [(text, times) for text, times in tx.execute(query)]
 
 
-def missing(tx: Transaction, word: str, limit: int) -> list[Asked]:
+def missing(tx: Transaction, word: str, but_askers: Collection[str], limit: int) -> list[Asked]:
     holding = select(unknown_words.c.question).where(unknown_words.c.word == word.casefold())
-    return _latest(tx, questions.c.id.in_(holding), limit)
+    return _latest(tx, questions.c.id.in_(holding) & questions.c.asker.not_in(but_askers), limit)
 
 
 def forget(tx: Transaction, before: datetime) -> None:

@@ -1,9 +1,9 @@
 """The stewards' one queue."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import (
     JSON,
@@ -16,17 +16,22 @@ from sqlalchemy import (
     String,
     Table,
     UniqueConstraint,
+    bindparam,
     func,
+    or_,
     select,
     update,
 )
 
+from datanexus.answer.caller import OPERATOR
 from datanexus.ontology.proposal import Proposal, ProposalKind
 from datanexus.stores.ledger import edits
 from datanexus.stores.ledger.schema import Transaction, batches, metadata, now
 from datanexus.stores.ledger.upsert import upsert
 
 State = Literal["open", "approved", "corrected", "remapped", "created", "rejected", "settled"]
+DECIDED: tuple[State, ...] = ("approved", "corrected", "remapped", "created", "rejected")
+_OF_THE_GLOSSARY = ("draft", "held")
 
 items = Table(
     "review_items",
@@ -45,8 +50,33 @@ items = Table(
     Column("decided_at", DateTime),
     UniqueConstraint("kind", "key"),
     Index(None, "state", "weight"),
-    Index(None, "state", "kind", "weight"),
+    # Holds all that choosing, ordering and counting need, so that none of them reads an item's JSON.
+    Index(None, "state", "kind", "weight", "opened_at"),
 )
+marks = Table(
+    "review_marks",
+    metadata,
+    Column("sort", String, primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("item", Integer, primary_key=True, index=True),
+)
+
+
+class Mark(NamedTuple):
+    """A document that an item quotes, a term or row that it is about, or a user whose question it holds."""
+
+    sort: Literal["document", "about", "asker"]
+    name: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    kinds: Collection[ProposalKind] = ()
+    """All, if empty."""
+    states: Collection[State] = ("open",)
+    text: str = ""
+    """A part of the title."""
+    hidden: Collection[Mark] = ()
 
 
 @dataclass(frozen=True)
@@ -79,6 +109,11 @@ def propose(tx: Transaction, proposals: Iterable[Proposal], *, reopen: Sequence[
         for kind in {kind for kind, _ in rows}
         for key, (item_id, _) in states(tx, kind, (key for each, key in rows if each == kind)).items()
     }
+    marked = {(*mark, ids[each.kind, each.key]) for each in wanted for mark in _marks(each)}
+    if marked:
+        tx.execute(
+            upsert(tx, marks).on_conflict_do_nothing(), [dict(zip(marks.c.keys(), x, strict=True)) for x in marked]
+        )
     return [ids[each.kind, each.key] for each in wanted]
 
 
@@ -101,22 +136,38 @@ def get(tx: Transaction, item_id: int) -> Item | None:
     return _item(row) if row else None
 
 
-def listed(
-    tx: Transaction, kind: ProposalKind | None, state: State, limit: int | None = None, offset: int = 0
-) -> list[Item]:
-    order = (items.c.weight.desc(), items.c.id) if state == "open" else (items.c.decided_at.desc(),)
-    query = select(items).where(_chosen(kind, state)).order_by(*order).limit(limit).offset(offset)
-    return [_item(row) for row in tx.execute(query)]
+def listed(tx: Transaction, kind: ProposalKind, state: State) -> list[Item]:
+    return page(tx, Choice((kind,), (state,)))
 
 
-def counts(tx: Transaction) -> dict[tuple[ProposalKind, State], int]:
-    query = select(items.c.kind, items.c.state, func.count()).group_by(items.c.kind, items.c.state)
-    return {(kind, state): count for kind, state, count in tx.execute(query)}
+def page(tx: Transaction, choice: Choice, limit: int | None = None, offset: int = 0) -> list[Item]:
+    """Open items come heaviest first, decided ones latest first."""
+    order = (items.c.weight if "open" in choice.states else items.c.decided_at).desc(), items.c.id
+    ids = select(items.c.id).where(*_chosen(choice)).order_by(*order).limit(limit).offset(offset)
+    return [_item(row) for row in tx.execute(select(items).where(items.c.id.in_(ids)).order_by(*order))]
 
 
-def oldest_open(tx: Transaction) -> datetime | None:
-    opened: datetime | None = tx.scalar(select(func.min(items.c.opened_at)).where(items.c.state == "open"))
+def total(tx: Transaction, choice: Choice) -> int:
+    return tx.execute(select(func.count()).where(*_chosen(choice))).scalar_one()
+
+
+def counts(tx: Transaction, choice: Choice) -> dict[tuple[ProposalKind, State], int]:
+    query = select(items.c.kind, items.c.state, func.count()).where(*_chosen(choice))
+    return {(kind, state): count for kind, state, count in tx.execute(query.group_by(items.c.state, items.c.kind))}
+
+
+def oldest(tx: Transaction, choice: Choice) -> datetime | None:
+    opened: datetime | None = tx.scalar(select(func.min(items.c.opened_at)).where(*_chosen(choice)))
     return opened
+
+
+def marks_in_use(tx: Transaction) -> set[Mark]:
+    return {Mark(*row) for row in tx.execute(select(marks.c.sort, marks.c.name).distinct())}
+
+
+def marks_of(tx: Transaction, ids: Iterable[int]) -> list[tuple[int, Mark]]:
+    rows = (row for batch in batches(ids) for row in tx.execute(select(marks).where(marks.c.item.in_(batch))))
+    return [(item, Mark(sort, name)) for sort, name, item in rows]
 
 
 def move(tx: Transaction, item_id: int, before: State, after: State, actor: str) -> bool:
@@ -128,8 +179,30 @@ def move(tx: Transaction, item_id: int, before: State, after: State, actor: str)
     return tx.execute(statement).rowcount == 1
 
 
-def _chosen(kind: ProposalKind | None, state: State) -> ColumnElement[bool]:
-    return (items.c.state == state) & (items.c.kind == kind) if kind else items.c.state == state
+def _chosen(choice: Choice) -> Iterator[ColumnElement[bool]]:
+    yield items.c.state.in_(choice.states)
+    if choice.kinds:
+        yield items.c.kind.in_(choice.kinds)
+    if choice.text:
+        yield items.c.title.icontains(choice.text, autoescape=True)
+    if choice.hidden:
+        sorts = {mark.sort for mark in choice.hidden}
+        names = {sort: [mark.name for mark in choice.hidden if mark.sort == sort] for sort in sorts}
+        # Written into the statement, as there can be more hidden rows than a statement may have parameters.
+        among = {
+            sort: bindparam(None, each, String, expanding=True, literal_execute=True) for sort, each in names.items()
+        }
+        barred = or_(*((marks.c.sort == sort) & marks.c.name.in_(among[sort]) for sort in sorts))
+        yield items.c.id.not_in(select(marks.c.item).where(barred))
+
+
+def _marks(proposal: Proposal) -> Iterator[Mark]:
+    """An item that says neither what it is about nor who asked could hold anything that the operator sees."""
+    detail = proposal.detail
+    if "asker" in detail or not ("about" in detail or proposal.kind in _OF_THE_GLOSSARY):
+        yield Mark("asker", detail.get("asker", OPERATOR.name))
+    yield from (Mark("document", name) for name in detail.get("documents", ()))
+    yield from (Mark("about", iri) for iri in detail.get("about", ()))
 
 
 def _row(proposal: Proposal) -> dict[str, Any]:

@@ -61,6 +61,7 @@ class Rejection:
     triple: Triple
     reason: str
     at: datetime
+    unknown_name: str | None
 
 
 def earlier(tx: Transaction, keys: Iterable[str]) -> dict[str, Earlier]:
@@ -119,9 +120,9 @@ def any_submitted(tx: Transaction) -> bool:
 
 
 def rejections(tx: Transaction, limit: int, offset: int) -> list[Rejection]:
-    query = select(triples.c.reason, triples.c.judged_at, *triples.c[*_GIVEN]).where(triples.c.action == "DISCARD")
-    rows = tx.execute(query.order_by(triples.c.judged_at.desc()).limit(limit).offset(offset))
-    return [Rejection(Triple(*given), reason, at) for reason, at, *given in rows]
+    query = select(*triples.c["reason", "judged_at", "unknown_name", *_GIVEN]).where(triples.c.action == "DISCARD")
+    rows = tx.execute(query.order_by(triples.c.judged_at.desc(), triples.c.key).limit(limit).offset(offset))
+    return [Rejection(Triple(*given), reason, at, name) for reason, at, name, *given in rows]
 
 
 def unknown_names(tx: Transaction, but_documents: Collection[str]) -> list[tuple[str, int]]:

@@ -167,9 +167,21 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("review_items", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_review_items_state_kind_weight"), ["state", "kind", "weight"], unique=False
+            batch_op.f("ix_review_items_state_kind_weight_opened_at"),
+            ["state", "kind", "weight", "opened_at"],
+            unique=False,
         )
         batch_op.create_index(batch_op.f("ix_review_items_state_weight"), ["state", "weight"], unique=False)
+
+    op.create_table(
+        "review_marks",
+        sa.Column("sort", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("item", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("sort", "name", "item", name=op.f("pk_review_marks")),
+    )
+    with op.batch_alter_table("review_marks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_review_marks_item"), ["item"], unique=False)
 
     op.create_table(
         "revisions",

@@ -1,0 +1,89 @@
+"""Editing the glossary and the bindings, and the edits that are not yet in the files."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter
+from pydantic import Field, JsonValue, StringConstraints
+
+from datanexus.catalog.browsing import Name
+from datanexus.catalog.editing import BindingDraft, Draft, TermDraft
+from datanexus.catalog.history import Unsaved
+from datanexus.catalog.impact import Impact
+from datanexus.ontology.term import LabelKind
+from datanexus.server.parameters import Body, Line, PageLanguage, Text
+from datanexus.server.roles import Steward
+
+MAX_DRAFTS = 100
+
+Tag = Annotated[str, StringConstraints(max_length=35, pattern=r"^([a-zA-Z]+(-[a-zA-Z0-9]+)*)?$")]
+
+router = APIRouter(prefix="/api/glossary", tags=["glossary"])
+
+
+class WantedLabel(Body):
+    text: Line
+    language: Tag = ""
+    kind: LabelKind = "pref"
+
+
+class WantedTerm(Body):
+    """A part that is given replaces that part of the term. An id that the glossary lacks makes a new term."""
+
+    term: Line
+    labels: tuple[WantedLabel, ...] | None = None
+    definitions: dict[Tag, Text] | None = Field(None, description="By language. An empty one is removed.")
+    broader: tuple[Line, ...] | None = None
+    related: tuple[Line, ...] | None = None
+
+    def draft(self) -> TermDraft:
+        labels = None if self.labels is None else tuple(Name(**each.model_dump()) for each in self.labels)
+        return TermDraft(self.term, labels, self.definitions, self.broader, self.related)
+
+
+class WantedBinding(Body):
+    section: Literal["metrics", "segments", "relationships", "values"]
+    key: Line = Field(description="A term's id, or a relationship's. Empty for a new relationship.")
+    body: dict[Line, JsonValue] | None = Field(description="As in `bindings.yaml`. Null removes the binding.")
+
+
+class Wanted(Body):
+    terms: list[WantedTerm] = Field([], max_length=MAX_DRAFTS)
+    bindings: list[WantedBinding] = Field([], max_length=MAX_DRAFTS)
+
+    def drafts(self) -> list[Draft]:
+        return [
+            *(each.draft() for each in self.terms),
+            *(BindingDraft(x.section, x.key, x.body) for x in self.bindings),
+        ]
+
+
+class Editing(Wanted):
+    revision: int | None = Field(None, description="The preview's. If anybody has edited since, the status is 409.")
+
+
+@router.post("/preview")
+def preview(given: Wanted, nexus: Steward, language: PageLanguage) -> Impact:
+    """What the edit would touch, which numbers it would change, and in `breaks` why it would be refused."""
+    return nexus.glossary.preview(given.drafts(), language)
+
+
+@router.post("/edits")
+def edit(given: Editing, nexus: Steward) -> Impact:
+    """Puts the edit in force, unless it would break a binding, a shape or a Critical competency question."""
+    return nexus.glossary.edit(given.drafts(), given.revision)
+
+
+@router.get("/edits")
+def unsaved_edits(nexus: Steward) -> list[Unsaved]:
+    """The edits that `datanexus save` has not yet written to the files, latest first."""
+    return nexus.glossary.unsaved()
+
+
+@router.delete("/edits", status_code=204)
+def discard_edits(origin: Text, nexus: Steward) -> None:
+    """Takes back the unsaved edits of one origin. Those of a decision are taken back by undoing it."""
+    topic, _, item = origin.partition(":")
+    if topic == "review" and item.isdecimal():
+        nexus.review.undo(int(item))
+    else:
+        nexus.glossary.discard(origin)
