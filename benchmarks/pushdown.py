@@ -20,8 +20,8 @@ QUESTION = "매장별 순매출"
 
 
 def ask(root: Path, url: str) -> tuple[int, float, float]:
-    tracemalloc.start()
     with Nexus.open(root, database=url) as nexus:
+        tracemalloc.start()
         answer = nexus.ask(QUESTION, TODAY)
     if answer.status != "answered":
         sys.exit(answer.text)
@@ -39,8 +39,9 @@ def main(lines: str = "50_000_000") -> None:
         with TemporaryDirectory() as folder:
             root, url = Path(folder, "shop"), f"duckdb:///{folder}/large.duckdb"
             apart(build, root, url, count)
-            rows.append((f"{count:,}", *apart(ask, root, url)))
-    report(["order lines", "rows answered", "Python heap, MB", "process with DuckDB, MB"], rows)
+            for limit in ("", "256MB"):
+                rows.append((f"{count:,}", limit, *apart(ask, root, url + f"?memory_limit={limit}" * bool(limit))))
+    report(["order lines", "DuckDB's limit", "rows answered", "Python heap, MB", "process with DuckDB, MB"], rows)
 
 
 if __name__ == "__main__":

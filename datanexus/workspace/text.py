@@ -13,7 +13,10 @@ ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1) if not path.is_file() or path.stat().st_size <= MAX_FILE_BYTES else None
+            if path.is_file():
+                raw = file.read() if path.stat().st_size <= MAX_FILE_BYTES else None
+            else:
+                raw = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError("files.unreadable", file=path, cause=error.strerror) from None
     if raw is None or len(raw) > MAX_FILE_BYTES:

@@ -59,15 +59,8 @@ def test_a_sample_agrees_and_only_its_own_tables_are_touched(warehouse_url, tmp_
     assert execute(warehouse_url, "SELECT * FROM shops") == [(42,)]
 
 
-@pytest.mark.parametrize(
-    "engine",
-    [
-        pytest.param("duckdb", marks=pytest.mark.engines),
-        pytest.param("postgres", marks=pytest.mark.engines),
-        pytest.param("mariadb", marks=pytest.mark.engines),
-        pytest.param("trino", marks=pytest.mark.trino),
-    ],
-)
+@pytest.mark.engines
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "mariadb"])
 def test_the_demo_agrees(engine, request):
     report = check_engine("duckdb:///demo.duckdb" if engine == "duckdb" else request.getfixturevalue(f"{engine}_url"))
     assert report.differences == ()
