@@ -184,3 +184,12 @@ def test_a_dated_segment_also_goes_by_the_name_of_its_code(club, learn, tmp_path
     accepted(club, club.imports.dictionary([workbook(tmp_path_factory.mktemp("d") / "codes.xlsx", a=codes)]))
     learn(club, "SELECT COUNT(*) AS 탈퇴회원수 FROM TB_MBR_MST WHERE ST_CD = 'W' AND WTHD_DT >= :since")
     assert called(club, "종료") == called(club, "탈퇴회원")
+
+
+def test_a_column_that_is_only_ever_averaged_is_averaged_when_named(drafted, learn):
+    nexus = drafted("CREATE TABLE visit (rating INT, wait INT); INSERT INTO visit VALUES (4, 10), (2, 30);")
+    learn(nexus, "SELECT AVG(rating) AS mood, AVG(wait) AS usual_wait, SUM(wait) AS lost_time FROM visit")
+    assert {x.sql: x.aggregate for x in nexus.ontology.bindings.attributes.values()} == {
+        "rating": "avg",
+        "wait": "none",
+    }

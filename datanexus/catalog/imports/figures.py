@@ -18,6 +18,7 @@ from datanexus.catalog.imports.usage import Condition, Usage, unqualified
 from datanexus.compiler.expressions import expressions_of
 from datanexus.errors import Refusal
 from datanexus.language.periods import find_periods
+from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Metric
 from datanexus.ontology.glossary import fold
@@ -97,6 +98,8 @@ class Figures:
         shared = Metric(entity=grain, only=only, time=time, over_time="last" if is_balance else None)
         metric = metric_of(tree, self._draft, partial(self._aggregate, shared))
         names += self._names_of_summed(essence(tree), meaning) if meaning.conditions or is_balance else []
+        if not conditions:
+            self._mark_averaged(essence(tree))
         add_metric(self._draft, metric.model_copy(update={"unit": unit}), names, [seen_in(uses)])
 
     def _time(self, grain: str, uses: Sequence[Usage]) -> str | None:
@@ -134,7 +137,20 @@ class Figures:
         if not (isinstance(tree, exp.Sum) and isinstance(summed, exp.Column) and is_usual):
             return []
         attribute = self._bound.column(summed.table, summed.name)
-        return [label.text for label in self._ontology.term(attribute).labels] if attribute else []
+        labels = self._ontology.term(attribute).labels if attribute else ()
+        return [label.text for label in labels if _says_something(label.text)]
+
+    def _mark_averaged(self, tree: exp.Expr) -> None:
+        """A column of events that the team averages and never adds up, such as a rating, is averaged when named."""
+        column = tree.this
+        if not (isinstance(tree, exp.Avg) and isinstance(column, exp.Column)):
+            return
+        entity, name = self._draft.entities[column.table], self._bound.column(column.table, column.name)
+        if name and not entity.name and _key(exp.Sum(this=column.copy())) not in self._computing:
+            averaged = entity.attributes[name].model_copy(update={"aggregate": "avg"})
+            attributes = {**entity.attributes, name: averaged}
+            self._draft.entities[column.table] = entity.model_copy(update={"attributes": attributes})
+            self._draft.evidence[column.table].append(Message("imports.averaged", {"column": column.name}))
 
     def _names_entity(self, name: str, entity: str) -> bool:
         own = {fold(label.text) for label in self._ontology.term(entity).labels}

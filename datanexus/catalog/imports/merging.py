@@ -242,8 +242,13 @@ def _gains(known: Attribute, drafted: Attribute, not_additive: bool, coded: bool
         gains["aggregate"] = "none"
     if known.type != "date" and drafted.format:
         gains |= {"sql": drafted.sql, "type": "date", "format": drafted.format, "aggregate": None}
-    if known.type == "number" and known.aggregate in (None, "none") and drafted.aggregate == "sum":
-        gains["aggregate"] = "sum"
+    if (
+        known.type == "number"
+        and known.aggregate in (None, "none")
+        and drafted.aggregate in ("sum", "avg")
+        and not coded
+    ):
+        gains["aggregate"] = drafted.aggregate
     if drafted.personal and not known.personal:
         gains["personal"] = True
     if drafted.codes.keys() - known.codes.keys():
