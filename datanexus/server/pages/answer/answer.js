@@ -47,7 +47,7 @@ function answered(answer) {
       edges.length > 0 && graph(edges),
       answer.truncated && notice("caution", t("answer.truncated", { count: rows.length })),
       tabulated && (folded ? h("details", h("summary.faint", t("answer.as_table")), table(answer)) : table(answer)),
-      sources(citations),
+      sources(answer),
       answer.notes.map((note) => notice(answer.conflicts.length ? "caution" : "plain", note)),
     ),
     provenance(headed ? { ...answer, reading: null } : answer),

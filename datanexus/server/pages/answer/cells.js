@@ -10,13 +10,14 @@ const PERIODS = {
 };
 const formats = {};
 
-export function cellText(value, column, language) {
+export function cellText(value, column, language, steady = false) {
   if (value === null) return "—";
   if (column.labels && Object.hasOwn(column.labels, value)) return column.labels[value];
   if (column.kind === "time" && DAY.test(value)) return period(value, column.grain, language);
   if (typeof value !== "number") return String(value);
   // A whole number that measures nothing is a year or a key, and takes no separators.
-  return column.kind === "measure" || column.unit || !Number.isInteger(value) ? spell(value, column.unit, language) : String(value);
+  const amount = column.kind === "measure" || column.unit || steady || !Number.isInteger(value);
+  return amount ? spell(value, column.unit, language, steady) : String(value);
 }
 
 export function isNumeric(rows, at, column) {

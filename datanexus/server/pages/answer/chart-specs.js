@@ -3,14 +3,14 @@ import { cellText } from "./cells.js";
 import { brief, spell } from "./numbers.js";
 import { MAX_SERIES } from "./shape.js";
 
-export const MAX_BARS = 15;
+export const MAX_BARS = 12;
 export const SERIES = Array.from({ length: MAX_SERIES }, (_, at) => `var(--series-${at + 1})`);
 const BAR_STEP = 30;
 const LINE_HEIGHT = 230;
 const MAX_POINTS = 40;
 const TICK_WIDTH = 96;
 
-export function barSpec({ columns, rows, language }, { groups }, measure, width) {
+export function barSpec({ columns, rows, language }, { groups }, [measure], width) {
   const { unit } = columns[measure];
   const values = rows.slice(0, MAX_BARS).map((row, at) => {
     const [name, value] = [nameOf(row, groups, columns, language), row[measure]];
@@ -35,19 +35,18 @@ export function barSpec({ columns, rows, language }, { groups }, measure, width)
   };
 }
 
-export function lineSpec(answer, shape, measure, width) {
-  const { columns, rows, language } = answer;
-  const { unit } = columns[measure];
-  const series = seriesOf(answer, shape);
-  const values = rows.map((row) => {
-    const [period, name] = [cellText(row[shape.time], columns[shape.time], language), nameOf(row, shape.groups, columns, language)];
-    const tip = [[period, name].filter(Boolean).join(" · "), spell(row[measure], unit, language)];
-    return { time: Date.parse(row[shape.time]), period, series: [...series.keys()].indexOf(keyOf(row, shape)), value: row[measure], tip };
-  });
+export function lineSpec(answer, shape, measures, width) {
+  const { columns, language } = answer;
+  const { unit } = columns[measures[0]];
+  const values = linesOf(answer, shape, measures).flatMap(({ name, rows, measure }, series) =>
+    rows.map((row) => {
+      const period = cellText(row[shape.time], columns[shape.time], language);
+      const tip = [[period, name].filter(Boolean).join(" · "), spell(row[measure], unit, language)];
+      return { time: Date.parse(row[shape.time]), period, series, value: row[measure], tip };
+    }),
+  );
   const periods = Object.fromEntries(values.map(({ time, period }) => [time, period]));
   const times = Object.keys(periods).map(Number).sort((a, b) => a - b);
-  const every = Math.ceil(times.length / Math.max(2, Math.floor((width - 60) / TICK_WIDTH)));
-  const ticks = times.filter((_, at) => at % every === 0);
   const hover = { name: "hover", select: { type: "point", on: "pointermove", clear: "pointerout", nearest: true } };
   return {
     ...frame(width, LINE_HEIGHT, values),
@@ -57,13 +56,13 @@ export function lineSpec(answer, shape, measure, width) {
         field: "time",
         type: "quantitative",
         scale: { zero: false, nice: false, padding: 14 },
-        axis: { values: ticks, labelExpr: "periods[datum.value]", grid: false, labelFlush: 20, labelOverlap: "greedy" },
+        axis: { values: ticksOf(times, width), labelExpr: "periods[datum.value]", grid: false, labelFlush: 20, labelOverlap: "greedy" },
       },
       y: { field: "value", type: "quantitative", axis: { tickCount: 4, labelExpr: "tick(datum.value, measuredIn, language)" } },
       color: { field: "series", type: "nominal", scale: { domain: SERIES.map((_, at) => at), range: SERIES }, legend: null },
     },
     layer: [
-      { mark: { type: "line", strokeWidth: 2, strokeJoin: "round" } },
+      { mark: { type: "line", strokeWidth: times.length > MAX_POINTS ? 1.4 : 2, strokeJoin: "round" } },
       {
         params: [hover],
         mark: { type: "circle", opacity: 1, tooltip: { content: "data" } },
@@ -73,17 +72,22 @@ export function lineSpec(answer, shape, measure, width) {
   };
 }
 
-/** Each line's name, by the stored values that set it apart. */
-export function seriesOf({ columns, rows, language }, shape) {
-  return new Map(rows.map((row) => [keyOf(row, shape), nameOf(row, shape.groups, columns, language)]));
+/** A line for each of several measures, or else for each group. */
+export function linesOf({ columns, rows, language }, { groups }, measures) {
+  if (measures.length > 1) return measures.map((measure) => ({ name: columns[measure].name, rows, measure }));
+  const grouped = Map.groupBy(rows, (row) => JSON.stringify(groups.map((at) => row[at])));
+  return [...grouped.values()].map((some) => ({ name: nameOf(some[0], groups, columns, language), rows: some, measure: measures[0] }));
 }
 
 export function nameOf(row, groups, columns, language) {
   return groups.map((at) => cellText(row[at], columns[at], language)).join(" · ");
 }
 
-function keyOf(row, { groups }) {
-  return JSON.stringify(groups.map((at) => row[at]));
+/** Evenly spaced; where there is room for few, they show where the line begins and ends. */
+function ticksOf(times, width) {
+  const room = Math.floor(width / TICK_WIDTH);
+  if (room < 4) return [times[0], times[times.length >> 1], times.at(-1)];
+  return times.filter((_, at) => at % Math.ceil(times.length / (room - 1)) === 0);
 }
 
 function frame(width, height, values) {

@@ -1,23 +1,26 @@
 import { fill, h } from "../shell/dom.js";
 import { t } from "../shell/words.js";
-import { barSpec, lineSpec, MAX_BARS, SERIES, seriesOf } from "./chart-specs.js";
+import { barSpec, lineSpec, linesOf, MAX_BARS, SERIES } from "./chart-specs.js";
 import { tick } from "./numbers.js";
 import { isOrdered } from "./shape.js";
 import { onWidth } from "./width.js";
 
 let library;
 
-/** A line or bars of one measure, with a switch where the answer has several. */
+/** Lines or bars, with a switch between the measures that cannot share an axis. */
 export function chart(answer, shape, { named }) {
   const { columns, rows } = answer;
-  const [canvas, tip, caption] = [h(".canvas", { role: "img" }), h(".tip", { hidden: true }), h(".row")];
-  let measure = (shape.form === "bars" && rows.length > 2 ? shape.measures.find((at) => isOrdered(rows, at)) : null) ?? shape.measures[0];
-  let view;
+  const [canvas, tip, key] = [h(".canvas", { role: "img" }), h(".tip", { hidden: true }), h(".legend.row")];
+  const choices = choicesOf(answer, shape);
+  const nameOf = (measures) => measures.map((at) => columns[at].name).join(" · ");
+  const ranked = shape.form === "bars" && rows.length > 2 && choices.find(([at]) => isOrdered(rows, at));
+  let [chosen, view] = [ranked || choices[0]];
 
   async function draw() {
-    const spec = (shape.form === "bars" ? barSpec : lineSpec)(answer, shape, measure, canvas.clientWidth);
+    const spec = (shape.form === "bars" ? barSpec : lineSpec)(answer, shape, chosen, canvas.clientWidth);
     canvas.style.minHeight = `${spec.height + (shape.form === "bars" ? 8 : 30)}px`;
-    canvas.ariaLabel = t(`answer.chart_${shape.form}`, columns[measure]);
+    canvas.ariaLabel = t(`answer.chart_${shape.form}`, { name: nameOf(chosen) });
+    fill(key, legend(answer, shape, chosen)).hidden = !key.hasChildNodes();
     const { vega, vegaLite, expr } = await (library ??= load());
     const container = h("div");
     view?.finalize();
@@ -26,32 +29,32 @@ export function chart(answer, shape, { named }) {
     await view.tooltip((_, event, __, datum) => point(tip, event, datum)).runAsync();
   }
 
-  function choose(at) {
-    measure = at;
-    switches.forEach((each, index) => (each.ariaPressed = shape.measures[index] === at));
+  function choose(measures) {
+    chosen = measures;
+    switches.forEach((each, at) => (each.ariaPressed = choices[at] === chosen));
     draw();
   }
 
-  const switches = shape.measures.map((at) =>
-    h("button.chip", { type: "button", "aria-pressed": at === measure, onclick: () => choose(at) }, columns[at].name),
-  );
-  const cut = shape.form === "bars" && rows.length > MAX_BARS;
-  fill(
-    caption,
-    switches.length > 1 ? switches : named && h("strong", columns[measure].name),
-    cut && h("span.faint", t("answer.first_bars", { shown: MAX_BARS, count: rows.length })),
-  );
+  const switches = choices.map((each) => h("button.chip", { type: "button", "aria-pressed": each === chosen, onclick: () => choose(each) }, nameOf(each)));
+  const caption = switches.length > 1 ? switches : named && h("strong", nameOf(chosen));
   onWidth(canvas, draw);
-  return h("figure.chart", caption.hasChildNodes() && h("figcaption", caption), canvas, shape.form === "line" && shape.groups.length > 0 && legend(answer, shape), tip);
+  return h("figure.chart", caption && h("figcaption.row", caption), canvas, key, tip);
 }
 
-function legend(answer, shape) {
-  const entry = (name, at) => {
+function choicesOf({ columns }, { form, groups, measures }) {
+  const shared = form === "line" && !groups.length && measures.length <= SERIES.length;
+  return [...Map.groupBy(measures, (at) => (shared && columns[at].unit) || at).values()];
+}
+
+function legend(answer, shape, measures) {
+  const count = answer.rows.length;
+  if (shape.form === "bars") return count > MAX_BARS && t("answer.first_bars", { shown: MAX_BARS, count });
+  const entry = ({ name }, at) => {
     const swatch = h("i");
     swatch.style.background = SERIES[at];
-    return h("li", swatch, name);
+    return name && h("span", swatch, name);
   };
-  return h("ul.legend.row", [...seriesOf(answer, shape).values()].map(entry));
+  return linesOf(answer, shape, measures).map(entry);
 }
 
 function point(tip, event, datum) {

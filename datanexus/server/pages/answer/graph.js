@@ -25,7 +25,7 @@ export function graph(edges, { label = String, focus, onOpen } = {}) {
     const [layout] = fits ? [across] : [across, laidOut(dagre, shown, label, labelled, "TB")].sort((a, b) => a.graph().width - b.graph().width);
     fill(canvas, drawing(layout, width, { label, focus, onOpen }));
   });
-  const notes = [!labelled && `→ ${[...said][0]}`, edges.length > MAX_EDGES && t("answer.first_edges", { shown: MAX_EDGES, count: edges.length })];
+  const notes = [!labelled && t("answer.arrows", shown[0]), edges.length > MAX_EDGES && t("answer.first_edges", { shown: MAX_EDGES, count: edges.length })];
   return h("figure.graph", canvas, notes.some(Boolean) && h("figcaption.faint", notes.filter(Boolean).join(" · ")));
 }
 

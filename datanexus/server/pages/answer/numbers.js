@@ -4,16 +4,17 @@ const SIGNS = { USD: "$", EUR: "€", GBP: "£", JPY: "¥", KRW: "₩" };
 const KOREAN_PLACES = [[1e12, "조"], [1e8, "억"], [1e4, "만"], [1, ""]];
 const formats = new Map();
 
-export function spell(value, unit, language) {
+/** With `steady`, trailing zeros stay, so that the digits of a column line up. */
+export function spell(value, unit, language, steady = false) {
   if (value === null) return "—";
   const [sign, size] = [value < 0 ? "-" : "", Math.abs(value)];
-  if (unit === "%") return `${sign}${digits(size * 100, 1)}%`;
+  if (unit === "%") return `${sign}${digits(size * 100, 1, steady)}%`;
   if (unit === "KRW" && language === "ko") return sign + won(Number(fixed(size, 0).replaceAll(",", "")));
   if (Object.hasOwn(SIGNS, unit)) {
-    const whole = unit === "KRW" || unit === "JPY" || Number.isInteger(size);
+    const whole = unit === "KRW" || unit === "JPY" || (Number.isInteger(size) && !steady);
     return sign + SIGNS[unit] + fixed(size, whole ? 0 : 2);
   }
-  return sign + digits(size, 2) + (unit ? ` ${unit}` : "");
+  return sign + digits(size, 2, steady) + (unit ? ` ${unit}` : "");
 }
 
 /** Rounded to fit on a chart: 1억 2,346만 원, or $1.235M. */
@@ -31,9 +32,9 @@ export function tick(value, unit, language) {
   return (value < 0 ? "-" : "") + sign + format(language, options).format(Math.abs(value));
 }
 
-function digits(size, places) {
-  const tiny = size > 0 && size < 10 ** -places;
-  return format("en", tiny ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: places }).format(tiny ? size : rounded(size, places));
+function digits(size, places, steady) {
+  if (size > 0 && size < 10 ** -places) return format("en", { maximumSignificantDigits: 2 }).format(size);
+  return steady ? fixed(size, places) : format("en", { maximumFractionDigits: places }).format(rounded(size, places));
 }
 
 function fixed(size, places) {

@@ -6,22 +6,26 @@ import { icon } from "../shell/icons.js";
 import { t } from "../shell/words.js";
 import { termChips } from "./terms.js";
 
-/** The text, with each `[1]` opening the passage that it cites. */
+/** The text, in which each `[1]`, and each line that heads a quotation, opens the passage that it cites. */
 export function withCitations(text, citations) {
-  return text.split(/(\[\d+\])/).map((piece, at) => {
-    const citation = at % 2 ? citations[piece.slice(1, -1) - 1] : null;
-    if (!citation?.passage) return piece;
-    const label = `${piece} ${citation.document} ${citation.locator}`;
-    return h("button.cite", { type: "button", "aria-label": label, title: label, onclick: () => openPassage(citation.passage, citation.text) }, piece.slice(1, -1));
+  return text.split(/(?<=\n)/).map((line) => {
+    const heads = citations.find((citation, at) => citation.passage && line.startsWith(headingOf(citation, at)));
+    if (heads) return [opener(".cited-heading", heads, line.trim()), "\n"];
+    return line.split(/(\[\d+\])/).map((piece, at) => {
+      const cited = at % 2 ? citations[piece.slice(1, -1) - 1] : null;
+      return cited?.passage ? opener(".cite", cited, piece.slice(1, -1), `${piece} ${cited.document} ${cited.locator}`) : piece;
+    });
   });
 }
 
-export function sources(citations) {
-  const source = ({ document, locator, text, passage }) => {
-    const name = [icon("document"), h("span", h("strong", document), " ", locator)];
-    return h("li", passage ? h("button.source", { type: "button", onclick: () => openPassage(passage, text) }, name) : h("span.source", name));
+/** Those that the text does not already name. */
+export function sources({ text, citations }) {
+  const unnamed = citations.filter((citation, at) => !(citation.passage && `\n${text}`.includes(`\n${headingOf(citation, at)}`)));
+  const source = (citation) => {
+    const name = [icon("document"), h("span", h("strong", citation.document), " ", citation.locator)];
+    return h("li", citation.passage ? opener(".source", citation, name) : h("span.source", name));
   };
-  return citations.length > 0 && h("ol.sources.row", { "aria-label": t("answer.sources") }, citations.map(source));
+  return unnamed.length > 0 && h("ol.sources.row", { "aria-label": t("answer.sources") }, unnamed.map(source));
 }
 
 export async function openPassage(id, quoted = "") {
@@ -42,6 +46,14 @@ export async function openPassage(id, quoted = "") {
     { side: true },
   );
   cited.scrollIntoView({ block: cited.offsetHeight > innerHeight / 2 ? "start" : "center" });
+}
+
+function headingOf({ document, locator }, at) {
+  return `[${at + 1}] ${document} ${locator}`;
+}
+
+function opener(kind, { passage, text }, content, label) {
+  return h(`button${kind}`, { type: "button", "aria-haspopup": "dialog", "aria-label": label, title: label, onclick: () => openPassage(passage, text) }, content);
 }
 
 function section({ locator, title, text, page }, quoted = "") {

@@ -4,19 +4,24 @@ import { cellText, isNumeric } from "./cells.js";
 
 const FIRST_ROWS = 12;
 const MORE_ROWS = 200;
+const SHORT_TEXT = 24;
 
 /** A sortable table that draws its rows as they are asked for. */
 export function table({ columns, rows, language = pageLanguage }) {
   const numeric = columns.map((column, at) => isNumeric(rows, at, column));
+  const fractional = numeric.map((is, at) => is && rows.some((row) => row[at] % 1));
   const [body, more] = [h("tbody"), h("button.more", { type: "button", onclick: showMore })];
-  const align = (at) => ({ class: numeric[at] ? "number" : null });
+  const align = (at) => ({ class: numeric[at] && (columns[at].kind !== "group" || columns[at].unit || fractional[at]) ? "number" : null });
   const heads = columns.map((column, at) =>
     h("th", { scope: "col", ...align(at) }, h("button", { type: "button", onclick: () => sortBy(at) }, column.name)),
   );
   let [ordered, shown] = [rows, FIRST_ROWS];
 
   function draw() {
-    const cell = (value, at) => h("td", align(at), cellText(value, columns[at], language));
+    const cell = (value, at) => {
+      const text = cellText(value, columns[at], language, fractional[at]);
+      return h(text.length > SHORT_TEXT ? "td.long" : "td", align(at), text);
+    };
     fill(body, ordered.slice(0, shown).map((row) => h("tr", row.map(cell))));
     more.hidden = shown >= rows.length;
     more.textContent = t("answer.more_rows", { shown, count: rows.length });

@@ -16,7 +16,7 @@ export function thread(current) {
     ask: (question) => (current().ask(question), box.focus()),
     announce: (text) => (status.textContent = `${t("chat.answer_ready")} ${text.slice(0, MAX_ANNOUNCED)}`),
   };
-  let shown = null;
+  let [shown, settling] = [null, false];
 
   function update() {
     const conversation = current();
@@ -31,10 +31,13 @@ export function thread(current) {
     else fill(turns, wanted.length ? [h("h1.unseen", t("chat.conversation")), wanted] : greeting());
     fill(below, !wanted.length && starters(actions.ask));
     main.classList.toggle("empty", !wanted.length);
-    shown = wanted;
+    [shown, settling] = [wanted, !grown && wanted.length > 1];
     requestAnimationFrame(() => (wanted.at(-1) ?? document.body).scrollIntoView({ behavior: grown ? "auto" : "instant" }));
   }
 
+  // As a reopened conversation's earlier answers arrive, its last question stays in view, until the reader takes over.
+  new ResizeObserver(() => settling && shown.at(-1).scrollIntoView({ behavior: "instant" })).observe(turns);
+  for (const name of ["wheel", "pointerdown", "keydown"]) main.addEventListener(name, () => (settling = false), { passive: true });
   update();
   return { element: main, update, focus: box.focus };
 }
