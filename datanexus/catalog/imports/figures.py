@@ -137,8 +137,8 @@ class Figures:
         if not (isinstance(tree, exp.Sum) and isinstance(summed, exp.Column) and is_usual):
             return []
         attribute = self._bound.column(summed.table, summed.name)
-        labels = self._ontology.term(attribute).labels if attribute else ()
-        return [label.text for label in labels if _says_something(label.text)]
+        # Even the bare "amount": left to the attribute, it would be added up without the filter.
+        return [label.text for label in self._ontology.term(attribute).labels] if attribute else []
 
     def _mark_averaged(self, tree: exp.Expr) -> None:
         """A column of events that the team averages and never adds up, such as a rating, is averaged when named."""
