@@ -183,7 +183,7 @@ def test_a_dated_segment_also_goes_by_the_name_of_its_code(club, learn, tmp_path
     codes = [("그룹", "코드", "코드명"), ("ST_CD", "A", "이용"), ("ST_CD", "W", "종료")]
     accepted(club, club.imports.dictionary([workbook(tmp_path_factory.mktemp("d") / "codes.xlsx", a=codes)]))
     learn(club, "SELECT COUNT(*) AS 탈퇴회원수 FROM TB_MBR_MST WHERE ST_CD = 'W' AND WTHD_DT >= :since")
-    assert called(club, "종료") == called(club, "탈퇴회원")
+    assert called(club, "종료") == called(club, "종료 회원") == called(club, "탈퇴회원")
 
 
 def test_a_column_that_is_only_ever_averaged_is_averaged_when_named(drafted, learn):

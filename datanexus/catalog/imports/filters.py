@@ -78,7 +78,10 @@ class Filters:
         known = draft.terms.get(self._segments[key])
         labels = [*names, *(each.text for each in (known.labels if known else ()))]
         labels += self._commented(conditions[0]) if len(conditions) == 1 else []
-        labels += self._value_names(conditions[0]) if len(conditions) == 1 and time else []
+        codes = self._value_names(conditions[0]) if len(conditions) == 1 and names else []
+        nouns = [each.text for each in self._ontology.term(entity).labels]
+        labels += [f"{code} {noun}" for code in codes for noun in nouns if code.isascii() == noun.isascii()]
+        labels += codes if time else []
         uses = self._filtering.get(conditions[0])
         term = term_of(self._segments[key], labels or [f"{self._label(entity)} [{where}]"])
         return draft.add(term, seen_in(uses) if uses else Message("imports.has_the_date"))
@@ -91,7 +94,7 @@ class Filters:
         return [title for title in titles if title and not self._ontology.glossary.labelled(title)]
 
     def _value_names(self, condition: Condition) -> list[str]:
-        """Those of the code that it picks. "Closed in May" must go by the segment's date under any of them."""
+        """Those of the code that it picks: "closed accounts in May" must go by the segment's date, not the entity's."""
         tree, bindings = condition.tree, self._ontology.bindings
         attribute = _picks_a_value(tree) and self._bound.column(condition.entity or "", tree.this.name)
         if not attribute:
