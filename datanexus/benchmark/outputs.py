@@ -80,6 +80,8 @@ def said(key: str, /, **params: object) -> str:
 
 
 def shown(cell: object) -> str:
+    if isinstance(cell, bool):
+        return "✓" if cell else ""
     if isinstance(cell, float):
         return f"{cell:,.0f}" if abs(cell) >= 1000 else f"{cell:.3g}"
     return "—" if cell is None else str(cell)
