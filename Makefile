@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SETUP := .venv/installed
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+NEEDS_MORE := actions or browser or engines or metricflow or model or opik or trino
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint reference
 
 setup: $(SETUP)
 
@@ -10,18 +12,23 @@ $(SETUP): pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps --requirement requirements.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/python -m compileall -q datanexus
+	$(BIN)/datanexus demo . --no-serve >/dev/null
 	touch $@
 
 demo: $(SETUP)
 	$(BIN)/datanexus demo .
 
 test: $(SETUP)
-	$(BIN)/pytest -n auto -m "not (actions or browser or engines or metricflow or model or opik or trino)" $(PYTEST_FLAGS)
+	$(BIN)/pytest -n auto -m "not ($(NEEDS_MORE))" $(PYTEST_FLAGS)
 
 lint: $(SETUP)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: $(SETUP)
+	$(BIN)/python -m scripts.reference
 
 include $(wildcard make/*.mk)

@@ -1,5 +1,4 @@
 # Real PostgreSQL and MariaDB servers, from Debian's packages. The tests start and stop their own, on loopback.
-AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: engines test-engines
 
