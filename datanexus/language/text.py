@@ -108,3 +108,12 @@ def longest(spans: Iterable[S]) -> list[S]:
         if not kept or span.start >= kept[-1].end:
             kept.append(span)
     return kept
+
+
+def plural(noun: str) -> str:
+    """Of an English noun in lower case; anything else as it is."""
+    if not noun.isascii() or not noun[-1:].islower() or singular(noun) != noun or noun.endswith(("data", "staff")):
+        return noun
+    if noun.endswith(("s", "x", "z", "ch", "sh")):
+        return noun + "es"
+    return noun[:-1] + "ies" if noun.endswith("y") and noun[-2:-1] not in "aeiou" else noun + "s"

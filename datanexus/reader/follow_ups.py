@@ -1,6 +1,7 @@
 """A follow-up is written into the question before it, which is then read like any other."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from datanexus.compiler.fields import fields_in
@@ -44,7 +45,11 @@ def fragment(scene: Scene) -> list[Part] | None:
     if not nouns:
         return parts if marked or "listing" not in scene.said else None
     is_bare = len(parts) == 1 and scene.said.isdisjoint({"asking", "request", "how_much", "total", "all", "listing"})
-    return parts if marked or (is_bare and isinstance(nouns[0], Figure) and len(scene.tokens) == 1) else None
+    return (
+        parts
+        if marked or (is_bare and (isinstance(nouns[0], Figure) or "topic" in scene.said) and len(scene.tokens) == 1)
+        else None
+    )
 
 
 def _wanted(parts: list[Part]) -> list[Part]:
@@ -69,13 +74,18 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     old, edits, added = earlier.scene, [], []
     described = [each.noun for each in parts if isinstance(each, Filter)]
     for part in (each for each in parts if each not in described):
+        if isinstance(part, Number) and (
+            rank := next((each for each in earlier.parts if isinstance(each, Rank)), None)
+        ):
+            part = replace(rank, by=None)
         places = _places(part, earlier, scene)
+        if isinstance(part, Rank) and not part.by and places:
+            edits += _reranked(part, places[0], old, scene)
+            continue
         typed = _typed(part, scene)
         if isinstance(part, Figure) and "adding" in scene.said and places:
             end = old.text.ends[places[-1].end]
             edits.append(Edit(end, end, f", {typed}"))
-        elif isinstance(part, Rank) and not part.by and places:
-            edits += _reranked(part, places[0], old, scene)
         elif places:
             edits += [Edit(*_extent(each, old), "" if at else typed) for at, each in enumerate(places)]
         elif isinstance(part, Figure | Thing):
@@ -121,7 +131,16 @@ def _places(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning]:
         return [each for each in _nouns(old) if isinstance(each, Figure)] or _numbers(old, earlier.scene)
     if isinstance(part, Thing):
         things = [each for each in old if isinstance(each, Thing) and not each.verbal]
-        return things if len(things) == 1 else []
+        groups = [
+            each
+            for each in earlier.scene.tokens
+            for group in old
+            if isinstance(group, Group)
+            and not group.field.grain
+            and each.kind == "term"
+            and group.start <= each.start < group.end
+        ]
+        return next((each for each in (things, groups) if len(each) == 1), [])
     return [each for each in old if type(each) is type(part) and not isinstance(each, Word | Trait)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from datanexus.answer.question import Question
 from datanexus.language.periods import Calendar
@@ -32,12 +33,25 @@ class Heard:
     def unknown(self) -> list[Span]:
         """Runs of words that are not understood, and terms that are not bound."""
         spans: list[Span] = []
-        for token in (each for each in self.best if each.kind in ("unknown", "unbound")):
+        for token, following in pairwise((*self.best, None)):
+            if token is None or token.kind not in ("unknown", "unbound"):
+                continue
+            if following and token.kind == "unknown" and self._may_be_its_end(following):
+                token = token._replace(end=following.end)
             if spans and spans[-1][1] == token.start and self.text.gap(token.start).strip() in ("", "-", "'"):
                 spans[-1] = spans[-1][0], token.end
             else:
                 spans.append((token.start, token.end))
         return spans
+
+    def _may_be_its_end(self, ending: Token) -> bool:
+        """The 도 of 만족도 is no particle, though that of 매출도 is."""
+        if ending.kind != "ending" or not self.text.joined(ending.start) or ending.end - ending.start > 1:
+            return False
+        is_last = ending.end == len(self.text.key)
+        return ending.meaning.keys().isdisjoint(
+            {"topic", "object", "owning", "place", *(() if is_last else ("subject", "and", "to"))}
+        )
 
 
 def hear(question: Question, ontology: Ontology, values: Values | None) -> Heard:

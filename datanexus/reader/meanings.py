@@ -54,7 +54,7 @@ class Meanings:
 
     def is_code(self, attribute: str) -> bool:
         """Whether it is a number that only labels something."""
-        numbered = self.says(attribute, "id", last=True) and not self.says(attribute, "additive")
+        numbered = self.says(attribute, "key", last=True) and not self.says(attribute, "additive")
         return self.is_key(attribute) or bool(self.referred(attribute)) or numbered
 
     def identifies(self, attribute: str) -> bool:
@@ -71,6 +71,9 @@ class Meanings:
     def is_money(self, term: str) -> bool:
         bound = self._bindings.metrics.get(term) or self._bindings.attributes[term]
         return bound.unit in CURRENCY_SIGNS if bound.unit else self.says(term, "amount", last=True)
+
+    def is_priced(self, entity: str) -> bool:
+        return any(self.says(each, "dimension", "price") for each in self.attributes(entity, "number"))
 
     def is_person(self, entity: str) -> bool:
         return self.says(entity, "person", last=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datanexus.answer.question import Question
 from datanexus.language.spelling import near_labels
 from datanexus.language.text import Text, key
-from datanexus.messages import say
+from datanexus.messages import Language, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
 from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
@@ -34,19 +34,34 @@ def settling(
         for choice in doubt.choices:
             yield [_with(text, span, say(f"reader.{choice}", question.language, of=text.typed(*span)))]
         return
+    if any(each.kind in ("verb", "word") and each.start == doubt.start for each in heard.best) and any(
+        each.term in ontology.bindings.metrics for each in doubt.senses
+    ):
+        for sense in doubt.senses:
+            label = ontology.label(sense.term, question.language)
+            label = (
+                say("reader.count", question.language, of=label) if sense.term in ontology.bindings.entities else label
+            )
+            yield [
+                say("reader.offer_basis", question.language, question=text.raw.rstrip("?. "), of=label),
+                *(_with(text, span, each) for each in [label]),
+            ]
+        return
     is_period = any(each.kind == "period" and doubt.start <= each.start < doubt.end for each in heard.best)
     for sense in doubt.senses:
         phrases = _phrases(sense, text.typed(*span), question.language, ontology, keeps=is_period)
         yield [_with(text, span, each) for each in phrases]
 
 
-def _phrases(sense: Sense, typed: str, language: str, ontology: Ontology, *, keeps: bool) -> list[str]:
+def _phrases(sense: Sense, typed: str, language: Language, ontology: Ontology, *, keeps: bool) -> list[str]:
     """Ways to name just that sense."""
     labels = sorted(ontology.term(sense.term).labels, key=lambda each: (each.language != language, each.kind != "pref"))
     names = [each.text for each in labels if each.kind != "hidden"][:3]
     home = ontology.bindings.home(sense.term)
     if home and home != sense.term:
         names += [f"{ontology.label(home, language)} {each}" for each in names[:1]]
+    if sense.term in ontology.bindings.entities and key(typed) in map(key, names):
+        return [say("reader.count", language, of=typed)]
     if sense.values or keeps:
         return [f"{each} {typed}" for each in names]
     kind = ontology.bindings.kinds[sense.term]

@@ -14,8 +14,9 @@ from datanexus.language.text import key, words_of
 from datanexus.messages import Message, language_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
-from datanexus.ontology.plan import Growth, Plan, RunningTotal, Share
+from datanexus.ontology.plan import Growth, Plan, RunningTotal, Share, Within
 from datanexus.reader import follow_ups, options
+from datanexus.reader.conflicts import left_out
 from datanexus.reader.deciding import Decided, Doubt, area_of, decide, scenes
 from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
 from datanexus.reader.hearing import Heard, hear
@@ -38,6 +39,8 @@ class Understood:
     area: str | None = None
     """The subject area, if it settled what a word means."""
     notes: tuple[Message, ...] = ()
+    period: str | None = None
+    """The one period that the question gives, in its own words."""
 
 
 @dataclass(frozen=True)
@@ -76,11 +79,16 @@ class _Reader:
     def read(self, question: Question) -> Understood | Declined | Unread:
         attempt = self.in_conversation(question)
         if isinstance(attempt.outcome, Decided):
-            return self.understood(attempt.outcome, attempt.question)
-        if attempt.heard.partial:
+            conflict = left_out(attempt.outcome.plan, self.ontology, self.values)
+            if not conflict:
+                return self.understood(attempt.outcome, attempt.question)
+            attempt = replace(attempt, outcome=conflict)
+        elif attempt.heard.partial:
             attempt = replace(attempt, heard=replace(attempt.heard, covers=[]), outcome=None)
         if attempt.outcome is not None:
-            return Declined(replace(self.declined(attempt.outcome, attempt), language=question.language))
+            answer = self.declined(attempt.outcome, attempt)
+            if answer.options or not isinstance(attempt.outcome, Ambiguous | Unsaid):
+                return Declined(answer)
         mended = self.offered(attempt)
         if not mended and (absent := self.unknown_value(attempt.heard)):
             return Declined(self.declined(absent, replace(attempt, outcome=absent)))
@@ -120,11 +128,16 @@ class _Reader:
             except Refusal:
                 notes = [Message("reader.namesakes_together", {"name": apart[1].value})]
         shared = any(len(each.meaning) > 1 for each in decided.scene.tokens if each.kind == "term")
+        whens = [each for each in decided.scene.tokens if each.kind == "period"]
+        is_plain = (
+            len(whens) == 1 and Within(whens[0].meaning.period) in plan.conditions and not whens[0].meaning.closing
+        )
+        area = area_of(question, self.ontology) if shared else None
         return Understood(
-            plan, _template(plan), compiled, area_of(question, self.ontology) if shared else None, tuple(notes)
+            plan, _template(plan), compiled, area, tuple(notes), decided.scene.typed(whens[0]) if is_plain else None
         )
 
-    def offered(self, attempt: _Attempt) -> tuple[str, ...]:
+    def offered(self, attempt: _Attempt, depth: int = 1) -> tuple[str, ...]:
         doubt, heard = attempt.outcome, attempt.heard
         if isinstance(doubt, Ambiguous | Unsaid | AmbiguousPath):
             candidates = options.settling(doubt, heard, attempt.question, self.ontology)
@@ -132,21 +145,24 @@ class _Reader:
             candidates = options.for_absent(doubt, heard, self.values)
         else:
             candidates = options.mended(heard, self.ontology, self.values)
-        return self.answerable(candidates, attempt.question)
+        return self.answerable(candidates, attempt.question, depth)
 
-    def answerable(self, candidates: Iterable[options.Variants], question: Question) -> tuple[str, ...]:
-        """The first variant of each that the caller can ask, or that leaves only another doubt to settle."""
+    def answerable(self, candidates: Iterable[options.Variants], question: Question, depth: int) -> tuple[str, ...]:
+        """The first variant of each that the caller can ask. One that leaves another doubt is settled further."""
         seen = visibility(self.ontology, question.caller)
         found: dict[object, str] = {}
         for variants in islice(candidates, _MAX_TRIED):
-            outcomes = [(text, self.alone(question, text).outcome) for text in variants]
-            plans = [
-                (each.plan, text)
-                for text, each in outcomes
-                if isinstance(each, Decided) and not any(map(seen.hides, each.compiled.terms))
-            ]
-            found |= dict(each for each in plans[:1] if each[0] not in found)
-        return tuple(found.values())[:MAX_OPTIONS]
+            attempts = [self.alone(question, text) for text in variants]
+            for attempt in attempts:
+                if isinstance(attempt.outcome, Decided) and not any(map(seen.hides, attempt.outcome.compiled.terms)):
+                    found.setdefault(attempt.outcome.plan, attempt.question.text)
+                    break
+            else:
+                further = self.offered(attempts[0], depth - 1) if attempts and depth and attempts[0].outcome else ()
+                found |= {each: each for each in further}
+            if len(found) >= MAX_OPTIONS:
+                break
+        return tuple(dict.fromkeys(found.values()))[:MAX_OPTIONS]
 
     def declined(self, doubt: Doubt, attempt: _Attempt) -> Answer:
         language, offered = attempt.question.language, self.offered(attempt)
@@ -187,7 +203,11 @@ class _Reader:
             return None
         ((start, end),), bindings = heard.unknown, self.ontology.bindings
         typed = heard.text.typed(start, end)
-        beside = [each for each in heard.best if each.kind == "term" and each.start == end and len(each.meaning) == 1]
+        beside = [
+            each
+            for each in heard.best
+            if each.kind == "term" and each.start == end and len({sense.term for sense in each.meaning}) == 1
+        ]
         named = [each.meaning[0] for each in beside if not each.meaning[0].values]
         names = [bindings.entities[each.term].name if each.term in bindings.entities else each.term for each in named]
         name = next((each for each in names if each in bindings.attributes), None)

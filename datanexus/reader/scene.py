@@ -42,6 +42,12 @@ class Scene:
         self._cover = cover
         self._read_gaps(cover)
         self.said: Tags = NONE.union(*self._before.values(), *self._after.values())
+        opens = (
+            not self.tokens
+            or "who" in self.before(self.tokens[0])
+            or any({"who", "stop"} <= each for each in self._before.values())
+        )
+        self.asks_who = "who" in self.said and (korean or opens)
 
     def _read_gaps(self, cover: Cover) -> None:
         tags: set[str] = set()

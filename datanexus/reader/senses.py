@@ -87,7 +87,8 @@ def _named(scene: Scene, senses: Sequence[Sequence[Sense]]) -> Iterator[str]:
 def _beside_neighbours(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[Sense]:
     found, bindings = senses[at], scene.bindings
     if any(each.values for each in found):
-        return _value_beside(scene, senses, at)
+        rows = [each for each in found if _entities(scene, [each])]
+        return list(dict.fromkeys([*rows, *_value_beside(scene, senses, at)]))
     if _entities(scene, found) or not any(each.term in bindings.attributes for each in found):
         return _modifier_beside(scene, senses, at)
     held = {each.term for other in _through_list(scene, senses, at) for each in senses[other] if each.values}
@@ -203,6 +204,18 @@ def _ranked(scene: Scene, token: Token, senses: list[Sense], named: Collection[s
     referred = {each: scene.meanings.referred(each.term) for each in kept if each.term in bindings.attributes}
     twins = keyed & {*referred.values()}
 
+    words = {
+        tag
+        for each in scene.tokens
+        if each.kind == "word" and {each.start, each.end} & {token.start, token.end}
+        for tag in each.meaning
+    }
+    wants_rows = bool(
+        words & {"count", "count_after", "each", "each_after"}
+        or scene.said & {"listing"}
+        or ("asking" in scene.before(token) and "copula" not in scene.before(token))
+    )
+
     def is_own_label(sense: Sense) -> bool:
         phrase = scene.text.key[token.start : token.end]
         return any(key(" ".join(words)) == phrase for words in scene.meanings.labels(sense.term))
@@ -213,6 +226,12 @@ def _ranked(scene: Scene, token: Token, senses: list[Sense], named: Collection[s
         mixed = any(bindings.kinds[each.term] != kind for each in kept) and is_own_label(sense)
         # A key and the column that refers to it hold the same, so the one that needs no join is taken.
         twin = home in twins and home not in named
+        if mixed and kind in ("entity", "metric"):
+            return int((kind == "entity") != wants_rows)
+        if sense.values and any(
+            bindings.kinds[each.term] in ("entity", "segment") and each.fit == "label" for each in kept
+        ):
+            return _UNNAMED + 1
         return _FIT[sense.fit] + (_KIND[kind] if mixed else 0) + _UNNAMED * unnamed + _TWIN * twin
 
     return sorted(((cost(each), each) for each in kept), key=lambda pair: pair[0])

@@ -1,21 +1,23 @@
 """Questions to offer. Each is one that the reader takes, and that the caller may have answered."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from datanexus.answer.question import Question
+from datanexus.compiler.formulas import parts
+from datanexus.language.hangul import jamo
 from datanexus.language.labels import find_labels
-from datanexus.language.text import key
+from datanexus.language.text import key, plural
 from datanexus.messages import Language, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import JoinPaths
-from datanexus.ontology.plan import Count, MetricOf, Plan, Within
+from datanexus.ontology.plan import Count, MetricOf, Plan
 from datanexus.reader.deciding import Decided, decide
 from datanexus.reader.hearing import hear
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.values import Values
-from datanexus.reader.wording import Wording
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.visibility import visibility
 
@@ -45,14 +47,22 @@ class _Offers:
         parents = [
             each for each in shared if each not in homes and bindings.entities[each].name and bindings.children[each]
         ]
-        parents.sort(key=lambda each: bool(bindings.entities[each].time))
+        parents.sort(
+            key=lambda each: (
+                meanings.is_person(each),
+                bindings.entities[each].name in bindings.attributes
+                and meanings.is_key(str(bindings.entities[each].name)),
+                meanings.is_priced(each),
+            )
+        )
         coded = [
             name for each in shared for name in meanings.attributes(each, "text") if meanings.code_labels(name, "en")
         ]
         return (*parents[:1], *coded[:2], *parents[1:], *coded[2:])
 
-    def _labels(self, language: Language) -> list[tuple[str, str]]:
-        return [(self._ontology.label(term, language), term) for term in self._ontology.bindings.kinds]
+    def _labels(self, language: Language) -> list[tuple[str, str, str]]:
+        labels = ((self._ontology.label(term, language), term) for term in self._ontology.bindings.kinds)
+        return [(jamo(label.casefold()), label, term) for label, term in labels]
 
 
 def _answerable(texts: Iterable[str], question: Question, ontology: Ontology, count: int) -> list[str]:
@@ -68,14 +78,14 @@ def _answerable(texts: Iterable[str], question: Question, ontology: Ontology, co
 
 def _name(term: str, language: Language, ontology: Ontology) -> str:
     label = ontology.label(term, language)
-    return label if term in ontology.bindings.metrics else say("reader.count", language, of=label)
+    return label if term in ontology.bindings.metrics else say("reader.count", language, of=plural(label))
 
 
 def _about(term: str, language: Language, ontology: Ontology) -> list[str]:
     of = _name(term, language, ontology)
     groups = [ontology.label(each, language) for each in ontology.derived(_Offers).groups(term)[:2]]
     by = [say("reader.offer_by", language, of=of, group=each) for each in groups]
-    top = [say("reader.offer_top", language, of=of, group=each) for each in groups[:1]]
+    top = [say("reader.offer_top", language, of=of, groups=plural(each)) for each in groups[:1]]
     return [*by[:1], say("reader.offer_trend", language, of=of), *top, *by[1:], of]
 
 
@@ -86,7 +96,7 @@ def starters(question: Question, ontology: Ontology, stores: Stores, count: int)
     named = [
         each if each in bindings.metrics else bindings.home(each) or "" for each in named if each in bindings.kinds
     ]
-    usual = [*islice(bindings.metrics, count), *islice(bindings.entities, count)]
+    usual = [*ontology.derived(_leading_metrics)[:count], *islice(bindings.entities, count)]
     terms = [each for each in dict.fromkeys([*named, *usual]) if each and not seen.hides(each)][: count * 2]
     about = [_about(each, question.language, ontology) for each in terms]
     # Each term starts at another kind of question, so that the first few differ.
@@ -94,7 +104,7 @@ def starters(question: Question, ontology: Ontology, stores: Stores, count: int)
     return _answerable([*texts, *(each for found in about for each in found[-1:])], question, ontology, count)
 
 
-def next_questions(plan: Plan, question: Question, ontology: Ontology, count: int) -> list[str]:
+def next_questions(plan: Plan, when: str | None, question: Question, ontology: Ontology, count: int) -> list[str]:
     """The same measure, broken down another way."""
     first = next(iter(plan.measures), None)
     term = first.metric if isinstance(first, MetricOf) else first.term if isinstance(first, Count) else plan.entity
@@ -108,10 +118,8 @@ def next_questions(plan: Plan, question: Question, ontology: Ontology, count: in
         if not (any(group.grain for group in plan.groups) and each == _trend(term, language, ontology))
     ]
     offered = _answerable(texts, question, ontology, count)
-    periods = [each.period for each in plan.conditions if isinstance(each, Within) and each.field.term == "period"]
-    if len(periods) != 1 or not (periods[0].start and periods[0].end):
+    if not when:
         return offered
-    when = Wording(ontology, language).period(periods[0])
     return [
         each
         if each == _trend(term, language, ontology)
@@ -133,18 +141,26 @@ def completions(question: Question, ontology: Ontology, stores: Stores, count: i
     named = (ontology.term(iri).id for span in find_labels(question.text, ontology) for iri in span.iris)
     values.search_around(filter(None, map(ontology.bindings.home, named)))
     found = (
-        text for taken in (2, 1) if taken <= len(words) for text in _completed(words, taken, question, ontology, values)
+        dict.fromkeys(islice(_completed(words, taken, question, ontology, values), count))
+        for taken in (2, 1)
+        if taken <= len(words)
     )
-    return list(islice(dict.fromkeys(islice(found, count * 2)), count))
+    return list(next(filter(None, found), ()))
 
 
 def _completed(words: list[str], taken: int, question: Question, ontology: Ontology, values: Values) -> Iterator[str]:
-    typed, seen = " ".join(words[-taken:]).casefold(), visibility(ontology, question.caller)
-    labels = (
-        label
-        for label, term in ontology.derived(_Offers).labels(question.language)
-        if label.casefold().startswith(typed) and not seen.hides(term)
-    )
-    for phrase in (*islice(labels, MAX_REMEMBERED), *values.starting(typed)):
-        if phrase.casefold() != typed:
+    """Korean is compared letter by letter, as 순맻 is on the way to 순매출."""
+    typed, seen = jamo(" ".join(words[-taken:]).casefold()), visibility(ontology, question.caller)
+    labels = ontology.derived(_Offers).labels(question.language)
+    named = (label for letters, label, term in labels if letters.startswith(typed) and not seen.hides(term))
+    stored = (each for each in values.loaded() if jamo(each[: len(typed)].casefold()).startswith(typed))
+    for phrase in chain(named, stored):
+        if jamo(phrase.casefold()) != typed:
             yield " ".join([*words[:-taken], phrase])
+
+
+def _leading_metrics(ontology: Ontology) -> list[str]:
+    """Those that are both built from others and built on come first, as net sales do."""
+    metrics = ontology.bindings.metrics
+    uses = Counter(part for each in metrics.values() if each.formula for part in parts(each.formula))
+    return sorted(metrics, key=lambda name: (not (metrics[name].formula and uses[name]), bool(uses[name]), -uses[name]))

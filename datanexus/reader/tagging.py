@@ -20,7 +20,7 @@ Kind = Literal["light", "ending", "word", "term", "unbound", "verb", "period", "
 Span = tuple[int, int]
 
 # A reading with fewer, and so longer, phrases costs less. The fractions settle what one and the same phrase is.
-LIGHT, LABEL, STORED, WORD, NUMBER, UNBOUND, VERB, SHORT, LAST_RESORT = 0.3, 1.0, 1.02, 1.05, 1.1, 1.15, 1.2, 1.25, 1.6
+LIGHT, LABEL, STORED, WORD, NUMBER, UNBOUND, VERB, SHORT, LAST_RESORT = 0.7, 1.0, 1.02, 1.05, 1.1, 1.15, 1.2, 1.25, 1.6
 _QUOTED = re.compile(r"""(?<![A-Za-z0-9])(?:``|["“‘'「])\s*([^"“”‘「」]+?)\s*(?:''|["”’'」])(?![A-Za-z0-9])""")
 
 
@@ -65,7 +65,8 @@ def _function_words(text: Text) -> Iterator[Token]:
         ("endings", "ending", LIGHT),
     )
     for section, kind, cost in sections:
-        yield from (Token(start, end, kind, tags, cost) for start, end, tags in phrases(section).find(text))
+        for start, end, tags in phrases(section).find(text):
+            yield Token(start, end, kind, tags, LAST_RESORT if "sorts" in tags else cost)
 
 
 def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dict[Span, list[Sense]], list[Token]]:
@@ -116,6 +117,8 @@ def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[T
         if text.key[start:end] in keys("light", "link"):
             # To open a ticket is not to leave it open.
             senses = tuple(each for each in senses if each.aspect != "segment")
+        if not senses and " " in text.typed(start, end) and text.key[start].isascii():
+            yield Token(start, end, "unbound", (), LIGHT)
         if senses:
             yield Token(start, end, "verb", senses, LABEL - 0.05 if end in conjugated and text.joined(end) else VERB)
 
@@ -183,9 +186,15 @@ def _yielding_to_labels(text: Text, tokens: list[Token]) -> list[Token]:
 
 def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
     span, tags = (token.start, token.end), token.meaning
+    typed = text.typed(*span)
+    if (
+        typed.isascii()
+        and tags.keys() <= {"request", "listing", "adding"}
+        and not _may_be_imperative(text, token, tokens)
+    ):
+        return None
     if not any(span in spans[kind] for kind in ("label", "term", "word", "number", "verb")):
         return token.cost
-    typed = text.typed(*span)
     opening = len(text.raw[: text.starts[token.start]].rsplit(".")[-1].rsplit("?")[-1].split()) <= (
         text.key[:6] == "please"
     )
@@ -240,3 +249,10 @@ def _quoted(text: Text, tokens: list[Token]) -> list[Token]:
             if is_text or not any(each.kind == "term" for each in whole):
                 tokens.append(Token(start, end, "quote", match[1], 1.2))
     return tokens
+
+
+def _may_be_imperative(text: Text, token: Token, tokens: list[Token]) -> bool:
+    """ "Share" and "return" ask for something only where a sentence or a clause begins."""
+    if token.start == 0 or text.gap(token.start).strip(" -'’"):
+        return True
+    return any(each.end == token.start and each.kind == "light" and "opens" in each.meaning for each in tokens)

@@ -149,9 +149,10 @@ class Values:
         labels = self._ontology.derived(Meanings).code_labels(attribute, language)
         return [labels.get(str(each), str(each)) for each in self.sample(attribute, count)]
 
-    def starting(self, text: str) -> list[str]:
-        held = (str(value) for name in self._attributes({*self._loaded.small}) for value in self._loaded.small[name])
-        return [value for value in held if value.casefold().startswith(text)]
+    def loaded(self) -> Iterator[str]:
+        """The values at hand, those of the smallest columns first."""
+        columns = sorted((self._loaded.small[name] for name in self._attributes({*self._loaded.small})), key=len)
+        return (str(value) for column in columns for value in column)
 
     def near(self, text: str, *, large: bool = True) -> list[StoredValue]:
         attributes = self._attributes({*self._loaded.small, *(self._loaded.large if large else ())})

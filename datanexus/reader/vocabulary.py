@@ -13,7 +13,7 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Scalar
 from datanexus.reader.meanings import Meanings
 
-Aspect = Literal["entity", "date", "attribute", "segment", "value", "amount", "quantity", "count"]
+Aspect = Literal["entity", "date", "attribute", "number", "segment", "value", "amount", "quantity", "count"]
 Fit = Literal["label", "short", "head"]
 """How a phrase names a term: by a label, by a label less its entity's name, or by one word of a label."""
 
@@ -76,6 +76,8 @@ class Vocabulary:
             yield from ((key(" ".join(rest)) + word, Sense(term)) for rest in stems for word in keys("labels", "rate"))
         if kind == "attribute":
             yield from ((phrase, Sense(term, fit="short")) for phrase in self._general_names(term))
+            if any(key(" ".join(rest)) in keys("labels", "type") for rest in self._without_entity(term)):
+                yield from ((phrase, Sense(term, fit="short")) for phrase in keys("labels", "type"))
             yield from ((phrase, Sense(term, fit="head")) for phrase in self._heads(term))
             for code, name in self._bindings.attributes[term].codes.items():
                 yield key(name), Sense(term, (code,))
@@ -137,7 +139,7 @@ class Vocabulary:
         elif kind == "number" and (rest := _trimmed(words, "quantity")) != words:
             yield rest, "quantity"
         elif kind == "number" and not self._meanings.is_code(attribute):
-            yield from ((words[-1:], "attribute"), (_trimmed(words, "qualifier"), "attribute"))
+            yield from ((words[-1:], "number"), (_trimmed(words, "qualifier"), "number"))
         elif kind == "text" and len(words) <= 2 and not self._meanings.identifies(attribute):
             yield words[:1], "attribute"
 

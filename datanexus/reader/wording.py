@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from datanexus.answer.numbers import spell
 from datanexus.compiler.outputs import unit_of
+from datanexus.language.text import plural
 from datanexus.messages import Language, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import (
@@ -126,7 +127,7 @@ class Wording:
         if isinstance(measure, MetricOf):
             return self.label(measure.metric)
         if isinstance(measure, Count):
-            return self.say("count", of=self.label(measure.term))
+            return self.say("count", of=plural(self.label(measure.term)))
         return self.say(measure.function, of=self.field(measure.field))
 
     def period(self, period: Period) -> str:

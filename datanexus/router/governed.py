@@ -48,7 +48,7 @@ def answer(understood: Understood, question: Question, ontology: Ontology, store
         columns=columns,
         rows=result.rows,
         truncated=result.truncated,
-        suggestions=tuple(next_questions(plan, question, ontology, OFFERED)),
+        suggestions=tuple(next_questions(plan, understood.period, question, ontology, OFFERED)),
         notes=tuple(each.text(language) for each in (*notes, *_overlap(compiled))),
         cache_age=result.cache_age,
         language=language,

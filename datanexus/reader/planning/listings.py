@@ -29,10 +29,20 @@ from datanexus.reader.scene import Scene
 
 def listing(outline: Outline, scene: Scene) -> Plan:
     head = outline.head
+    opening = scene.before(scene.tokens[0])
+    if not scene.korean and (
+        "how" in opening or ("link" in opening and not opening & {"who", "request", "aux"} and "asking" in opening)
+    ):
+        raise Unreadable("a question that no list answers")
     show_beside(outline, scene)
     parts = [each for each in outline.parts if isinstance(each, Trait | Group) or each is head or each in outline.shown]
     fields = [each.field for each in parts if isinstance(each, Thing | Trait | Group)]
-    if not fields or (any(field.term == PERIOD for field in fields) and not outline.all(Thing)):
+    stray = [
+        each
+        for each in outline.all(Trait)
+        if each.field.term == PERIOD or (not scene.korean and {"any", "and"} <= scene.before(each))
+    ]
+    if not fields or stray or any(field.term == PERIOD for field in fields):
         raise Unreadable("nothing to list")
     nest_rank(outline, scene, fields)
     rank = outline.rank
@@ -110,7 +120,11 @@ def restricted(
     outline: Outline, scene: Scene, roots: Sequence[str], items: Sequence[Restriction], named: Sequence[str]
 ) -> list[Condition]:
     things = [*outline.all(Thing), *(Thing(each) for each in named)]
-    stops = [each.start for each in outline.parts if isinstance(each, Figure | Rank | Group | Sort)]
+    stops = [
+        each.end - 1 if scene.korean else each.start
+        for each in outline.parts
+        if isinstance(each, Figure | Rank | Group | Sort)
+    ]
     conditions = conditions_of(roots, things, items, stops, scene)
     _refuse_contradiction(conditions)
     return conditions

@@ -182,7 +182,7 @@ def _year_of(entity: str, scene: Scene) -> str | None:
 
 def _plain(item: Restriction, roots: Sequence[str], scene: Scene) -> list[Condition]:
     if isinstance(item, When):
-        year = _year_of(roots[0], scene) if item.field.term == PERIOD else None
+        year = _year_of(roots[0], scene) if item.field.term == PERIOD and roots else None
         return [in_years(Field(year), item) if year else within(item)]
     if isinstance(item, Thing) and item.role and "have" in scene.marks(item):
         return [Not(IsNull(item.field))]

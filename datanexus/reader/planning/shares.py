@@ -40,18 +40,31 @@ def share_of_rows(outline: Outline, scene: Scene) -> None:
 
 
 def part_of(word: Word, outline: Outline, scene: Scene, measured: Figure, *, grouped: bool) -> list[Restriction]:
-    """With groups, there is a part only if a condition stands between them and the word for the share."""
+    """With groups, a condition makes a part only if none of them stands between it and the word for the share."""
     items = [each for each in outline.restrictions if not isinstance(each, When)]
     telling = [each for each in items if not isinstance(each, Thing) or not _is_reached(each, measured, scene)]
+    if (
+        not scene.korean
+        and any("to" in scene.before(each) and each.start > word.start for each in outline.parts)
+        and "ratio" in word.tags
+    ):
+        raise Unreadable("a ratio of one part to another")
     if grouped:
-        places = [each.start for each in (*outline.all(Group), outline.ranked, outline.head) if each]
-        low, high = sorted((word.start, min(places, key=lambda at: abs(at - word.start), default=word.start)))
-        leading = [
+        groups = [
+            each
+            for each in (*outline.all(Group), outline.ranked, outline.head)
+            if each and each.start != measured.start
+        ]
+        owned = not scene.korean and any(
+            each.end <= word.start and scene.close(each, word, "owning") for each in groups
+        )
+        telling = [
             each
             for each in telling
-            if not scene.korean and each.end <= word.start and scene.close(each, word, "owning")
+            if not owned
+            and not scene.after(each) & {"comma", "among"}
+            and not any(min(each.start, word.start) < group.start < max(each.start, word.start) for group in groups)
         ]
-        telling = [each for each in telling if low < each.start < high or each in leading]
     part = _after_the_whole(telling, word, measured, outline, scene) if telling else []
     filters = [each for each in part if isinstance(each, Filter)]
     has_child = any(isinstance(each, Thing | Bound) for each in part)

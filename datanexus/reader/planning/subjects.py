@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, Count, Field, Function, Has, MetricOf, Not, Period, Within
+from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, Count, Field, Has, MetricOf, Not, Period, Within
 from datanexus.reader.doubts import Ambiguous, Unreadable, Unsaid
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Rank, Sort, Thing, Trait, When, Word
 from datanexus.reader.planning.outline import Outline, at_most_one
 from datanexus.reader.rules.filters import of_dimension
-from datanexus.reader.rules.measures import count_of
+from datanexus.reader.rules.measures import count_of, refuse_count_or_sum
 from datanexus.reader.rules.ranges import COUNTERS
 from datanexus.reader.rules.ranks import whole
 from datanexus.reader.scene import Scene
@@ -106,7 +106,7 @@ def choose_head(outline: Outline, scene: Scene) -> None:
     """The noun that is asked for; else the first in English, and the last in Korean."""
     nouns = _nouns(outline, scene)
     nouns = [each for each in nouns if not (isinstance(each, Thing) and is_pinned(outline, scene, each))] or (
-        [] if outline.figures or "who" in scene.said else nouns
+        [] if outline.figures or scene.asks_who else nouns
     )
     modifiers = {
         id(a)
@@ -123,8 +123,11 @@ def choose_head(outline: Outline, scene: Scene) -> None:
     outline.head = next(iter(asked or (reversed(nouns) if scene.korean else nouns)), None)
     wants_rows = not outline.figures or outline.all(Rank) or outline.all(Bound)
     is_person = isinstance(outline.head, Thing) and (scene.meanings.is_person(outline.head.entity) or outline.head.role)
-    if "who" in scene.said and not is_person and (outline.head is None or not _is_called_who(outline, scene)):
+    if scene.asks_who and not is_person and (outline.head is None or not _is_called_who(outline, scene)):
         _who(outline, scene)
+    elif outline.head is None and wants_rows and (goods := _goods(outline, scene)):
+        outline.head = Thing(goods, start=0, end=0)
+        outline.add(outline.head)
     elif outline.head is None and wants_rows and not outline.all(Group):
         _rows_holding_value(outline, scene)
 
@@ -331,11 +334,11 @@ def choose_ranked(outline: Outline, scene: Scene) -> None:
         return
     by = rank.by
     if isinstance(by, Trait) and rank.place == 1 and not rank.count and not _asks_whose(outline, scene):
-        function: Function = "max" if rank.descending else "min"
-        outline.swap(rank, Figure(Aggregate(function, by.field), start=rank.start, end=rank.end))
+        outline.swap(rank, _extreme(rank))
         outline.head = None if isinstance(outline.head, Thing) else outline.head
     elif isinstance(by, Trait):
         outline.ranked = outline.head = Thing(str(scene.home(by.field)), start=rank.start, end=rank.end)
+        outline.add(outline.head)
     else:
         raise Unreadable("a ranking of nothing")
 
@@ -476,16 +479,14 @@ def implied_count(outline: Outline, scene: Scene) -> None:
     if outline.figures or not isinstance(head, Thing) or outline.all(Trait) or outline.all(Bound) or outline.rank:
         return
     groups = [each for each in outline.all(Group) if each.field != head.field]
-    if (
-        "listing" in scene.said
-        or "who" in scene.said
-        or ("asking" in scene.before(head) and not outline.words("share"))
-    ):
+    if "listing" in scene.said or scene.asks_who or ("asking" in scene.before(head) and not outline.words("share")):
         return
     by = groups and not any(each.each and scene.type_of(each.field) == "rows" for each in groups)
     bare = scene.said.isdisjoint({"request", "asking", "link", "does"}) and not outline.words("not")
     terse = bare and outline.all(When) and len(outline.all(Thing)) == 1 and not outline.all(Sort)
     if by or terse or outline.growth or outline.words("running") or "how_many" in scene.said:
+        if "how_many" not in scene.said and scene.meanings.says(head.entity, "amount", last=True):
+            refuse_count_or_sum(scene, head)
         outline.swap(head, Figure(count_of(head), start=head.start, end=head.end))
 
 
@@ -540,6 +541,11 @@ def leftover_words(outline: Outline, scene: Scene) -> None:
 
 def one_order(outline: Outline, scene: Scene) -> None:
     """A ranking or a sorting may be said in two places: 제일 많이 나온 주문 top5; "rank stores by sales, lowest first"."""
+    ranks = outline.all(Rank)
+    rows = [each for each in outline.all(Thing) if ranks and (each.start > ranks[0].start) == scene.korean]
+    if len(ranks) > 1 and not rows and all(isinstance(each.by, Trait) and not each.count for each in ranks):
+        for each in ranks:
+            outline.swap(each, _extreme(each))
     match outline.all(Rank):
         case [one, other]:
             plain, telling = (one, other) if one.count and not one.by else (other, one)
@@ -630,3 +636,24 @@ def every_row(outline: Outline, scene: Scene) -> None:
         and groups[0].field.term in scene.bindings.entities
     ):
         outline.swap(groups[0], Thing(groups[0].field.term, start=groups[0].start, end=groups[0].end))
+
+
+def _goods(outline: Outline, scene: Scene) -> str | None:
+    """ "What did Kim buy" and "what sells best" ask for the one kind of thing that has a price."""
+    trading = any(each.kind in ("verb", "word") and scene.is_word(each, "labels", "trading") for each in scene.tokens)
+    if not trading or outline.figures or outline.all(Group) or outline.all(Bound) or "how_much" in scene.said:
+        return None
+    near = {each for entity in scene.entities for each in scene.joins.ancestors(entity)}
+    near |= {
+        each
+        for entity in scene.entities
+        for step in scene.bindings.children[entity]
+        for each in scene.joins.ancestors(step.child)
+    }
+    goods = [each for each in near if scene.meanings.is_priced(each) and not scene.joins.time_of(each)]
+    return goods[0] if len(goods) == 1 else None
+
+
+def _extreme(rank: Rank) -> Figure:
+    assert isinstance(rank.by, Trait)
+    return Figure(Aggregate("max" if rank.descending else "min", rank.by.field), start=rank.start, end=rank.end)

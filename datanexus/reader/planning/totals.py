@@ -7,6 +7,7 @@ from datanexus.compiler.fields import fields_in
 from datanexus.ontology.plan import (
     PERIOD,
     Aggregate,
+    Compare,
     Condition,
     Count,
     Field,
@@ -50,6 +51,8 @@ def totals(outline: Outline, scene: Scene) -> Plan:
     figures = _figures(outline, bounds)
     counted = _counted_per_group(figures, groups, outline, scene)
     figures = _with_own_conditions([replace(each, measure=counted[each.measure]) for each in figures], outline, scene)
+    if any(isinstance(each.measure, Count) and Field(each.measure.term) in groups for each in figures):
+        raise Unreadable("a count of each row by itself")
     named = [home for each in (*outline.figures, *figures) if (home := _counts(each.measure, scene))]
     roots = list(dict.fromkeys(home for each in figures for home in scene.meanings.homes(each.measure)))
     share = at_most_one(outline.words("share"))
@@ -219,7 +222,7 @@ def _show_things(outline: Outline, scene: Scene) -> None:
     for thing in outline.all(Thing):
         if thing.verbal or is_negated(outline, scene, thing) or thing is outline.ranked:
             continue
-        if (thing is head and (not figures or ("who" in scene.said and thing.start == thing.end))) or (
+        if (thing is head and (not figures or (scene.asks_who and thing.start == thing.end))) or (
             figures and not is_pinned(outline, scene, thing) and _stands_beside(thing, outline, scene)
         ):
             outline.shown.append(thing)
@@ -239,8 +242,9 @@ def _stands_beside(thing: Thing, outline: Outline, scene: Scene) -> bool:
         )
         is_topic = not scene.after(thing) & {"to", "by", "only", "place"}
         is_sorted = thing is outline.head and outline.all(Sort) and not outline.all(Group) and not outline.all(Filter)
+        described = any(each.noun is thing for each in outline.all(Filter))
         return bool(
-            "and" in scene.after(thing)
+            ("and" in scene.after(thing) and not described)
             or is_asked(scene, thing)
             or is_sorted
             or (
@@ -260,7 +264,7 @@ def _stands_beside(thing: Thing, outline: Outline, scene: Scene) -> bool:
     between = scene.before(later)
     is_framing = bool(scene.before(thing) & {"of", "among", "place", "from"}) and not is_asked(scene, thing)
     return not is_framing and (
-        bool(between & {"their", "with", "by"})
+        bool(between & {"their", "with", "by", "relative"})
         or ("and" in between and "comma" not in between)
         or (
             is_asked(scene, thing) and bool(between - {"owning", "of", "filler", "grammar"}) and "owning" not in between
@@ -409,7 +413,13 @@ def _timed(
         for each in scene.meanings.attributes(measure.term, "date")
         if not scene.meanings.says(each, "dimension", "birth")
     ]
-    if own and len(dates) > 1 and (periods or any(each.term == PERIOD for each in groups)):
+    states = [
+        each
+        for each in conditions
+        if isinstance(each, Compare) and not each.field.via and scene.home(each) == measure.term
+    ]
+    states = [each for each in states if scene.meanings.says(each.field.term, "state")]
+    if (own or states) and len(dates) > 1 and (periods or any(each.term == PERIOD for each in groups)):
         when = next((each for each in scene.aside if isinstance(each, When)), None)
         raise Ambiguous(when, map(Sense, dates)) if when else Unreadable("by which date")
     return measure

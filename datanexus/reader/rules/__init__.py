@@ -33,7 +33,7 @@ class Rule:
                 if made is not None:
                     scene.parts[at : at + len(pattern)] = made
                     applied = True
-                at += made is None or len(made) >= len(pattern)
+                at += 1 if made is None or len(made) >= len(pattern) else 0
         return applied
 
 

@@ -179,6 +179,8 @@ def trait_against_trait(scene: Scene, left: Trait, word: Word, right: Trait) -> 
     operator = operator or word.tags["compare_after"]
     if scene.type_of(left.field) != scene.type_of(right.field) or left.field == right.field:
         return None
+    if scene.type_of(left.field) == "text" and operator not in ("=", "<>"):
+        return None
     if PERIOD in (left.field.term, right.field.term) or (apart(scene, left, right) and not scene.korean):
         return None
     return Filter(Compare(left.field, cast("Operator", operator), right.field), left.owner)
@@ -376,3 +378,23 @@ def except_those_who(scene: Scene, word: Word, thing: Thing) -> Made:
     at = thing.start if scene.korean else thing.end
     denial = Word({"not": ""}, start=at, end=at)
     return [denial, thing] if scene.korean else [thing, denial]
+
+
+@rule("except filter filter", mirrored="filter filter except_after")
+def both_excluded(scene: Scene, word: Word, near: Filter, far: Filter) -> Made:
+    """ "Excluding VIP customers and online orders"."""
+    if (
+        "and" not in gap(scene, near, far)
+        or gap(scene, near, far) & {"comma", "being", "place", "link"}
+        or apart(scene, word, near)
+    ):
+        return None
+    return sorted(
+        [
+            word,
+            Filter(
+                AnyOf((near.condition, far.condition)), start=min(near.start, far.start), end=max(near.end, far.end)
+            ),
+        ],
+        key=lambda part: part.start,
+    )

@@ -49,6 +49,19 @@ def grouped_twice(scene: Scene, one: Group | Word, other: Group | Word) -> Made:
 def by_what(scene: Scene, noun: Thing | Trait) -> Made:
     """ "By region", 지역 기준; but "placed by customers" names who did it, and "top five by price" what ranks."""
     marks, earlier = scene.marks(noun), scene.neighbour(noun, -1)
+    spread = (
+        "across" in marks
+        and "all" not in marks
+        and scene.is_plural(noun)
+        and isinstance(earlier, Figure)
+        and scene.neighbour(noun, 1) is None
+    )
+    if (
+        spread
+        and not any(isinstance(each, Filter) and each.noun is noun for each in scene.aside)
+        and scene.said & {"how", "adding", "apart"}
+    ):
+        return _group(noun)
     if "by" not in marks or (isinstance(noun, Thing) and noun.verbal):
         return None
     if isinstance(noun, Thing):

@@ -5,11 +5,12 @@ from typing import cast
 
 from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function, Measure, MetricOf
-from datanexus.reader.doubts import Unreadable
+from datanexus.reader.doubts import Ambiguous, Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Range, Rank, Sort, Thing, Trait, Word
 from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.rules.ranges import COUNTERS, as_range, in_unit
 from datanexus.reader.scene import Scene
+from datanexus.reader.vocabulary import Sense, Vocabulary
 
 _PARTICLES = ("owning", "subject", "topic", "object", "total", "all")
 
@@ -104,7 +105,14 @@ def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
     if scene.korean and word.start < noun.start and _counts_leftwards(scene, word):
         return None
     if isinstance(noun, Thing):
-        return Figure(count_of(noun))
+        has_money = any(
+            scene.meanings.is_money(each)
+            for each in (
+                *scene.meanings.metrics_on.get(noun.entity, ()),
+                *scene.meanings.attributes(noun.entity, "number"),
+            )
+        )
+        return None if "amount" in word.tags and has_money else Figure(count_of(noun))
     if isinstance(noun, Figure):
         return noun if not _is_money(scene, noun.measure) else None
     if (
@@ -192,7 +200,21 @@ def total_of_rows(scene: Scene, thing: Thing) -> Made:
     ):
         return None
     has_figure = any(isinstance(each, Figure) for each in scene.parts)
-    return None if has_figure and "and" not in scene.before(thing) | scene.after(thing) else Figure(count_of(thing))
+    if has_figure and "and" not in scene.before(thing) | scene.after(thing):
+        return None
+    refuse_count_or_sum(scene, thing)
+    return Figure(count_of(thing))
+
+
+def refuse_count_or_sum(scene: Scene, thing: Thing) -> None:
+    """ "Total payments" may be how many or how much."""
+    stems = scene.ontology.derived(Vocabulary).verb(words[-1] for words in scene.meanings.labels(thing.entity))
+    amounts = [each.term for each in stems if each.aspect == "amount"]
+    if scene.meanings.says(thing.entity, "amount", last=True):
+        amounts += [each for each in scene.meanings.metrics_on.get(thing.entity, ()) if scene.meanings.is_money(each)]
+        amounts += [each for each in scene.meanings.attributes(thing.entity, "number") if scene.meanings.is_money(each)]
+    if amounts:
+        raise Ambiguous(thing, map(Sense, [*amounts, thing.entity]))
 
 
 @rule("amount|quantity figure|trait", mirrored="figure|trait amount|quantity")
@@ -344,7 +366,7 @@ def bounded_rows(scene: Scene, number: Range | Number, thing: Thing) -> Made:
             return None
     if "among" in gap(scene, number, thing) or not may_count(scene, number, thing):
         return None
-    if not scene.korean and thing.start < number.start and not thing.verbal:
+    if not scene.korean and thing.start < number.start and not (thing.verbal and range_.unit == "times"):
         return None
     return Bound(count_of(thing), range_.tests)
 
@@ -384,3 +406,11 @@ def bare_count(scene: Scene, word: Word) -> Made:
     if len(finest) != 1 or ("heads" in word.tags and not scene.meanings.is_person(finest[0])):
         return None
     return Figure(Count(finest[0]))
+
+
+@rule("count|trait sorts", "sorts trait|count_after")
+def kinds_of(scene: Scene, one: Part, other: Part) -> Made:
+    """ "How many kinds of products", 채널 종류: each row, or each value, is a kind."""
+    return (
+        (other if "sorts" in one.kinds else one) if close(scene, one, other, "distinct", "subject", "topic") else None
+    )

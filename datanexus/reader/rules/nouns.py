@@ -180,3 +180,16 @@ def value_as_noun(scene: Scene, value: Filter) -> Made:
 def direct_role(scene: Scene, word: Word, thing: Thing) -> Made:
     """직속 상사: a self-join goes one step anyway."""
     return thing if thing.role and close(scene, word, thing) else None
+
+
+@rule("trait trait")
+def compound(scene: Scene, first: Trait, last: Trait) -> Made:
+    """A "country name" is a country. Any other two attributes run together name something that the glossary lacks."""
+    if not close(scene, first, last) or scene.korean or PERIOD in (first.field.term, last.field.term):
+        return None
+    if scene.is_word(last, "labels", "name") or first.field == last.field:
+        return first
+    later = scene.neighbour(last, 1)
+    if len(scene.said) > 2 and not isinstance(later, Range | Number | Word):
+        raise Unreadable("a compound that is no label")
+    return None

@@ -94,3 +94,20 @@ def _overlap(first: When, last: When) -> When:
     if len(periods) > 2 or (start and end and start >= end):
         raise Unreadable("periods with no day in common")
     return When((Dated(Period(start, end)),))
+
+
+@rule("compare when|base", mirrored="when|base compare_after")
+def than_before(scene: Scene, word: Word, base: When | Word) -> Made:
+    """ "Lower than last year", 작년보다 높은."""
+    operator = word.tags.get("compare") if word.start < base.start else word.tags["compare_after"]
+    if operator not in ("<", ">") or (
+        not scene.text.key[word.start : word.end].startswith("보다")
+        and not scene.text.key[word.start : word.end].endswith("than")
+    ):
+        return None
+    made = base_period.join(scene, word, base)
+    if not isinstance(made, Base) or (made.period and made.period.grain == "year" and scene.typed(base).isdigit()):
+        return None
+    tags = {"growth": "difference", "rising": ""} if operator == ">" else {"growth": "fall"}
+    parts = [Word(tags, start=word.start, end=word.end), replace(made, start=base.start, end=base.end)]
+    return sorted(parts, key=lambda part: part.start)

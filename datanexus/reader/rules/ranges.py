@@ -172,4 +172,9 @@ def _known_unit(unit: str | None) -> str | None:
 
 @rule("several")
 def more_than_one(scene: Scene, word: Word) -> Made:
-    return Range(((">", 1),))
+    return Range(((">", 1),), "times")
+
+
+@rule("often")
+def once_or_twice(scene: Scene, word: Word) -> Made:
+    return Number(int(word.tags["often"]), "times")

@@ -113,7 +113,9 @@ def _agrees(scene: Scene, rank: Rank, noun: Figure | Trait) -> bool:
 def ranked_by_count(scene: Scene, rank: Rank, thing: Thing) -> Made:
     """ "The most orders", 가입자가 제일 많은."""
     others = [each for each in scene.parts if isinstance(each, Thing | Trait | Group) and each is not thing]
-    if rank.by or "many" not in rank.tags or not (others or "who" in scene.said) or apart(scene, rank, thing):
+    if rank.by or "many" not in rank.tags or not (others or scene.asks_who) or apart(scene, rank, thing):
+        return None
+    if thing.verbal and any(isinstance(each, Figure | Trait) and "by" in scene.marks(each) for each in scene.parts):
         return None
     if not scene.korean and not thing.verbal and (thing.start < rank.start or "common" in rank.tags):
         return None

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from datanexus.compiler.fields import fields_in
+from datanexus.language.lexicon import phrases
+from datanexus.language.text import key
 from datanexus.ontology.plan import PERIOD, Compare, Count, Field, InSegment, IsNull, MetricOf, Not
 from datanexus.reader.doubts import Ambiguous, Unreadable
 from datanexus.reader.parts import Figure, Filter, Number, Part, Range, Rank, Thing, Trait, Verb, When, Word
@@ -11,7 +13,7 @@ from datanexus.reader.rules import Made, apart, close, rule
 from datanexus.reader.rules.filters import in_years
 from datanexus.reader.rules.ranges import is_currency
 from datanexus.reader.scene import Scene
-from datanexus.reader.vocabulary import Aspect, Sense
+from datanexus.reader.vocabulary import Aspect, Sense, Vocabulary
 
 
 def one_term(scene: Scene, verb: Verb, *aspects: Aspect) -> str | None:
@@ -57,13 +59,17 @@ def verb_with_value(scene: Scene, verb: Verb, value: Filter) -> Made:
     return None if dates or apart(scene, verb, value) else value
 
 
-@rule("verb range|number", "rank verb", mirrored="range verb")
-def verb_as_number(scene: Scene, one: Verb | Rank, other: Verb | Range | Number) -> Made:
+@rule("verb range|number", "rank verb", "verb rank", mirrored="range verb")
+def verb_as_number(scene: Scene, one: Verb | Rank, other: Verb | Range | Number | Rank) -> Made:
     """ "Weighing less than 3500", "the highest rated"."""
     verb, beside = (one, other) if isinstance(one, Verb) else (other, one)
     assert isinstance(verb, Verb)
-    numbers = tuple(each for each in verb.stems if scene.type_of(Field(each.term)) == "number")
-    trait = None if apart(scene, verb, beside) else _number(scene, replace(verb, stems=numbers), "attribute")
+    near = {each for entity in scene.entities for each in scene.joins.ancestors(entity)}
+    own = replace(verb, stems=tuple(each for each in verb.stems if scene.bindings.home(each.term) in near))
+    is_counted = bool(verb.terms("entity")) and (
+        (isinstance(beside, Rank) and "many" in beside.tags) or getattr(beside, "unit", "") == "times"
+    )
+    trait = None if apart(scene, verb, beside) or is_counted else _number(scene, own, "number")
     return trait and sorted([trait, beside], key=lambda part: part.start)
 
 
@@ -124,18 +130,20 @@ def _asked_of(scene: Scene, verb: Verb) -> tuple[list[Aspect], Sequence[Word]]:
     if any("count_after" not in each.tags for each in quantities):
         return ["quantity"], [*quantities, *(each for each in counts if scene.neighbour(each, 1) in quantities)]
     if counts and verb.terms("quantity") and not _words(scene, "times", "heads", "kinds", "not"):
-        goods = [each for each in counted if _is_priced(scene, each.entity)]
+        goods = [each for each in counted if scene.meanings.is_priced(each.entity)]
         if not counted or (goods and scene.korean and counts[0].start < verb.start):
             return ["quantity"], counts
         if goods and "distinct" not in scene.said:
             raise Unreadable("either units or kinds of goods")
-    if any(is_currency(each.unit) for each in ranges):
+    paying = scene.is_word(verb, "labels", "paying")
+    if any(is_currency(each.unit) or (paying and not each.unit and close(scene, verb, each)) for each in ranges):
         return ["amount"], []
     if any(each.unit == "things" and "건" not in scene.typed(each) for each in ranges):
         return ["quantity"], []
     open_ranks = [each for each in ranks if not _counts_a_thing(scene, each)]
-    paying = scene.is_word(verb, "labels", "paying")
     if open_ranks and not counts:
+        if verb.terms("quantity") and any(_is_goods(scene, each.entity) for each in _things(scene)) and not paying:
+            return ["quantity"], []
         return ["amount"] if paying else ["amount", "quantity", "count"], []
     opening = scene.before(scene.parts[0])
     asks_what = (
@@ -149,10 +157,6 @@ def _asked_of(scene: Scene, verb: Verb) -> tuple[list[Aspect], Sequence[Word]]:
     ):
         return ["amount"] if verb.terms("amount") else ["quantity"], []
     return [], []
-
-
-def _is_priced(scene: Scene, entity: str) -> bool:
-    return any(scene.meanings.says(each, "dimension", "price") for each in scene.meanings.attributes(entity, "number"))
 
 
 def _counts_a_thing(scene: Scene, rank: Rank) -> bool:
@@ -221,7 +225,7 @@ def verb_as_state(scene: Scene, verb: Verb) -> Made:
     bindings = scene.bindings
     agents = [each for each in verb.terms("entity") if each not in (thing.entity for thing in _things(scene))]
     if (
-        "who" in scene.said
+        scene.asks_who
         and agents
         and not any(not each.verbal for each in _things(scene))
         and _is_agent(scene, verb, agents[0])
@@ -284,3 +288,19 @@ def _refuse_compound(scene: Scene, verb: Verb) -> None:
         is_noun = False
     if is_noun and not scene.is_word(verb, "labels", "trading"):
         raise Unreadable("a compound that is no label")
+
+
+def _is_goods(scene: Scene, entity: str) -> bool:
+    """What is sold, or a class of it: it has a price, or is the only thing with no people above what has one."""
+    below = [entity, *(each.child for each in scene.bindings.children[entity])]
+    return not scene.meanings.is_person(entity) and any(
+        scene.meanings.is_priced(each) and not scene.joins.time_of(each) for each in below
+    )
+
+
+@rule("selling")
+def best_selling(scene: Scene, word: Word) -> Made:
+    """ "Best-selling" is "that sold the most"."""
+    stems = next(iter(phrases("verbs").by_key[key("sold")])).split()
+    rank = Word({"extreme": word.tags["extreme"], "many": ""}, start=word.start, end=word.end)
+    return [rank, Verb(scene.ontology.derived(Vocabulary).verb(stems), start=word.start, end=word.end)]
