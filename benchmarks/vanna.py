@@ -39,22 +39,21 @@ WAYS: dict[str, tuple[Callable[[Nexus, Case], Answer], dict[str, Any]]] = {
 }
 
 
-def results(folder: Path, count: int, model: dict[str, Any], done: set[tuple[str, str]]) -> Iterator[Result]:
+def results(way: str, folder: Path, count: int, model: dict[str, Any], done: list[Result]) -> Iterator[Result]:
     cases = random.Random(7).sample([case for case in gold_cases(folder) if not case.get("previous")], count)
-    for way, (ask, settings) in WAYS.items():
-        with writable(folder) as root, Nexus.open(root, model=model, **settings) as nexus:
-            for case in (case for case in cases if (way, case["id"]) not in done):
-                # Warm, as a server is. No query is run for an answer, so none is cached.
-                nexus.classify(case["question"], case.get("today"))
-                started = perf_counter()
-                answer = ask(nexus, case)
-                spent = (perf_counter() - started) * 1000
-                gold = rows_of(root / "data.sqlite", case["sql"])
-                right = same_rows(answer.rows, gold, ordered=bool(case.get("ordered")))
-                outcome = "declined" if answer.status != "answered" else "right" if right else "wrong"
-                said = answer.reason.code if answer.reason else answer.query
-                costs = {"ms": spent, "calls": answer.model_calls}
-                yield {"way": way, "id": case["id"], "outcome": outcome, "said": said, **costs}
+    (ask, settings), known = WAYS[way], {each["id"] for each in done if each["way"] == way}
+    with writable(folder) as root, Nexus.open(root, model=model, **settings) as nexus:
+        for case in (case for case in cases if case["id"] not in known):
+            # Warm, as a server is. No query is run for an answer, so none is cached.
+            nexus.classify(case["question"], case.get("today"))
+            started = perf_counter()
+            answer = ask(nexus, case)
+            costs = {"ms": (perf_counter() - started) * 1000, "calls": answer.model_calls}
+            gold = rows_of(root / "data.sqlite", case["sql"])
+            right = same_rows(answer.rows, gold, ordered=bool(case.get("ordered")))
+            outcome = "declined" if answer.status != "answered" else "right" if right else "wrong"
+            said = answer.reason.code if answer.reason else answer.query
+            yield {"way": way, "id": case["id"], "outcome": outcome, "said": said, **costs}
 
 
 def summary(done: list[Result]) -> None:
@@ -81,8 +80,8 @@ def main() -> None:
     done = [*map(json.loads, given.log.read_text().splitlines())] if given.log and given.log.exists() else []
     with nullcontext(Endpoint(given.url, given.name)) if given.url else ollama() as endpoint:
         model = endpoint.section(max_tokens=given.max_tokens, timeout=600, retries=0)
-        known, count = {(each["way"], each["id"]) for each in done}, given.count // len(given.sets)
-        for result in (each for folder in given.sets for each in results(folder, count, model, known)):
+        count = given.count // len(given.sets)
+        for result in (r for way in WAYS for each in given.sets for r in results(way, each, count, model, done)):
             done.append(result)
             if given.log:
                 given.log.write_text("".join(json.dumps(each) + "\n" for each in done))

@@ -12,7 +12,12 @@ app = typer.Typer()
 
 
 @app.command()
-def sql(context: typer.Context, query: str, user: As = None, as_json: Json = False) -> None:
+def sql(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="One SELECT.")],
+    user: As = None,
+    as_json: Json = False,
+) -> None:
     """Run semantic or plain SQL through the warehouse gate."""
     with opened(context, user) as nexus:
         finish(nexus.queries.sql(query), as_json)
@@ -50,7 +55,7 @@ def check(
 @app.command()
 def verify(
     context: typer.Context,
-    question: str,
+    question: Annotated[str, typer.Argument(help="The question, as a user would ask it.")],
     query: Annotated[str, typer.Option("--sql", help="The SQL, plain or semantic, that answers it.")],
     force: Annotated[bool, typer.Option("--force", help="Record it even if a check fails. It must still run.")] = False,
     today: Today = None,

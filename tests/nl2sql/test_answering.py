@@ -31,7 +31,7 @@ def by_model(nexus, text, **context):
 def test_a_models_answer_is_marked_and_read_off_its_sql(with_model, scripted_model):
     scripted_model.say(f"This is gross profit:\n```sql\n{RIGHT}\n```")
     answer = with_model(prices={"prompt": 1000}).ask(QUESTION, TODAY)
-    assert (answer.route, answer.trust, list(answer.rows)) == ("LLM_FALLBACK", "model", [(235,)])
+    assert (answer.route, answer.trust, answer.rows) == ("LLM_FALLBACK", "model", [[235]])
     assert "A model wrote" in answer.text
     assert answer.reading.startswith("net sales; where city is Seoul and date ≥ 2026-05-01")
     assert "profit" not in str(answer.to_json())
@@ -81,14 +81,14 @@ def test_a_finding_tells_the_model_no_value_that_the_question_did_not_name(with_
 def test_a_failed_query_goes_back_with_its_findings(with_model, scripted_model):
     scripted_model.say(RIGHT.replace("City = 'Seoul' AND", ""), RIGHT)
     answer = by_model(with_model(), QUESTION)
-    assert (list(answer.rows), answer.model_calls, answer.findings) == ([(235,)], 2, ("missing_value",))
+    assert (answer.rows, answer.model_calls, answer.findings) == ([[235]], 2, ("missing_value",))
     assert "Add city = 'Seoul'" in scripted_model.requests[1]["messages"][-1]["content"]
 
 
 def test_after_two_repairs_the_user_is_asked_to_rephrase(with_model, scripted_model):
     scripted_model.otherwise = lambda _: "SELECT SUM(price) FROM lines"
     answer = with_model().ask(QUESTION, TODAY)
-    assert (answer.status, answer.reason.code, answer.model_calls, answer.rows) == ("refused", "rephrase", 3, ())
+    assert (answer.status, answer.reason.code, answer.model_calls, answer.rows) == ("refused", "rephrase", 3, [])
     assert answer.suggestions
 
 
@@ -101,7 +101,7 @@ def test_the_databases_rejection_is_repaired_too(with_model, scripted_model):
 def test_an_empty_result_is_an_answer(with_model, scripted_model):
     scripted_model.say("SELECT name FROM customers WHERE age > 99")
     answer = by_model(with_model(), "eyeball customers of age over 99")
-    assert (answer.status, answer.model_calls, list(answer.rows)) == ("answered", 1, [])
+    assert (answer.status, answer.model_calls, answer.rows) == ("answered", 1, [])
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_nothing_but_a_select_reaches_the_database(with_model, scripted_model, s
 def test_without_the_ontology_it_is_plain_vanna(with_model, scripted_model, sources):
     scripted_model.say("SELECT SUM(price) FROM lines;")
     answer = with_model(f"sources: {sources}").ask("net sales of Seoul last month", TODAY)
-    assert (list(answer.rows), answer.model_calls, answer.findings) == ([(440,)], 1, ())
+    assert (answer.rows, answer.model_calls, answer.findings) == ([[440]], 1, ())
     [prompt] = scripted_model.prompts
     assert "CREATE TABLE lines (order_id" in prompt
     assert "===Response Guidelines" in prompt
@@ -182,7 +182,7 @@ def test_nothing_hidden_is_in_a_prompt_or_finding(with_model, scripted_model, sq
 def test_a_models_query_is_bound_by_the_callers_policy(with_model, scripted_model):
     scripted_model.say("SELECT COUNT(*) FROM customers", "SELECT MAX(yearly_income) FROM customers")
     nexus = with_model(POLICY).acting_as(CLERK)
-    assert list(by_model(nexus, "eyeball how many customers").rows) == [(2,)]
+    assert by_model(nexus, "eyeball how many customers").rows == [[2]]
     assert by_model(nexus, "eyeball the richest").reason.code == "no_access"
 
 
@@ -208,4 +208,4 @@ def test_a_real_model_is_counted_and_held_to_the_checks(open_workspace, local_mo
     assert answer.route == "LLM_FALLBACK"
     assert 1 <= answer.model_calls <= 3
     assert answer.usage.prompt_tokens > 500
-    assert list(answer.rows) == [(235,)] or answer.reason.code in ("rephrase", "cannot_answer", "model_cut_off")
+    assert answer.rows == [[235]] or answer.reason.code in ("rephrase", "cannot_answer", "model_cut_off")

@@ -21,7 +21,7 @@ def test_sql_runs_semantic_sql_and_labels_its_columns(shop):
 
 def test_sql_runs_a_doubtful_query_and_says_what_is_doubtful(shop):
     answer = shop.queries.sql("SELECT SUM(freight) FROM orders o JOIN lines l ON l.order_id = o.id")
-    assert (list(answer.rows), answer.findings) == ([(170,)], ("fan_out",))
+    assert (answer.rows, answer.findings) == ([[170]], ("fan_out",))
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def nexus(open_workspace):
 
 def verified_rows(nexus, question, today=TODAY):
     answer = nexus.ask(question, today)
-    return list(answer.rows) if answer.trust == "verified" else None
+    return answer.rows if answer.trust == "verified" else None
 
 
 @pytest.mark.parametrize(
@@ -33,10 +33,10 @@ def verified_rows(nexus, question, today=TODAY):
 )
 def test_it_answers_its_question_and_variants_without_a_model(nexus, sql):
     nexus.queries.verify(QUESTION, sql, TODAY)
-    assert verified_rows(nexus, QUESTION.upper() + "?") == [(60,)]
-    assert verified_rows(nexus, QUESTION, date(2026, 5, 3)) == [(10,)]
-    assert verified_rows(nexus, "eyeball the shipping cost of Busan last month") == [(30,)]
-    assert verified_rows(nexus, "eyeball the shipping cost of Seoul this year") == [(70,)]
+    assert verified_rows(nexus, QUESTION.upper() + "?") == [[60]]
+    assert verified_rows(nexus, QUESTION, date(2026, 5, 3)) == [[10]]
+    assert verified_rows(nexus, "eyeball the shipping cost of Busan last month") == [[30]]
+    assert verified_rows(nexus, "eyeball the shipping cost of Seoul this year") == [[70]]
     assert verified_rows(nexus, "eyeball the shipping cost of Kettle last month") is None
     assert verified_rows(nexus, "eyeball the shipping cost of not Seoul last month") is None
 
@@ -45,25 +45,25 @@ def test_a_period_that_the_sql_cannot_spell_is_no_variant(nexus):
     nexus.queries.verify(
         QUESTION, f"{JOINED} WHERE city = 'Seoul' AND strftime('%Y-%m', ordered_at) = '2026-05'", TODAY
     )
-    assert verified_rows(nexus, QUESTION, date(2026, 5, 3)) == [(10,)]
+    assert verified_rows(nexus, QUESTION, date(2026, 5, 3)) == [[10]]
     assert verified_rows(nexus, "eyeball the shipping cost of Seoul this year") is None
 
 
 def test_a_korean_variant_may_take_another_particle(nexus):
     nexus.queries.verify("Seoul은 고객이 바글바글한가", "SELECT COUNT(*) FROM customers WHERE city = 'Seoul'")
-    assert verified_rows(nexus, "Busan는 고객이 바글바글한가") == [(2,)]
+    assert verified_rows(nexus, "Busan는 고객이 바글바글한가") == [[2]]
 
 
 def test_another_number_is_another_question(nexus):
     nexus.queries.verify("eyeball products of weight over 2.5", "SELECT COUNT(*) FROM products WHERE weight > 2.5")
-    assert verified_rows(nexus, "eyeball products of weight over 2.5") == [(2,)]
+    assert verified_rows(nexus, "eyeball products of weight over 2.5") == [[2]]
     assert verified_rows(nexus, "eyeball products of weight over 25") is None
 
 
 def test_a_date_worked_out_from_the_day_of_asking_is_not_reused(nexus):
     sql = "SELECT COUNT(*) FROM orders WHERE ordered_at >= '2026-05-18'"
     nexus.queries.verify("eyeball orders with a fresh order date", sql, TODAY)
-    assert verified_rows(nexus, "eyeball orders with a fresh order date") == [(2,)]
+    assert verified_rows(nexus, "eyeball orders with a fresh order date") == [[2]]
     assert verified_rows(nexus, "eyeball orders with a fresh order date", date(2026, 9, 1)) is None
 
 
@@ -127,8 +127,8 @@ def test_a_steward_approves_or_corrects_a_models_answer(with_model, scripted_mod
     items = {item.proposal.title: item.id for item in nexus.review.items("answer")}
     correction = Decision(items["eyeball the products"], "correct", text="SELECT COUNT(*) FROM products")
     nexus.review.decide([Decision(items[QUESTION], "approve"), correction])
-    assert verified_rows(nexus, QUESTION) == [(60,)]
-    assert verified_rows(nexus, "eyeball the products") == [(3,)]
+    assert verified_rows(nexus, QUESTION) == [[60]]
+    assert verified_rows(nexus, "eyeball the products") == [[3]]
     assert len(scripted_model.requests) == 2
 
 

@@ -14,6 +14,8 @@ from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin
 from datanexus.stores.model.repair import Finding
 
+SHARED_LETTERS = 5
+"""A stemmer parts a noun from its verb: "deliveries" and "delivered"."""
 _CALCULATIONS: dict[str, tuple[tuple[str, ...], tuple[type[exp.Expr], ...]]] = {
     "average": (("function", "avg"), (exp.Avg, exp.Div, exp.SafeDivide)),
     "count": (("count",), (exp.Count, exp.CountIf, exp.Sum, exp.ApproxDistinct)),
@@ -120,7 +122,8 @@ def _entities(case: Case, origins: Iterable[Origin]) -> set[str]:
 def _worded(case: Case, words: str) -> bool:
     """A word that is no whole label may still be part of a table's or column's name."""
     names = [table.name for table in case.query.tables.values()] + [origin.column for origin in case.query.used]
-    return not stems(" ".join(names)).isdisjoint(stems(words))
+    stored, said = ({stem[:SHARED_LETTERS] for stem in stems(text)} for text in (" ".join(names), words))
+    return not stored.isdisjoint(said)
 
 
 def _holds(case: Case, what: str) -> bool:
