@@ -1,5 +1,6 @@
 """Every fault that DataNexus raises on purpose. Each names a message in the catalogue."""
 
+import errno
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -45,6 +46,13 @@ class ServiceError(NexusError):
 
 class AccessError(NexusError, PermissionError):
     """The caller may not see or do this."""
+
+
+def disk_fault(error: BaseException | None) -> ServiceError | None:
+    """Any write can meet a full or broken disk, so it is named at the doors and not at each write."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO):
+        return ServiceError("files.disk_failed", cause=error.strerror)
+    return None
 
 
 @dataclass(frozen=True)

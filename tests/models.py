@@ -162,8 +162,8 @@ def _embeddings(request):
 
 
 @contextmanager
-def scripted():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+def scripted(port=0):
+    with ThreadingHTTPServer(("127.0.0.1", port), _Handler) as server:
         server.model = ScriptedModel(f"http://127.0.0.1:{server.server_port}/v1")
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -1,6 +1,6 @@
 """The names that semantic SQL takes, as far as one caller may see them. No table, column or SQL is told."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
@@ -9,7 +9,8 @@ from datanexus.nl2sql.retrieval import homes
 from datanexus.nl2sql.tables import MAX_CODES
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Kind
-from datanexus.ontology.glossary import fold, reachable
+from datanexus.ontology.glossary import fold
+from datanexus.ontology.paths import JoinPaths
 from datanexus.reader.meanings import Meanings
 from datanexus.stores.warehouse.visibility import Visibility
 
@@ -78,9 +79,8 @@ def bound_term(name: str, seen: Visibility, language: Language) -> BoundTerm:
     return replace(told, entity=None) if told.kind == "entity" else told
 
 
-def _shared_ancestors(entities: Iterable[str], ontology: Ontology) -> list[str]:
-    def parents(entity: str) -> Iterator[str]:
-        return (link.parent for link in ontology.bindings.parents[entity])
-
-    reached = [{entity, *reachable(entity, parents)} for entity in entities]
-    return sorted(set.intersection(*reached)) if reached else []
+def _shared_ancestors(entities: Sequence[str], ontology: Ontology) -> list[str]:
+    """Nearest first. One that several paths lead to equally is left out: it takes a role."""
+    joins = ontology.derived(JoinPaths)
+    reached = dict.fromkeys(name for first in entities[:1] for name in (first, *joins.ancestors(first)))
+    return [name for name in reached if all(len(joins.between(each, name)) == 1 for each in entities)]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from datanexus.errors import InputError, NexusError
+from datanexus.errors import InputError, NexusError, disk_fault
 from datanexus.messages import say
 
 if TYPE_CHECKING:
@@ -116,3 +116,7 @@ def run(app: typer.Typer) -> None:
     except NexusError as error:
         print(printable(error.text()), file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        if not (named := disk_fault(error)):
+            raise
+        sys.exit(named.text())

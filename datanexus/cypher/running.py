@@ -78,7 +78,7 @@ class Visit:
         given |= {f"nexus_{name}": sorted(each) or ["-"] for name, each in self.hidden._asdict().items()}
         used = {name: value for name, value in given.items() if f"${name}" in cypher}
         with span("query", input=cypher):
-            columns, rows = graph.read(cypher, used, self.ontology, limit)
+            columns, rows = graph.read(cypher, used, self.ontology, limit, self.question.cancel)
         return Found(cypher, [name.replace("`", "") for name in columns], rows, [], followed)
 
     def _drawn(self, rows: list[list[Any]], values: Mapping[str, Hashable], followed: tuple[str, ...]) -> list[Path]:

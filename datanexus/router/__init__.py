@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from datanexus.answer import Answer, refused
 from datanexus.answer.question import Question
-from datanexus.errors import NexusError, ServiceError
+from datanexus.errors import NexusError, ServiceError, disk_fault
 from datanexus.ontology import Ontology
 from datanexus.router.choice import Choice, Classification
 from datanexus.router.compound import in_parts, in_sentences
@@ -30,7 +30,9 @@ def classify(question: Question, ontology: Ontology, stores: Stores) -> Classifi
 def answer(question: Question, ontology: Ontology, stores: Stores) -> Answer:
     try:
         return _answer(question, ontology, stores)
-    except Exception:
+    except Exception as error:
+        if named := disk_fault(error):
+            return refused("LLM_FALLBACK", named, question.language)
         # A fault of ours on one question must not end a batch or a conversation.
         log.exception("A question met a fault in DataNexus")
         return refused("LLM_FALLBACK", ServiceError("router.own_fault"), question.language)

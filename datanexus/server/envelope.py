@@ -1,5 +1,6 @@
 """What every response gets: the browser's security headers, a line in the log, and a place in the metrics."""
 
+import asyncio
 import logging
 from time import perf_counter
 from uuid import uuid4
@@ -8,7 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from datanexus.errors import ServiceError
-from datanexus.server.failures import failure
+from datanexus.server.failures import failure, unforeseen
 from datanexus.server.tenant import Tenant
 
 _HEADERS = {
@@ -47,13 +48,14 @@ class Envelope:
 
         try:
             await self._app(scope, receive, stamped)
-        except Exception:
-            # The last resort: a fault that nobody foresaw is logged whole, and the caller learns only its id.
-            log.exception("fault", extra={"fields": {"id": request_id}})
+        except asyncio.CancelledError:
+            # Only a shutdown whose grace has run out cancels a request, and Uvicorn would answer it with a bare 500.
             if not status:
-                await failure(HTTPConnection(scope), ServiceError("server.internal", id=request_id))(
-                    scope, receive, stamped
-                )
+                await failure(HTTPConnection(scope), ServiceError("server.stopping"))(scope, receive, stamped)
+        except Exception as error:  # noqa: BLE001
+            fault = unforeseen(error, request_id)
+            if not status:
+                await failure(HTTPConnection(scope), fault)(scope, receive, stamped)
         finally:
             self._account(scope, request_id, status, perf_counter() - started)
         return None

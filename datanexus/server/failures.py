@@ -1,5 +1,6 @@
 """The one shape of every error: `{"error": {"code", "message", "problems"?}}`."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,17 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
-from datanexus.errors import AccessError, ConflictError, InputError, NexusError, NotFoundError, ProblemsError, Refusal
+from datanexus.errors import (
+    AccessError,
+    ConflictError,
+    InputError,
+    NexusError,
+    NotFoundError,
+    ProblemsError,
+    Refusal,
+    ServiceError,
+    disk_fault,
+)
 from datanexus.messages import Language
 
 _BY_CLASS = {NotFoundError: 404, InputError: 400, AccessError: 403, ConflictError: 409, Refusal: 422}
@@ -23,6 +34,8 @@ _BY_KEY = {
     "server.internal": 500,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}}
+
+log = logging.getLogger(__name__)
 
 
 class Fault(BaseModel):
@@ -57,6 +70,14 @@ def invalid(errors: Sequence[Mapping[str, Any]]) -> InputError:
     return InputError("server.bad_request", causes=causes)
 
 
+def unforeseen(error: Exception, fault_id: str) -> ServiceError:
+    """The last resort: a fault that nobody foresaw is logged whole, and the caller learns only its id."""
+    if named := disk_fault(error):
+        return named
+    log.error("fault", exc_info=error, extra={"fields": {"id": fault_id}})
+    return ServiceError("server.internal", id=fault_id)
+
+
 def report_failures(app: FastAPI) -> None:
     @app.exception_handler(NexusError)
     async def ours(request: Request, error: NexusError) -> JSONResponse:
@@ -69,8 +90,8 @@ def report_failures(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def routing(request: Request, error: HTTPException) -> JSONResponse:
         # FastAPI wraps whatever is raised while it reads a body.
-        if isinstance(error.__cause__, NexusError):
-            return failure(request, error.__cause__)
+        if isinstance(cause := disk_fault(error.__cause__) or error.__cause__, NexusError):
+            return failure(request, cause)
         known = {404: NotFoundError("server.not_found"), 405: InputError("server.wrong_method")}
         ours = known.get(error.status_code) or InputError("server.bad_request", causes=error.detail)
         return failure(request, ours, error.headers)

@@ -40,6 +40,8 @@ def log_as_json(settings: Iterable[Settings], *, requests: bool) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("datanexus").setLevel(logging.INFO if requests else logging.WARNING)
     logging.captureWarnings(True)
+    # A line that a full disk refuses would be retold as a traceback, which is not JSON and has no secret blanked.
+    logging.raiseExceptions = False
 
 
 def _secrets(value: object) -> Iterator[str]:

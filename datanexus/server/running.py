@@ -17,8 +17,6 @@ from datanexus.nexus.tenants import Tenants
 from datanexus.server.app import SOLE_TENANT, create_app
 from datanexus.server.logs import log_as_json
 
-GRACE_SECONDS = 25
-"""Under the 30 s after which orchestrators kill a process."""
 IDLE_SECONDS = 75
 """Over the 60 s for which load balancers keep a connection."""
 
@@ -46,7 +44,7 @@ def serve(
             server_header=False,
             ws="none",
             timeout_keep_alive=IDLE_SECONDS,
-            timeout_graceful_shutdown=GRACE_SECONDS,
+            timeout_graceful_shutdown=max(nexus.stores.settings.server.grace_seconds for nexus in tenants.values()),
         )
         server = uvicorn.Server(options)
         # Uvicorn raises the signal again once it has stopped, which would otherwise end the process with stores open.
@@ -62,7 +60,7 @@ def _warm_up(nexus: Nexus) -> None:
     """Loads the ontology and the engines, so that a broken workspace fails now and no user waits for them."""
     if nexus.stores.model:
         # Imported by the first question to the model, these would stall every other question for seconds.
-        for module in ("datanexus.stores.model.endpoint", "openai.resources.chat", "datanexus.nl2sql.writer"):
+        for module in ("datanexus.stores.model.line", "openai.resources.chat", "datanexus.nl2sql.writer"):
             import_module(module)
     try:
         nexus.classify("warm up")

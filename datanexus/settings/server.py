@@ -41,6 +41,9 @@ class ServerSettings(Section):
     max_model_questions: int = Field(
         32, ge=1, description="The most questions in one process that wait for the model. More are refused as busy."
     )
+    grace_seconds: int = Field(
+        25, ge=0, description="How long a stopping server lets requests finish. Keep it under your orchestrator's wait."
+    )
     audit_days: int = Field(365, ge=1, description="How long questions, queries and decisions stay in the audit.")
     metrics_token: SecretStr | None = Field(
         None, min_length=16, description="A bearer token that opens only /metrics, which otherwise needs an admin's."

@@ -13,6 +13,7 @@ from tantivy import Index, Occur, Query, Schema, SchemaBuilder
 
 from datanexus.documents.search.words import tokens
 from datanexus.documents.structure.statutes import NOTE
+from datanexus.errors import ServiceError
 from datanexus.ontology.passage import Document, Passage
 from datanexus.stores import Stores
 from datanexus.stores.ledger import documents as ledger
@@ -34,8 +35,7 @@ class TextIndex:
             try:
                 self._open(folder, stores)
             except ValueError:
-                shutil.rmtree(folder)
-                self._open(folder, stores)
+                self._rebuild(folder, stores)
 
     def within(self, documents: Collection[str]) -> "TextIndex":
         """Finds, and counts, only in those documents: a word's rarity would otherwise tell what the others hold."""
@@ -88,6 +88,14 @@ class TextIndex:
 
     def _idf(self, count: int) -> float:
         return log(1 + (max(self._searcher.num_docs - count, 0) + 0.5) / (count + 0.5))
+
+    def _rebuild(self, folder: Path, stores: Stores) -> None:
+        """Tantivy raises the same error for a damaged index and for a full disk."""
+        shutil.rmtree(folder)
+        try:
+            self._open(folder, stores)
+        except ValueError as error:
+            raise ServiceError("files.disk_failed", cause=error) from None
 
     def _open(self, folder: Path, stores: Stores) -> None:
         folder.mkdir(exist_ok=True)

@@ -1,7 +1,7 @@
 """The graph: a projection of the ontology and the ledger, brought up to date whenever it is read."""
 
 from collections.abc import Collection, Iterable, Mapping
-from threading import RLock
+from threading import Event, RLock
 from typing import TYPE_CHECKING, Any, Protocol
 
 from datanexus.errors import InputError, ServiceError
@@ -26,9 +26,9 @@ class Engine(Protocol):
     def version(self) -> object:
         """Differs once anyone has begun to change the graph."""
 
-    def read(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows: ...
+    def read(self, cypher: str, parameters: Mapping[str, Any], limit: int, cancel: Event | None) -> Rows: ...
 
-    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows | None:
+    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int, cancel: Event | None) -> Rows | None:
         """With other processes' updates held off. None if one of them has just drawn another picture."""
 
     def close(self) -> None: ...
@@ -50,17 +50,19 @@ class Graph:
         self._documents = 0
         self._followed: tuple[tuple[Ontology, int, int], object] | None = None
 
-    def read(self, cypher: str, parameters: Mapping[str, Any], ontology: Ontology, limit: int) -> Rows:
+    def read(
+        self, cypher: str, parameters: Mapping[str, Any], ontology: Ontology, limit: int, cancel: Event | None = None
+    ) -> Rows:
         """Rows of one whole state of the graph: that of this ontology and of the ledger now."""
         version = self._catch_up(ontology)
-        unsure = self._engine.read(cypher, parameters, limit)
+        unsure = self._engine.read(cypher, parameters, limit, cancel)
         if self._engine.version() == version:
             return unsure
         with self._lock:
             for _ in range(MAX_TRIES):
                 self._followed = None
                 self._catch_up(ontology)
-                if (rows := self._engine.read_alone(cypher, parameters, limit)) is not None:
+                if (rows := self._engine.read_alone(cypher, parameters, limit, cancel)) is not None:
                     return rows
         raise ServiceError("graph.graph_unsettled")
 

@@ -1,8 +1,10 @@
 """The graph in Neo4j, which other DataNexus processes and other software may share."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import islice
+from threading import Event
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -18,6 +20,7 @@ from datanexus.stores.graph.picture import Change, Part, Picture, difference
 from datanexus.stores.graph.writing import apply, fact_change
 from datanexus.stores.ledger import Ledger
 from datanexus.stores.ledger.schema import Transaction, batches
+from datanexus.stores.warehouse.deadline import stopped_by
 
 T = TypeVar("T")
 RECONNECT_SECONDS = 5
@@ -28,6 +31,7 @@ _UNIQUE = "CREATE CONSTRAINT {0}_iri IF NOT EXISTS FOR (n:{0}) REQUIRE n.iri IS 
 # Neo4j lets a reader see part of a commit in progress. Setting a property takes the node's lock, which an update
 # holds until all of it is in place; so a version that is unchanged under this lock vouches for what was read before.
 _LOCK = "MERGE (m:NexusMark {iri: 'mark'}) SET m.locked = true REMOVE m.locked RETURN m"
+_TAGGED = "SHOW TRANSACTIONS YIELD transactionId, metaData WHERE metaData.nexus = $tag RETURN transactionId"
 _LINKS = f"MATCH (a:{NODE})-[e:{'|'.join(TABLES)}]->(b:{NODE})"
 
 
@@ -77,22 +81,32 @@ class Bolt:
     def version(self) -> object:
         return self._run(_mark, seconds=self._settings.timeout).version
 
-    def read(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows:
+    def read(self, cypher: str, parameters: Mapping[str, Any], limit: int, cancel: Event | None) -> Rows:
         def fetch(bolt: ManagedTransaction) -> Rows:
             result = bolt.run(cypher, dict(parameters))
             rows = Rows(list(result.keys()), [list(map(_value, record)) for record in islice(result, limit)])
             result.consume()
             return rows
 
-        return self._run(fetch, seconds=self._settings.timeout, reading=True)
+        tag = uuid4().hex
+        with stopped_by(cancel, partial(self._terminate, tag)):
+            return self._run(fetch, seconds=self._settings.timeout, reading=True, tag=tag)
 
-    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows | None:
+    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int, cancel: Event | None) -> Rows | None:
         return self._run(
-            lambda bolt: self.read(cypher, parameters, limit) if _mark(bolt).digest == self._picture.digest else None
+            lambda bolt: (
+                self.read(cypher, parameters, limit, cancel) if _mark(bolt).digest == self._picture.digest else None
+            )
         )
 
     def close(self) -> None:
         self._driver.close()
+
+    def _terminate(self, tag: str) -> None:
+        """If it fails, the deadline still ends the query."""
+        with suppress(Neo4jError, DriverError), self._driver.session(database=self._settings.database) as session:
+            if ids := session.run(_TAGGED, tag=tag).value():
+                session.run("TERMINATE TRANSACTIONS $ids", ids=ids).consume()
 
     def _update(self, bolt: ManagedTransaction, mark: _Mark, picture: Picture, tx: Transaction) -> str | None:
         revision = facts.revision(tx)
@@ -117,14 +131,18 @@ class Bolt:
         return mark.version
 
     def _run(
-        self, work: Callable[[ManagedTransaction], T], seconds: float = UPDATE_SECONDS, reading: bool = False
+        self,
+        work: Callable[[ManagedTransaction], T],
+        seconds: float = UPDATE_SECONDS,
+        reading: bool = False,
+        tag: str = "",
     ) -> T:
         """One transaction, which the driver tries again on a new connection if the server went away."""
         bookmarks = self._driver.execute_query_bookmark_manager
         try:
             with self._driver.session(database=self._settings.database, bookmark_manager=bookmarks) as session:
                 execute = session.execute_read if reading else session.execute_write
-                return execute(neo4j.unit_of_work(timeout=seconds)(work))
+                return execute(neo4j.unit_of_work({"nexus": tag}, seconds)(work))
         except Neo4jError as error:
             raise _named(error, seconds) from None
         except (DriverError, ValueError):

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path as File
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import Any
 
 import ladybug
@@ -30,6 +31,7 @@ from datanexus.stores.graph.picture import Picture
 from datanexus.stores.graph.writing import apply, fact_change
 from datanexus.stores.ledger import Ledger
 from datanexus.stores.ledger.schema import Transaction
+from datanexus.stores.warehouse.deadline import stopped_by
 
 DEADLINE_SECONDS = 30
 MAX_MEMORY_BYTES = 4 * 2**30
@@ -68,22 +70,14 @@ class Embedded:
     def version(self) -> object:
         return self._writes if self._database else None
 
-    def read(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows:
+    def read(self, cypher: str, parameters: Mapping[str, Any], limit: int, cancel: Event | None) -> Rows:
         if (database := self._database) is None:
             return Rows([], [])
-        try:
-            with database.connection() as connection:
-                connection.set_query_timeout(round(DEADLINE_SECONDS * 1000))
-                result: Any = connection.execute(cypher, dict(parameters))
-                with result:
-                    return Rows(result.get_column_names(), [list(map(_value, row)) for row in result.get_n(limit)])
-        except RuntimeError as error:
-            if "Interrupted" in str(error):
-                raise Refusal("graph.timed_out", seconds=DEADLINE_SECONDS) from None
-            raise Refusal("graph.query_failed", cause=str(error).partition("\n")[0]) from None
+        with database.connection() as connection, stopped_by(cancel, connection.interrupt):
+            return _read(connection, cypher, parameters, limit)
 
-    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows | None:
-        return self.read(cypher, parameters, limit)
+    def read_alone(self, cypher: str, parameters: Mapping[str, Any], limit: int, cancel: Event | None) -> Rows | None:
+        return self.read(cypher, parameters, limit, cancel)
 
     def close(self) -> None:
         self._database = None
@@ -122,6 +116,18 @@ class _Database:
             connection.execute("CALL var_length_extend_max_depth = 1000")
         yield connection
         self._idle.append(connection)
+
+
+def _read(connection: ladybug.Connection, cypher: str, parameters: Mapping[str, Any], limit: int) -> Rows:
+    try:
+        connection.set_query_timeout(round(DEADLINE_SECONDS * 1000))
+        result: Any = connection.execute(cypher, dict(parameters))
+        with result:
+            return Rows(result.get_column_names(), [list(map(_value, row)) for row in result.get_n(limit)])
+    except RuntimeError as error:
+        if "Interrupted" in str(error):
+            raise Refusal("graph.timed_out", seconds=DEADLINE_SECONDS) from None
+        raise Refusal("graph.query_failed", cause=str(error).partition("\n")[0]) from None
 
 
 def _write(connection: ladybug.Connection, statement: str, rows: list[Mapping[str, Any]]) -> None:

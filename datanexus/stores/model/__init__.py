@@ -28,12 +28,12 @@ MILLION = 1_000_000
 
 class Model:
     def __init__(self, stores: "Stores") -> None:
-        from datanexus.stores.model.endpoint import connect
+        from datanexus.stores.model.line import Line
 
         assert stores.settings.model
         self.settings = stores.settings.model
         self._stores = stores
-        self._client = connect(self.settings)
+        self._line = Line(self.settings)
         self._options: dict[str, Any] = {"temperature": 0, "max_tokens": self.settings.max_tokens}
 
     def chat(self, turns: Sequence[Turn], meter: Meter, on_text: Callable[[str], None] | None = None) -> str:
@@ -55,7 +55,7 @@ class Model:
         return [vector for batch in batches for vector in self._embed(batch, meter)]
 
     def close(self) -> None:
-        self._client.close()
+        self._line.close()
 
     def _complete(
         self, turns: Sequence[Turn], meter: Meter, on_text: Callable[[str], None] | None, **request: Any
@@ -73,30 +73,31 @@ class Model:
         # Only a streamed reply can be stopped half way.
         streaming = {"stream": True, "stream_options": {"include_usage": True}} if on_text or meter.cancel else {}
         with self._span(self.settings.name, meter) as traced, faults_named(self.settings):
-            response = self._create(model=self.settings.name, messages=turns, **request, **streaming)
+            response = self._create(meter, model=self.settings.name, messages=turns, **request, **streaming)
             try:
                 if streaming:
-                    with response:
-                        reply.follow(response, self.settings.timeout, heard)
+                    reply.follow(self._line.chunks(response, meter), self.settings.timeout, heard)
                 else:
                     reply.take(response)
             finally:
+                if streaming:
+                    self._line.wait(response.close())
                 self._record(meter, self.settings.name, self._usage(turns, reply), traced)
         return reply.text()
 
-    def _create(self, **request: Any) -> Any:
+    def _create(self, meter: Meter, **request: Any) -> Any:
         """Reasoning models refuse a temperature and want another name for `max_tokens`, and say which in a 400."""
         from openai import BadRequestError
 
         options = dict(self._options)
         try:
-            return self._client.chat.completions.create(**request, **options)
+            return self._line.wait(self._line.client.chat.completions.create(**request, **options), meter)
         except BadRequestError as error:
             if error.param not in options or not str(error.code).startswith("unsupported_"):
                 raise
             refused = options.pop(error.param)
             self._options = options | ({"max_completion_tokens": refused} if error.param == "max_tokens" else {})
-        return self._create(**request)
+        return self._create(meter, **request)
 
     def _embed(self, texts: Sequence[str], meter: Meter) -> list[list[float]]:
         from datanexus.stores.model.endpoint import faults_named
@@ -105,10 +106,10 @@ class Model:
         assert self.settings.embedding
         self._admit(meter)
         with self._span(self.settings.embedding, meter) as traced, faults_named(self.settings):
-            response = self._client.embeddings.create(
+            call = self._line.client.embeddings.create(
                 model=self.settings.embedding, input=list(texts), encoding_format="float"
             )
-            vectors, counted = vectors_of(response, len(texts))
+            vectors, counted = vectors_of(self._line.wait(call, meter), len(texts))
             tokens = counted or sum(map(estimate_tokens, texts))
             cost = tokens * self.settings.prices.embedding / MILLION
             self._record(meter, self.settings.embedding, Usage(prompt_tokens=tokens, cost=cost), traced)

@@ -13,14 +13,14 @@ NO_KEY = "unset"
 """Given no key, the client would send the environment's OPENAI_API_KEY to whichever server is configured."""
 
 
-def connect(settings: ModelSettings) -> openai.OpenAI:
+def connect(settings: ModelSettings) -> openai.AsyncOpenAI:
     url, key = str(settings.url), settings.api_key.get_secret_value() if settings.api_key else ""
     if settings.api_version:
-        client: openai.OpenAI = openai.AzureOpenAI(
+        client: openai.AsyncOpenAI = openai.AsyncAzureOpenAI(
             azure_endpoint=url, api_version=settings.api_version, api_key=key or NO_KEY
         )
     else:
-        client = openai.OpenAI(base_url=url, api_key=key or NO_KEY)
+        client = openai.AsyncOpenAI(base_url=url, api_key=key or NO_KEY)
     return client.with_options(timeout=settings.timeout, max_retries=settings.retries)
 
 

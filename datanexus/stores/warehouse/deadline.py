@@ -1,10 +1,12 @@
 """Stops a running query when its time is up or its asker has gone."""
 
-from collections.abc import Callable
-from threading import Event, Lock
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
+from threading import Event, Lock, Thread
 from time import monotonic
 
-from datanexus.errors import Refusal
+from datanexus.errors import NexusError, Refusal
 
 POLL_SECONDS = 0.05
 
@@ -44,3 +46,18 @@ class Watch:
         """No stop is sent after this returns, so none can hit the connection's next query."""
         with self._stopping:
             self._done.set()
+
+
+@contextmanager
+def stopped_by(cancel: Event | None, stop: Callable[[], None]) -> Iterator[None]:
+    """For an engine that keeps its own deadline. Whatever error the stop brings about is told as the cancellation."""
+    deadline = Deadline(inf, cancel)
+    watch = Watch(deadline, stop)
+    if cancel:
+        Thread(target=watch.keep, name="watch", daemon=True).start()
+    try:
+        yield
+    except NexusError as error:
+        raise deadline.refusal() or error from None
+    finally:
+        watch.end()
