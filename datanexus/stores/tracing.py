@@ -47,7 +47,7 @@ class Tracing:
     def __init__(self, stores: "Stores") -> None:
         self._provider: TracerProvider | None = None
         self._tracer: Tracer | None = None
-        for endpoint, headers in _destinations(stores.settings.tracing or TracingSettings()):
+        for endpoint, headers in destinations(stores.settings.tracing or TracingSettings()):
             from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
             from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
@@ -76,7 +76,7 @@ class Tracing:
             self._provider.shutdown()
 
 
-def _destinations(settings: TracingSettings) -> Iterator[tuple[str, dict[str, str]]]:
+def destinations(settings: TracingSettings) -> Iterator[tuple[str, dict[str, str]]]:
     if settings.endpoint:
         yield str(settings.endpoint), {name: value.get_secret_value() for name, value in settings.headers.items()}
     if opik := settings.opik:
