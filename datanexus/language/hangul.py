@@ -16,6 +16,14 @@ def jamo(text: str) -> str:
     return "".join(map(_letters, unicodedata.normalize("NFC", text)))
 
 
+def syllable(initial: str, vowel: str, final: str = "") -> str:
+    return chr(
+        ord("가")
+        + (_INITIALS.index(initial) * len(_VOWELS) + _VOWELS.index(vowel)) * len(_FINALS)
+        + _FINALS.index(final)
+    )
+
+
 def particle(word: str, pair: str) -> str:
     """The word with the particle that its last sound takes. `pair` gives the form after a consonant first: 은/는."""
     closed, _, open_ = pair.partition("/")

@@ -10,6 +10,8 @@ from datanexus.reader.scene import Scene
 
 CONDITIONS = (
     filters.comparison_around,
+    filters.comparison_split,
+    filters.same_as_a_row,
     verbs.best_selling,
     periods.than_before,
     ranges.once_or_twice,
@@ -102,6 +104,7 @@ NOUNS = (
     measures.ratio_of,
     measures.ratio_against,
     measures.side_by_side,
+    measures.total_against_total,
     measures.above_its_kind,
     measures.bounded_rows,
     measures.bounded,

@@ -54,7 +54,7 @@ def area_of(question: Question, ontology: Ontology) -> str | None:
 def scenes(heard: Heard, question: Question, ontology: Ontology) -> Iterator[tuple[float, Scene]]:
     """A term that is not bound is never taken apart into words that are."""
     unbound = {(each.start, each.end) for each in heard.best if each.kind == "unbound"}
-    operators = [each for each in heard.best if each.kind == "word"]
+    operators = [each for each in heard.best if each.kind in ("word", "term", "period")]
     for cover in heard.covers:
         if _keeps(operators, cover) and unbound <= {
             (each.start, each.end) for each in cover if each.kind not in ("unbound", "light")
@@ -156,11 +156,13 @@ def _subjects(decided: Decided, at: int) -> set[str | None]:
     return (listed or counted) if is_column else (counted or listed)
 
 
-def _keeps(operators: Sequence[Token], cover: Cover) -> bool:
-    """An operator may turn out to be a filler, but is never taken apart into fillers."""
-    kept = [each for each in cover if each.kind not in ("light", "ending")]
+def _keeps(meant: Sequence[Token], cover: Cover) -> bool:
+    """A word may turn out to be a filler, but no operator is taken apart into fillers, and no name loses a word."""
     whole = {(each.start, each.end) for each in cover}
-    return all(
-        (word.start, word.end) in whole or any(word.start < each.end and each.start < word.end for each in kept)
-        for word in operators
-    )
+    for token in (each for each in meant if (each.start, each.end) not in whole):
+        fillers = [
+            each.kind in ("light", "ending") for each in cover if token.start < each.end and each.start < token.end
+        ]
+        if all(fillers) or (any(fillers) and token.kind == "term" and any(sense.values for sense in token.meaning)):
+            return False
+    return True

@@ -1,10 +1,12 @@
 """The first two steps for one text: its tags, and the covers that they allow."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from datanexus.answer.question import Question
+from datanexus.language.chart import Chart
 from datanexus.language.periods import Calendar
 from datanexus.language.text import Text
 from datanexus.ontology import Ontology
@@ -14,6 +16,7 @@ from datanexus.reader.values import Values
 
 MAX_PIECES = 160
 """Words and Korean syllables. A longer text is not read."""
+_CODE = re.compile(r"[A-Za-z]+[-_]?\d{3}[A-Za-z\d_-]*|\d[\d-]{3,}\d")
 _NAME_PIECES = 8
 _MAX_UNKNOWN = 6
 
@@ -66,7 +69,12 @@ def hear(question: Question, ontology: Ontology, values: Values | None) -> Heard
         heard = _covered(text, tokens)
     spans = _open_spans(heard)
     if values and 0 < len(spans) <= _MAX_UNKNOWN and (found := looked_up(text, _around(text, spans), values)):
-        tokens += [each._replace(cost=0.9) if (each.start, each.end) in spans else each for each in found]
+        tokens += [
+            each._replace(cost=0.9)
+            if (each.start, each.end) in spans and not text.typed(each.start, each.end).isdigit()
+            else each
+            for each in found
+        ]
         heard = _covered(text, tokens)
     if not heard.covers and any(each.kind == "word" and {"match", "match_after"} & {*each.meaning} for each in tokens):
         quotes = [Token(*span, "quote", text.typed(*span), LAST_RESORT) for span in heard.unknown[:1]]
@@ -81,7 +89,16 @@ def _covered(text: Text, tokens: list[Token]) -> Heard:
 
 def _open_spans(heard: Heard) -> list[Span]:
     """Where a value that is not yet known may stand."""
-    return [*heard.unknown, *((each.start, each.end) for each in heard.best if each.kind == "quote")]
+    quotes = [(each.start, each.end) for each in heard.best if each.kind == "quote"]
+    settled = [
+        each for each in heard.best if each.kind in ("term", "period") or (each.kind == "number" and each.meaning.unit)
+    ]
+    codes = [(start, end) for start, end, _ in Chart(heard.text).matches(_CODE)]
+    return [
+        *heard.unknown,
+        *quotes,
+        *(span for span in codes if not any(each.start <= span[0] and span[1] <= each.end for each in settled)),
+    ]
 
 
 def _around(text: Text, spans: list[Span]) -> Iterator[Span]:

@@ -8,8 +8,11 @@ from datanexus.language.text import Text, key
 from datanexus.messages import Language, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
+from datanexus.reader.deciding import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
 from datanexus.reader.hearing import Heard
+from datanexus.reader.meanings import Meanings
+from datanexus.reader.namesakes import Namesakes
 from datanexus.reader.tagging import Span
 from datanexus.reader.values import Values
 from datanexus.reader.vocabulary import Sense
@@ -122,3 +125,16 @@ def _near(heard: Heard, unknown: Span, ontology: Ontology, values: Values) -> It
         yield from (
             (span, each) for each in dict.fromkeys([*near_labels(typed, ontology), *stored]) if key(each) != key(typed)
         )
+
+
+def for_namesakes(found: Namesakes, decided: Decided, question: Question) -> Iterator[Variants]:
+    """The name, with what sets one row apart from the others."""
+    ontology, text = decided.scene.ontology, decided.scene.text
+    tokens = zip(decided.scene.tokens, decided.choice, strict=True)
+    span = next(
+        ((token.start, token.end) for token, sense in tokens if sense and found.name.value in sense.values), None
+    )
+    for attribute, cell in found.marks if span else ():
+        value = ontology.derived(Meanings).code_labels(attribute, question.language).get(str(cell), str(cell))
+        params = {"name": found.name.value, "attribute": ontology.label(attribute, question.language), "value": value}
+        yield [_with(text, span, say("reader.namesake", question.language, **params))] if span else []

@@ -181,7 +181,7 @@ class Bound(Part):
     """A condition on totals."""
 
     measure: Measure
-    tests: tuple[Test, ...]
+    tests: tuple[Test | tuple[Operator, Measure], ...]
 
 
 def rerouted(condition: Condition, via: tuple[str, ...]) -> Condition:

@@ -1,10 +1,11 @@
 """What the reader makes of a question: a plan, a reason why there is none, or the words that it does not know."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from datanexus.answer import Answer, Reason
+from datanexus.answer import Answer, Reason, Status
 from datanexus.answer.question import Question
 from datanexus.compiler.compiled import Compiled
 from datanexus.compiler.plans import compile_plan
@@ -20,7 +21,7 @@ from datanexus.reader.conflicts import left_out
 from datanexus.reader.deciding import Decided, Doubt, area_of, decide, scenes
 from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
 from datanexus.reader.hearing import Heard, hear
-from datanexus.reader.namesakes import told_apart
+from datanexus.reader.namesakes import namesakes, told_apart
 from datanexus.reader.values import Values
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.visibility import visibility
@@ -28,6 +29,7 @@ from datanexus.stores.warehouse.visibility import visibility
 MAX_OPTIONS = 6
 MAX_LISTED_VALUES = 12
 _MAX_TRIED = 24
+_CODES = {"which_way": "ambiguous", "ambiguous_path": "ambiguous", "absent_value_among": "absent_value"}
 _MEASURING = frozenset({"count", "count_after", "function", "each_after", "extreme", "growth", "share", "trend"})
 
 
@@ -81,7 +83,7 @@ class _Reader:
         if isinstance(attempt.outcome, Decided):
             conflict = left_out(attempt.outcome.plan, self.ontology, self.values)
             if not conflict:
-                return self.understood(attempt.outcome, attempt.question)
+                return self.understood(attempt.outcome, attempt)
             attempt = replace(attempt, outcome=conflict)
         elif attempt.heard.partial:
             attempt = replace(attempt, heard=replace(attempt.heard, covers=[]), outcome=None)
@@ -110,7 +112,7 @@ class _Reader:
         *earlier, last = question.previous
         language = language_of(last, question.language)
         before = self.in_conversation(replace(question, text=last, previous=tuple(earlier), language=language))
-        if not isinstance(before.outcome, Decided) and (picked := _picked(question.text, self.offered(before), last)):
+        if picked := _picked(question.text, self.asked_back(before), last):
             return self.alone(before.question, picked)
         if not scene or not parts:
             return _Attempt(question, heard, decide(heard, question, self.ontology))
@@ -119,23 +121,29 @@ class _Reader:
             return _Attempt(question, heard, decide(heard, question, self.ontology))
         return self.alone(before.question, text) if text else _Attempt(question, heard, None)
 
-    def understood(self, decided: Decided, question: Question) -> Understood:
+    def understood(self, decided: Decided, attempt: _Attempt) -> Understood | Declined:
         plan, compiled, notes = decided.plan, decided.compiled, []
-        if apart := told_apart(plan, self.ontology, self.values):
-            notes.append(Message("reader.namesakes", {"name": apart[1].value}))
-            try:
-                plan, compiled = apart[0], compile_plan(apart[0], self.ontology)
-            except Refusal:
-                notes = [Message("reader.namesakes_together", {"name": apart[1].value})]
+        if found := namesakes(plan, self.ontology, self.values):
+            named = {"name": found.name.value, "count": found.count}
+            offered = self.answerable(options.for_namesakes(found, decided, attempt.question), attempt.question, 0)
+            if len(offered) == found.count:
+                return Declined(_answer(Message("reader.same_name", named), offered, attempt.question))
+            apart = told_apart(plan, found)
+            with suppress(Refusal):
+                plan, compiled = (apart, compile_plan(apart, self.ontology)) if apart else (plan, compiled)
+            notes.append(Message("reader.namesakes" if plan is apart else "reader.namesakes_together", named))
         shared = any(len(each.meaning) > 1 for each in decided.scene.tokens if each.kind == "term")
+        area = area_of(attempt.question, self.ontology) if shared else None
         whens = [each for each in decided.scene.tokens if each.kind == "period"]
-        is_plain = (
-            len(whens) == 1 and Within(whens[0].meaning.period) in plan.conditions and not whens[0].meaning.closing
-        )
-        area = area_of(question, self.ontology) if shared else None
-        return Understood(
-            plan, _template(plan), compiled, area, tuple(notes), decided.scene.typed(whens[0]) if is_plain else None
-        )
+        is_plain = len(whens) == 1 and Within(whens[0].meaning.period) in plan.conditions
+        period = decided.scene.typed(whens[0]) if is_plain and not whens[0].meaning.closing else None
+        return Understood(plan, _template(plan), compiled, area, tuple(notes), period)
+
+    def asked_back(self, attempt: _Attempt) -> tuple[str, ...]:
+        if not isinstance(attempt.outcome, Decided):
+            return self.offered(attempt)
+        reading = self.understood(attempt.outcome, attempt)
+        return reading.answer.options if isinstance(reading, Declined) else ()
 
     def offered(self, attempt: _Attempt, depth: int = 1) -> tuple[str, ...]:
         doubt, heard = attempt.outcome, attempt.heard
@@ -173,10 +181,7 @@ class _Reader:
             message = Message("reader.which_way", params) if offered else Message(doubt.message.key, params)
         else:
             message = Message("reader.ambiguous", {"phrase": attempt.heard.text.typed(doubt.start, doubt.end)})
-        text = message.text(language)
-        code = "ambiguous" if isinstance(doubt, AmbiguousPath) else message.key.partition(".")[2].removesuffix("_among")
-        status = "clarify" if offered else "refused"
-        return Answer(status, "GOVERNED_SQL", text, options=offered, reason=Reason(code, text), language=language)
+        return _answer(message, offered, attempt.question)
 
     def labelled(self, value: object, language: str) -> object:
         is_term = isinstance(value, str) and value in self.ontology.bindings.kinds
@@ -256,3 +261,10 @@ def _template(plan: Plan) -> str:
         (bool(plan.groups), "AGGREGATION_BY_GROUP"),
     )
     return next((name for applies, name in names if applies), "AGGREGATION")
+
+
+def _answer(message: Message, offered: tuple[str, ...], question: Question) -> Answer:
+    text, name = message.text(question.language), message.key.partition(".")[2]
+    reason = Reason(_CODES.get(name, name), text)
+    status: Status = "clarify" if offered else "refused"
+    return Answer(status, "GOVERNED_SQL", text, options=offered, reason=reason, language=question.language)

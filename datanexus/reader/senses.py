@@ -226,6 +226,14 @@ def _ranked(scene: Scene, token: Token, senses: list[Sense], named: Collection[s
         mixed = any(bindings.kinds[each.term] != kind for each in kept) and is_own_label(sense)
         # A key and the column that refers to it hold the same, so the one that needs no join is taken.
         twin = home in twins and home not in named
+        if (
+            not mixed
+            and any(bindings.kinds[each.term] != kind for each in kept)
+            and not any(map(is_own_label, kept))
+            and sense.fit == "label"
+            and not sense.values
+        ):
+            return 0
         if mixed and kind in ("entity", "metric"):
             return int((kind == "entity") != wants_rows)
         if sense.values and any(

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from datanexus.language.labels import label_phrases
 from datanexus.language.lexicon import keys, phrases
 from datanexus.language.numbers import Quantity, number_chart
 from datanexus.language.periods import Calendar, periods_in
+from datanexus.language.roots import as_stem
 from datanexus.language.text import Text, is_hangul, key, plain
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Scalar
@@ -44,7 +45,7 @@ def tag(text: Text, ontology: Ontology, calendar: Calendar, values: Values | Non
         values.search_around(_homes(senses, ontology))
         stored = _stored(text, values)
         _add_siblings(senses, ontology.derived(Meanings), values)
-    tokens += _terms(text, senses, stored, tokens)
+    tokens += _terms(text, senses, stored, tokens, ontology.bindings.attributes)
     return _quoted(text, _yielding_to_labels(text, tokens))
 
 
@@ -55,7 +56,8 @@ def looked_up(text: Text, spans: Iterable[Span], values: Values) -> list[Token]:
     for attribute, value in values.in_large_columns(text.typed(*span) for span in by_key.values()):
         if span := by_key.get(key(str(value))):
             found[span][attribute].append(value)
-    return [Token(*span, "term", tuple(_as_typed(text, span, held)), STORED) for span, held in found.items()]
+    costs = {span: LAST_RESORT if text.typed(*span).isdigit() else STORED for span in found}
+    return [Token(*span, "term", tuple(_as_typed(text, span, held)), costs[span]) for span, held in found.items()]
 
 
 def _function_words(text: Text) -> Iterator[Token]:
@@ -73,7 +75,25 @@ def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dic
     senses: dict[Span, list[Sense]] = defaultdict(list)
     unbound = []
     for start, end, iris in ontology.derived(label_phrases).find(text):
-        if found := [sense for iri in iris for sense in vocabulary.senses(iri)]:
+        verbs = vocabulary.hidden_verbs.get(text.key[start:end], ())
+        if verbs:
+            unbound.append(
+                Token(
+                    start,
+                    end,
+                    "verb",
+                    (
+                        *verbs,
+                        *(
+                            each
+                            for each in vocabulary.verb([as_stem(text.typed(start, end))])
+                            if each.aspect not in dict(verbs)
+                        ),
+                    ),
+                    LABEL,
+                )
+            )
+        elif found := [sense for iri in iris for sense in vocabulary.senses(iri)]:
             senses[start, end] += found
         elif not all(ontology.glossary.terms[iri].is_predicate for iri in iris):
             unbound.append(Token(start, end, "unbound", iris, UNBOUND))
@@ -111,7 +131,11 @@ def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[T
         stems[start, end].append(stem)
     for start, end, listed in phrases("verbs").find(text):
         stems[start, end] += [stem for each in listed for stem in each.split()]
-    conjugated = {each.start for each in words if "does" in each.meaning or {"but", "not"} & each.meaning.keys()}
+    conjugated = {
+        each.start
+        for each in words
+        if ("does" in each.meaning and "and" not in each.meaning) or {"but", "not"} & each.meaning.keys()
+    }
     for (start, end), found in stems.items():
         senses = vocabulary.verb(found)
         if text.key[start:end] in keys("light", "link"):
@@ -149,7 +173,11 @@ def _add_siblings(senses: Mapping[Span, list[Sense]], meanings: Meanings, values
 
 
 def _terms(
-    text: Text, senses: dict[Span, list[Sense]], stored: Mapping[Span, list[Sense]], others: list[Token]
+    text: Text,
+    senses: dict[Span, list[Sense]],
+    stored: Mapping[Span, list[Sense]],
+    others: list[Token],
+    attributes: Container[str],
 ) -> Iterator[Token]:
     """A value that is also a common word or a number counts only as a last resort, unless its capitals say so."""
     common = {(each.start, each.end) for each in others if each.kind not in ("verb", "unbound")}
@@ -158,6 +186,7 @@ def _terms(
         typed = text.typed(*span)
         labelled = [each for each in named if each.fit == "label"]
         if labelled and not any(each.values for each in labelled):
+            named = [each for each in named if each.fit != "head" or any(one.term in attributes for one in labelled)]
             yield Token(*span, "term", tuple(dict.fromkeys(named)), LABEL)
             named = []
         elif named and not labelled:
@@ -204,6 +233,8 @@ def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens:
         and (opening or ("," in text.gap(token.start) and span not in spans["label"] | spans["term"]))
     ):
         return token.cost
+    if token.start == 0 and text.key[: token.end] in keys("operators", "asks_where"):
+        return None
     if "grammar" in tags and not (span in spans["label"] and typed.isupper() and not text.raw.isupper()):
         return token.cost
     if span in spans["word"] and any(start == token.end for start, _ in spans["number"] - spans["period"]):

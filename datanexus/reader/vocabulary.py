@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from datanexus.language.lexicon import keys
 from datanexus.language.phrases import Phrases
-from datanexus.language.roots import root, roots
+from datanexus.language.roots import conjugated, is_verb, root, roots
 from datanexus.language.text import is_hangul, key
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Scalar
@@ -44,6 +44,12 @@ class Vocabulary:
                 short[phrase][sense] = None
             for stem, aspect in self._verbs(term):
                 self.stems[stem][Stem(aspect, term)] = None
+        self.hidden_verbs: dict[str, tuple[Stem, ...]] = {}
+        for term in self._bindings.kinds:
+            for verb, stem in self._hidden_verbs(term):
+                self.hidden_verbs[key(verb)] = (*self.hidden_verbs.get(key(verb), ()), stem)
+                for form in conjugated(verb):
+                    self.stems[root(form)][stem] = None
         self.short_forms = Phrases({phrase: tuple(senses) for phrase, senses in short.items()})
         self.korean_stems = Phrases({stem: stem for stem in self.stems if len(stem) > 1 and is_hangul(stem[-1])})
         units = {each.unit for each in (*self._bindings.attributes.values(), *self._bindings.metrics.values())}
@@ -120,6 +126,17 @@ class Vocabulary:
         for words, aspect in forms:
             if len(words) == 1 or (len(words) == 2 and key(words[1]) in ("·up·", "·in·", "out")):
                 yield from ((stem, aspect) for stem in roots("".join(words)))
+
+    def _hidden_verbs(self, term: str) -> Iterator[tuple[str, Stem]]:
+        """A hidden label that is a verb speaks of its term as any verb does: 등록한 of the registration date."""
+        kind, attribute = self._bindings.kinds[term], self._bindings.attributes.get(term)
+        verbs = [each.text for each in self._ontology.term(term).labels if each.kind == "hidden" and is_verb(each.text)]
+        aspect: Aspect | None = "entity" if kind in ("entity", "role") else None
+        if verbs and kind == "metric":
+            aspect = self._measured(term, ())[1]
+        elif attribute:
+            aspect = "date" if attribute.type == "date" else "number" if attribute.type == "number" else "attribute"
+        return ((verb, Stem(aspect, term)) for verb in verbs if aspect)
 
     def _measured(self, metric: str, words: tuple[str, ...]) -> tuple[tuple[str, ...], Aspect]:
         if self._meanings.is_money(metric):

@@ -1,6 +1,7 @@
 """Runs a plan that the reader made, and says what was computed."""
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from datanexus.answer.question import Question
 from datanexus.compiler.compiled import Compiled, Output
 from datanexus.compiler.plans import compile_plan
 from datanexus.errors import Refusal
+from datanexus.language.calendar import shifted
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import Aggregate, Field, Period, Plan, Within
@@ -109,9 +111,15 @@ def _past_the_data(
 def _last_date(attribute: str, state: Hashable, question: Question, ontology: Ontology, stores: Stores) -> date | None:
     held = ontology.derived(_last_dates)((stores, attribute, state))
     if not held:
-        tree = compile_plan(Plan(measures=(Aggregate("max", Field(attribute, grain="day")),)), ontology).tree
-        rows = stores.warehouse.run(tree, ontology, question.caller, compiled=True, cancel=question.cancel).rows
-        held.append(date.fromisoformat(str(rows[0][0])[:10]) if rows and rows[0][0] else None)
+        monthly = ontology.bindings.attributes[attribute].format == "%Y%m"
+        latest = Aggregate("max", Field(attribute, grain="month" if monthly else "day"))
+        tree = compile_plan(Plan(measures=(latest,)), ontology).tree
+        last = None
+        # The note is an extra: a stored date that is no date, or a slow scan, must not cost the answer.
+        with suppress(Refusal, ValueError):
+            rows = stores.warehouse.run(tree, ontology, question.caller, compiled=True, cancel=question.cancel).rows
+            last = date.fromisoformat(str(rows[0][0])[:10])
+        held.append(shifted(last, "month", 1) - timedelta(1) if last and monthly else last)
     return held[0]
 
 

@@ -65,7 +65,9 @@ def _leads_a_noun(when: When, outline: Outline) -> bool:
 def totals_are_shown(outline: Outline, scene: Scene) -> bool:
     """Rows with no children at all have no total to show, so a bound that they may meet only picks rows."""
     tests = [test for each in outline.all(Bound) for test in each.tests]
-    above = all(operator in (">", ">=") and (value == "average" or value > 0) for operator, value in tests)
+    above = all(
+        not isinstance(value, int | float) or (operator in (">", ">=") and value > 0) for operator, value in tests
+    )
     rows = outline.head and scene.type_of(outline.head.field) == "rows"
     owned = (
         any(each.entity == scene.home(outline.head.field) for each in outline.all(subjects.Thing))

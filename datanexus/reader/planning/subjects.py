@@ -1,6 +1,7 @@
 """What a question is about: the rows that it lists or ranks, and the numbers that it implies."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from datanexus.compiler.fields import fields_in
 from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, Count, Field, Has, MetricOf, Not, Period, Within
@@ -111,7 +112,10 @@ def choose_head(outline: Outline, scene: Scene) -> None:
     modifiers = {
         id(a)
         for a, b in zip(nouns, nouns[1:], strict=False)
-        if isinstance(a, Thing) and scene.close(a, b, "owning") and a.end <= b.start
+        if isinstance(a, Thing)
+        and scene.close(a, b, "owning")
+        and a.end <= b.start
+        and not any(a.end <= each.start < b.start for each in scene.tokens)
     }
     nouns = [each for each in nouns if id(each) not in modifiers]
     asked = [each for each in nouns if is_asked(scene, each)]
@@ -272,7 +276,7 @@ def _basis(outline: Outline, scene: Scene, rank: Rank) -> Figure | Trait:
             count_of(others[0]) if others else Count(str(scene.home(head.field))), start=rank.start, end=rank.end
         )
     figures = [each for each in numbers if isinstance(each, Figure)]
-    if dimension in (None, "length", "price") and (len(numbers) == 1 or (len(figures) == 1 and marked)):
+    if (marked or dimension in (None, "length", "price")) and (len(numbers) == 1 or (len(figures) == 1 and marked)):
         if isinstance(numbers[0], Figure) or marked or scene.korean or numbers[0].start > rank.start:
             return numbers[0]
     raise Unreadable("a ranking by nothing")
@@ -478,16 +482,32 @@ def implied_count(outline: Outline, scene: Scene) -> None:
     head = outline.head
     if outline.figures or not isinstance(head, Thing) or outline.all(Trait) or outline.all(Bound) or outline.rank:
         return
-    groups = [each for each in outline.all(Group) if each.field != head.field]
     if "listing" in scene.said or scene.asks_who or ("asking" in scene.before(head) and not outline.words("share")):
         return
+    groups = [each for each in outline.all(Group) if each.field != head.field]
     by = groups and not any(each.each and scene.type_of(each.field) == "rows" for each in groups)
-    bare = scene.said.isdisjoint({"request", "asking", "link", "does"}) and not outline.words("not")
-    terse = bare and outline.all(When) and len(outline.all(Thing)) == 1 and not outline.all(Sort)
+    things = outline.all(Thing)
+    listed = [
+        each
+        for pair in pairwise(things)
+        if scene.close(*pair, "and", "comma") and scene.between(*pair)
+        for each in pair
+    ]
+    has_verb = scene.said & {"request", "asking", "link", "does", "relative"} or any(
+        each.kind == "verb" for each in scene.tokens
+    )
+    terse = (
+        not has_verb
+        and not outline.words("not")
+        and outline.all(When)
+        and (len(things) == 1 or listed)
+        and not outline.all(Sort)
+    )
     if by or terse or outline.growth or outline.words("running") or "how_many" in scene.said:
-        if "how_many" not in scene.said and scene.meanings.says(head.entity, "amount", last=True):
-            refuse_count_or_sum(scene, head)
-        outline.swap(head, Figure(count_of(head), start=head.start, end=head.end))
+        for thing in dict.fromkeys([head, *listed]):
+            if "how_many" not in scene.said and scene.meanings.says(thing.entity, "amount", last=True):
+                refuse_count_or_sum(scene, thing)
+            outline.swap(thing, Figure(count_of(thing), start=thing.start, end=thing.end))
 
 
 def counting_metric(outline: Outline, scene: Scene) -> None:

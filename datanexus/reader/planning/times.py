@@ -48,6 +48,12 @@ def named_date(outline: Outline, scene: Scene) -> None:
         dates += [each for each in outline.all(Trait) if "of" in scene.before(each) or scene.korean]
     dates = [each for each in dates if each.field.term != PERIOD and scene.type_of(each.field) == "date"]
     date = next((each for each in dates if not each.field.grain), None)
+    homes = {home for each in outline.figures for home in scene.meanings.homes(each.measure)} or {
+        each.entity for each in outline.all(Thing)
+    }
+    own = [each.field for each in outline.all(When) if {scene.home(each.field)} == homes]
+    for each in timed if len(own) == 1 and not date and not _open_periods(outline) else ():
+        outline.swap(each, replace(each, field=replace(own[0], grain=each.field.grain)))
     if date and timed:
         outline.drop(date)
         for each in timed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from datanexus.compiler.fields import fields_in
 from datanexus.ontology.plan import (
@@ -219,10 +220,13 @@ def _apart(value: Filter, outline: Outline, scene: Scene) -> list[Field]:
 def _show_things(outline: Outline, scene: Scene) -> None:
     """A thing gets a row each if it is asked for, or listed beside the measure."""
     figures, head = outline.figures, outline.head
-    for thing in outline.all(Thing):
-        if thing.verbal or is_negated(outline, scene, thing) or thing is outline.ranked:
-            continue
-        if (thing is head and (not figures or (scene.asks_who and thing.start == thing.end))) or (
+    things = [each for each in outline.all(Thing) if not each.verbal and not is_negated(outline, scene, each)]
+    for pair in pairwise(things) if outline.rank else ():
+        if outline.ranked in pair and "and" in scene.between(*pair) and scene.close(*pair, "and"):
+            outline.shown += pair
+    for thing in (each for each in things if each is not outline.ranked):
+        is_implied = scene.asks_who and thing.start == thing.end
+        if (thing is head and (not figures or is_implied)) or (
             figures and not is_pinned(outline, scene, thing) and _stands_beside(thing, outline, scene)
         ):
             outline.shown.append(thing)
@@ -262,6 +266,8 @@ def _stands_beside(thing: Thing, outline: Outline, scene: Scene) -> bool:
     if any(each.start < thing.start for each in figures):
         return False
     between = scene.before(later)
+    if scene.before(thing) & {"asking", "copula", "aux", "link"} == {"asking"}:
+        return True
     is_framing = bool(scene.before(thing) & {"of", "among", "place", "from"}) and not is_asked(scene, thing)
     return not is_framing and (
         bool(between & {"their", "with", "by", "relative"})
@@ -442,6 +448,8 @@ def _columns(
     if outline.growth:
         growth, word = replace(outline.growth, measure=measure), outline.growth_word
         change = [replace(growth, kind="difference"), growth]
+        if _picks_by_growth(outline, scene):
+            return [measure, replace(growth, kind="base"), change[0]]
         if (word and word.tags["growth"] == "rate") or len(outline.figures) > 1:
             return [measure, growth] if len(outline.figures) > 1 else [measure, replace(growth, kind="base"), growth]
         return [
@@ -456,18 +464,22 @@ def _columns(
     )
 
 
+def _picks_by_growth(outline: Outline, scene: Scene) -> bool:
+    """ "Stores whose sales fell"."""
+    word, things = outline.growth_word, [each for each in (*outline.shown, outline.head) if each]
+    if not word or not things or outline.rank or outline.all(Sort) or "how_much" in scene.said:
+        return False
+    return (word.tags["growth"] == "fall" or "rising" in word.tags) and (scene.korean or word.start > things[0].start)
+
+
 def _thresholds(
     bounds: Sequence[Bound], keys: dict[Measure, Measure], outline: Outline, scene: Scene
 ) -> tuple[Threshold, ...]:
     if bounds and (outline.growth or outline.words("share", "running")):
         raise Unreadable("a bound on a measure or on what is made of it")
-    found = [Threshold(keys[each.measure], *test) for each in bounds for test in each.tests]
-    word, things = outline.growth_word, [each for each in (*outline.shown, outline.head) if each]
-    if word and things and not outline.rank and not outline.all(Sort) and "how_much" not in scene.said:
-        falls = word.tags["growth"] == "fall"
-        if (falls or "rising" in word.tags) and (scene.korean or word.start > things[0].start):
-            found.append(Threshold(next(iter(keys.values())), "<" if falls else ">", 0))
-    return tuple(found)
+    if outline.growth_word and _picks_by_growth(outline, scene):
+        return (Threshold(next(iter(keys.values())), "<" if outline.growth_word.tags["growth"] == "fall" else ">", 0),)
+    return tuple(Threshold(keys[each.measure], *test) for each in bounds for test in each.tests)
 
 
 def _ordered(plan: Plan, keys: dict[Measure, Measure], outline: Outline, scene: Scene) -> Plan:
@@ -488,7 +500,11 @@ def _ordered(plan: Plan, keys: dict[Measure, Measure], outline: Outline, scene: 
         return plan
     (field,) = [_by_day(each, outline, scene) for each in _identified(outline.ranked.field, outline, scene)]
     within = tuple(each.field for each in outline.all(Group) if each is not outline.ranked and each.field != field)
-    rest = [each for each in plan.groups if each not in (field, *within)]
+    rest = [
+        each
+        for each in plan.groups
+        if each not in (field, *within, *(thing.field for thing in outline.shown if outline.ranked in outline.shown))
+    ]
     if isinstance(outline.ranked, Thing) and not scene.reaches(outline.ranked.entity, *rest):
         raise Unreadable("a ranking within a ranking")
     if within and any(each.start < rank.start for each in outline.figures) != scene.korean and outline.figures:

@@ -8,6 +8,7 @@ from datanexus.ontology.bindings import Scalar
 from datanexus.ontology.plan import (
     PERIOD,
     Aggregate,
+    AllOf,
     AnyOf,
     Compare,
     Condition,
@@ -123,6 +124,17 @@ def range_of_its_own(scene: Scene, number: Range | Number) -> Made:
     beside = [
         each.entity for each in nouns if isinstance(each, Thing) and close(scene, each, number, "being", "copula")
     ]
+    numbers = [name for entity in beside or scene.entities for name in scene.meanings.attributes(entity, "number")]
+    in_that_unit = [
+        each for each in dict.fromkeys(numbers) if range_.unit and scene.bindings.attributes[each].unit == range_.unit
+    ]
+    if (
+        len(in_that_unit) == 1
+        and not is_currency(range_.unit)
+        and range_.unit != "%"
+        and not isinstance(scene.neighbour(number, -1), Figure)
+    ):
+        return Filter(tested(Field(in_that_unit[0]), range_.tests, any_of=range_.any_of))
     dimension = range_.dimension or _DIMENSIONS.get(range_.unit or "")
     if not dimension and is_currency(range_.unit) and isinstance(number, Range):
         dimension = "price"
@@ -398,3 +410,26 @@ def both_excluded(scene: Scene, word: Word, near: Filter, far: Filter) -> Made:
         ],
         key=lambda part: part.start,
     )
+
+
+@rule("against_after trait|figure extreme")
+def comparison_split(scene: Scene, than: Word, noun: Trait | Figure, adjective: Word) -> Made:
+    """평균보다 연봉이 높은 is 연봉이 평균보다 높은."""
+    earlier = scene.neighbour(than, -1)
+    if scene.typed(than) != "보다" or earlier is None or "open_ended" not in adjective.tags:
+        return None
+    tags = {"compare_after": ">" if adjective.tags["extreme"] == "desc" else "<"}
+    scene.parts[scene.parts.index(earlier)] = replace(noun, start=earlier.start, end=earlier.start)
+    return [earlier, Word(tags, start=than.start, end=adjective.end)]
+
+
+@rule("same trait|thing filter", mirrored="filter same_after trait|thing")
+def same_as_a_row(scene: Scene, *parts: Part) -> Made:
+    """ "In the same region as Gangnam", 강남점과 같은 지역: the others that share it."""
+    row = next(each for each in parts if isinstance(each, Filter))
+    noun = next(each for each in parts if isinstance(each, Trait | Thing))
+    entity = scene.home(row.condition)
+    if not entity or not scene.names_rows(row.condition) or not scene.reaches(entity, noun.field):
+        return None
+    theirs = Plan(groups=(noun.field,), conditions=(row.condition,), entity=entity, distinct=True)
+    return Filter(AllOf((OneOf(noun.field, theirs), Not(row.condition))))

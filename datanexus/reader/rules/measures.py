@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from datanexus.compiler.outputs import unit_of
-from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function, Measure, MetricOf
+from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function, Measure, MetricOf, Operator
 from datanexus.reader.doubts import Ambiguous, Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Range, Rank, Sort, Thing, Trait, Word
 from datanexus.reader.rules import Made, apart, close, gap, rule
@@ -320,6 +320,8 @@ def bounded(scene: Scene, figure: Figure, number: Range | Number) -> Made:
         return None
     if isinstance(number, Number) and not (number.value == 0 or scene.marks(number) & {"being", "copula"}):
         return None
+    if isinstance(figure.measure, Count) and range_.unit not in COUNTERS:
+        return None
     tests = in_unit(range_, unit_of(figure.measure, scene.bindings))
     return tests and Bound(figure.measure, tests)
 
@@ -364,6 +366,14 @@ def bounded_rows(scene: Scene, number: Range | Number, thing: Thing) -> Made:
         ranked = any(isinstance(each, Rank) for each in scene.parts)
         if ranked or not (number.unit == "times" or marks & {"have", "link", "being", "does"}):
             return None
+    earlier = scene.neighbour(number, -1)
+    if (
+        scene.korean
+        and number.start < thing.start
+        and isinstance(earlier, Figure)
+        and not apart(scene, earlier, number)
+    ):
+        return None
     if "among" in gap(scene, number, thing) or not may_count(scene, number, thing):
         return None
     if not scene.korean and thing.start < number.start and not (thing.verbal and range_.unit == "times"):
@@ -414,3 +424,15 @@ def kinds_of(scene: Scene, one: Part, other: Part) -> Made:
     return (
         (other if "sorts" in one.kinds else one) if close(scene, one, other, "distinct", "subject", "topic") else None
     )
+
+
+@rule("figure compare figure", "figure figure compare_after")
+def total_against_total(scene: Scene, left: Figure, *rest: Figure | Word) -> Made:
+    """ "Returns above sales", 반품이 매출보다 큰."""
+    word, right = rest if isinstance(rest[0], Word) else reversed(rest)
+    assert isinstance(word, Word)
+    assert isinstance(right, Figure)
+    if left.over or right.over or unit_of(left.measure, scene.bindings) != unit_of(right.measure, scene.bindings):
+        return None
+    operator = cast("Operator", word.tags["compare" if word.start < right.start else "compare_after"])
+    return None if apart(scene, left, right) else Bound(left.measure, ((operator, right.measure),))

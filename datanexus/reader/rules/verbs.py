@@ -125,6 +125,16 @@ def _asked_of(scene: Scene, verb: Verb) -> tuple[list[Aspect], Sequence[Word]]:
         for thing in _things(scene)
         if close(scene, word, thing, "distinct", "subject", "topic", "object")
     ]
+    if (
+        verb.terms("number")
+        and (_words(scene, "function", "measured") or "how_much" in scene.said)
+        and not verb.terms("amount")
+    ):
+        return ["number"], [
+            each
+            for each in (*counts, *_words(scene, "measured"))
+            if not any(close(scene, each, thing) for thing in _things(scene))
+        ]
     if amounts := _words(scene, "amount"):
         return ["amount"], amounts
     if any("count_after" not in each.tags for each in quantities):
