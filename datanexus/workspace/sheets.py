@@ -96,24 +96,10 @@ def _delimited(text: str, path: Path) -> list[list[str]]:
 
 
 def _workbook(raw: bytes, path: Path) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from datanexus.workspace.workbooks import grids
 
     refuse_zip_bomb(raw, path)
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        found = [
-            book.get_sheet_by_name(name, load_merged_cells=path.suffix.lower() != ".ods") for name in book.sheet_names
-        ]
-    except CalamineError as error:
-        raise InputError("files.unreadable", file=path, cause=error) from None
-    sheets = []
-    for sheet in found:
-        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-            for row in rows[top : bottom + 1]:
-                row[left : right + 1] = [rows[top][left] for _ in row[left : right + 1]]
-        sheets.append(Sheet(sheet.name, rows))
-    return sheets
+    return [Sheet(name, [[c if c == "" else _text(c) for c in row] for row in rows]) for name, rows in grids(raw, path)]
 
 
 def _text(cell: object) -> str:
