@@ -16,6 +16,8 @@ from datanexus.ontology.plan import Grain, Period
 YEARS = range(1800, 2200)
 MAX_STEPS = {"day": 40_000, "week": 5000, "month": 1200, "quarter": 400, "half": 200, "year": 100}
 _NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d{4})([-./]) ?(\d\d?)(?:\2 ?(\d\d?))?(?![\d/])")
+_RUN_TOGETHER = re.compile(r"(?<![\w,.#-])(19[89]\d|20[0-4]\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?(?![\d,A-Za-z원번])")
+_SLASHED = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)(?:/(19\d\d|20\d\d))?(?![\d/])")
 _SIZES = {"half": 2, "quarter": 4, "month": 12, "day": 31}
 
 
@@ -53,6 +55,13 @@ def periods_in(chart: Chart, calendar: "Calendar") -> list[Edge]:
     for start, end, match in chart.matches(_NUMERIC_DATE):
         year, month, day = int(match[1]), int(match[3]), int(match[4]) if match[4] else None
         if year in YEARS and 1 <= month <= 12 and day != 0:
+            chart.add("moment", start, end, Moment(year, month=month, day=day))
+    for start, end, match in chart.matches(_RUN_TOGETHER):
+        chart.add("moment", start, end, Moment(int(match[1]), month=int(match[2]), day=int(match[3] or 0) or None))
+    for start, end, match in chart.matches(_SLASHED):
+        month, day, year = int(match[1]), int(match[2]), int(match[3] or 0) or None
+        # 3/5 is the fifth of March in Korea and the United States, and the third of May elsewhere.
+        if 1 <= month <= 12 and day and (day > 12 or day == month or not text.raw.isascii()):
             chart.add("moment", start, end, Moment(year, month=month, day=day))
     if "-" in text.raw or "–" in text.raw:
         for at in text.starts:

@@ -42,6 +42,7 @@ CONDITIONS = (
     verbs.verb_with_measure,
     verbs.verb_as_number,
     nouns.direct_role,
+    nouns.new_in_period,
     nouns.numbered_row,
     nouns.compound,
     nouns.owned_thing,
@@ -90,6 +91,7 @@ CONDITIONS = (
 NOUNS = (
     groups.every_period,
     groups.each_one,
+    groups.per_person,
     groups.grouped_twice,
     measures.count_said_twice,
     measures.kinds_of,
@@ -100,8 +102,11 @@ NOUNS = (
     measures.aggregated_alike,
     measures.function_of_figure,
     measures.function_of_rows,
+    measures.summed_beside_a_metric,
     measures.calculated,
     measures.ratio_of,
+    measures.share_of_another,
+    measures.difference_of,
     measures.ratio_against,
     measures.side_by_side,
     measures.total_against_total,
@@ -131,6 +136,8 @@ NOUNS = (
 
 def attach(parts: list[Part], scene: Scene) -> list[Part]:
     _refuse_loose_verb(scene)
+    if "rest" in scene.said and not any({"not", "except", "except_after"} & {*each.kinds} for each in parts):
+        raise Unreadable("the rest, but not of what")
     scene.parts, scene.aside = parts, []
     _apply(CONDITIONS, scene)
     _refuse_loose_or(scene)

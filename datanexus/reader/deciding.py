@@ -90,8 +90,8 @@ def _in_scene(scene: Scene, area: Area | None) -> Decided | Doubt | None:
     except Unreadable as why:
         _log.debug("%s: %s", [scene.typed(each) for each in scene.tokens], why)
         return None
-    except Absent as absent:
-        return absent
+    except (Absent, Ambiguous) as doubt_:
+        return doubt_
     doubt: Doubt | None = None
     for _, level in groupby(readings, key=lambda reading: reading[0]):
         outcomes = [(choice, _planned(scene, choice)) for _, choice in level]

@@ -13,6 +13,7 @@ from datanexus.language.lexicon import keys
 from datanexus.language.text import is_hangul, key, words_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import Aggregate, Arithmetic, Count, Function, Measure, MetricOf
+from datanexus.ontology.vocabulary import DEFINITION
 
 
 class Meanings:
@@ -71,6 +72,21 @@ class Meanings:
     def is_money(self, term: str) -> bool:
         bound = self._bindings.metrics.get(term) or self._bindings.attributes[term]
         return bound.unit in CURRENCY_SIGNS if bound.unit else self.says(term, "amount", last=True)
+
+    def unit(self, attribute: str) -> str | None:
+        """Its declared unit or, for a length of time, the one that its labels or definition give."""
+        if declared := self._bindings.attributes[attribute].unit:
+            return declared
+        term = self._ontology.term(attribute)
+        words = {
+            key(word)
+            for text in (*(each.text for each in term.labels), *term.texts(DEFINITION))
+            for word in words_of(text)
+        }
+        given = [
+            unit for unit in ("second", "minute", "hour", "day") if words & (keys("numbers", "unit", unit) - {"시간"})
+        ]
+        return given[0] if len(given) == 1 and self.says(attribute, "dimension", "length") else None
 
     def is_priced(self, entity: str) -> bool:
         return any(self.says(each, "dimension", "price") for each in self.attributes(entity, "number"))

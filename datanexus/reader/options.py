@@ -50,6 +50,17 @@ def settling(
                 *(_with(text, span, each) for each in [label]),
             ]
         return
+    if all(
+        each.term in ontology.bindings.attributes and ontology.bindings.attributes[each.term].type == "date"
+        for each in doubt.senses
+    ) and not any(each.kind in ("term", "verb") and each.start == doubt.start for each in heard.best):
+        for sense in doubt.senses:
+            label = ontology.label(sense.term, question.language)
+            yield [
+                say("reader.offer_basis", question.language, question=text.raw.rstrip("?. "), of=label),
+                _with(text, span, f"{label} {text.typed(*span)}"),
+            ]
+        return
     is_period = any(each.kind == "period" and doubt.start <= each.start < doubt.end for each in heard.best)
     for sense in doubt.senses:
         phrases = _phrases(sense, text.typed(*span), question.language, ontology, keeps=is_period)

@@ -8,7 +8,7 @@ from datanexus.language.lexicon import keys, phrases
 from datanexus.language.text import key
 from datanexus.ontology.bindings import Area
 from datanexus.ontology.plan import Compare, Condition, Field, InSegment, MetricOf, OneOf
-from datanexus.reader.doubts import Absent, Unreadable
+from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
 from datanexus.reader.links import tying
 from datanexus.reader.parts import Figure, Filter, Number, Part, Quote, Thing, Trait, Verb, When, Word
 from datanexus.reader.scene import Scene
@@ -30,6 +30,14 @@ def choices(scene: Scene, area: Area | None) -> list[tuple[int, Choice]]:
         if senses[at]:
             senses[at] = _beside_neighbours(scene, senses, at)
     named = list(_named(scene, senses))
+    spoken = {
+        each.term
+        for token in scene.tokens
+        if token.kind == "verb"
+        for each in token.meaning
+        if each.aspect == "attribute"
+    }
+    senses = [[each for each in found if each.term in spoken] or found for found in senses]
     stated = {found[0].term for found in senses if len(found) == 1 and not found[0].values}
     senses = [[each for each in found if each.values and each.term in stated] or found for found in senses]
     measured = [home for found in senses if len(found) == 1 for home in _measured(scene, found[0])]
@@ -168,6 +176,13 @@ def _value_beside(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[
         found = [each for each in found if bindings.home(each.term) in named]
     for other in described:
         owners = _entities(scene, senses[other])
+        if (
+            "from" in scene.before(tokens[at])
+            and not scene.korean
+            and len(found) > 1
+            and any(scene.meanings.says(each.term, "destination") for each in found)
+        ):
+            raise Ambiguous(tokens[at], found)
         if own := [each for each in found if bindings.home(each.term) in owners]:
             return own
         alike = (

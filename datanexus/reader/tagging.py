@@ -68,7 +68,9 @@ def _function_words(text: Text) -> Iterator[Token]:
     )
     for section, kind, cost in sections:
         for start, end, tags in phrases(section).find(text):
-            yield Token(start, end, kind, tags, LAST_RESORT if "sorts" in tags else cost)
+            is_noun = "sort_before" in tags and text.typed(start, end).split()[0].endswith("s")
+            if not is_noun and not ("share" in tags and text.key[:start].rstrip("·")[-1:].isdigit()):
+                yield Token(start, end, kind, tags, LAST_RESORT if "sorts" in tags else cost)
 
 
 def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dict[Span, list[Sense]], list[Token]]:
@@ -141,7 +143,7 @@ def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[T
         if text.key[start:end] in keys("light", "link"):
             # To open a ticket is not to leave it open.
             senses = tuple(each for each in senses if each.aspect != "segment")
-        if not senses and " " in text.typed(start, end) and text.key[start].isascii():
+        if not senses and text.key[start:end] in keys("labels", "reporting"):
             yield Token(start, end, "unbound", (), LIGHT)
         if senses:
             yield Token(start, end, "verb", senses, LABEL - 0.05 if end in conjugated and text.joined(end) else VERB)

@@ -99,6 +99,8 @@ class Vocabulary:
         for words in (*self._meanings.labels(attribute), *self._without_entity(attribute)):
             forms = [words[-1:]] if len(words) > 1 else []
             forms += [rest] if (rest := _trimmed(words, "qualifier", leading=False)) != words else []
+            is_number = self._bindings.attributes[attribute].type == "number"
+            forms += [rest] if is_number and (rest := _trimmed(words, "count")) != words else []
             phrases = (key(" ".join(form)) for form in forms)
             yield from (phrase for phrase in phrases if len(phrase) > 1 and phrase not in keys("labels", "vague"))
 

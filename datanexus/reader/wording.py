@@ -62,7 +62,7 @@ class Wording:
         groups = [self.field(each) for each in plan.groups]
         measures = [self.measure(each) for each in plan.measures]
         if measures and groups:
-            yield self.say("by", measures=measures, groups=groups)
+            yield self.say("by", measures=measures, groups=groups).replace("별별 ", "별 ")
         else:
             yield ", ".join(measures) or self.say("listed", groups=groups)
         # A ranking leaves out rows with nothing to rank by, which goes without saying.
@@ -121,6 +121,8 @@ class Wording:
                 return self.say("running", of=self.measure(measure.measure))
         assert isinstance(measure, Over)
         inner = self.say(measure.function, of=self.measure(measure.measure))
+        if measure.function == "avg" and len(measure.per) == 1 and measure.per[0].term == PERIOD:
+            return self.say("per_period", of=self.measure(measure.measure), grain=self.field(measure.per[0]))
         return self.say("per", of=inner, groups=[self.field(each) for each in measure.per])
 
     def _total(self, measure: MetricOf | Count | Aggregate) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, Count, Field, Has, MetricOf, Not, Period, Within
+from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, Count, Field, Has, MetricOf, Not, OneOf, Period, Within
 from datanexus.reader.doubts import Ambiguous, Unreadable, Unsaid
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Rank, Sort, Thing, Trait, When, Word
 from datanexus.reader.planning.outline import Outline, at_most_one
@@ -161,6 +161,9 @@ def _who(outline: Outline, scene: Scene) -> None:
     sources = sources or list(scene.entities)
     people = [each for source in sources for each in scene.joins.ancestors(source) if scene.meanings.is_person(each)]
     people = [each for each in people if each in sources] or people
+    for side in ("buyer", "seller"):
+        if any(scene.is_word(each, "labels", f"{side}_verb") for each in scene.tokens):
+            people = [each for each in people if scene.meanings.says(each, "buyer") == (side == "buyer")] or people
     if not people:
         raise Unreadable("who, with no people")
     if len(set(people)) > 1:
@@ -338,6 +341,8 @@ def choose_ranked(outline: Outline, scene: Scene) -> None:
         return
     by = rank.by
     if isinstance(by, Trait) and rank.place == 1 and not rank.count and not _asks_whose(outline, scene):
+        if scene.korean and "open_ended" in rank.tags and "most" not in scene.said:
+            raise Unreadable("high, but not the highest")
         outline.swap(rank, _extreme(rank))
         outline.head = None if isinstance(outline.head, Thing) else outline.head
     elif isinstance(by, Trait):
@@ -397,6 +402,9 @@ def _ranked(outline: Outline, scene: Scene, rank: Rank) -> Thing | Trait | Group
             and (scene.korean or (isinstance(first, Trait) and scene.meanings.identifies(first.field.term)))
             else first
         )
+    listed = [each for each in outline.all(Filter) if isinstance(each.condition, OneOf) and each.choices]
+    if len(listed) == 1 and not outline.all(Group) and isinstance(rank.by, Figure):
+        outline.add(Group(next(fields_in([listed[0].condition])), start=listed[0].start, end=listed[0].end))
     groups = outline.all(Group)
     if groups and (isinstance(rank.by, Figure) or rank.count):
         return (

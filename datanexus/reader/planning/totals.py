@@ -54,6 +54,19 @@ def totals(outline: Outline, scene: Scene) -> Plan:
     figures = _with_own_conditions([replace(each, measure=counted[each.measure]) for each in figures], outline, scene)
     if any(isinstance(each.measure, Count) and Field(each.measure.term) in groups for each in figures):
         raise Unreadable("a count of each row by itself")
+    pinned = [
+        scene.home(each.condition)
+        for each in outline.all(Filter)
+        if scene.names_rows(each.condition) and not scene.routes([each.condition])[0][1]
+    ]
+    if (
+        "link" in scene.said
+        and "naming" not in scene.said
+        and not scene.korean
+        and any(isinstance(each.measure, Count) and each.measure.term in pinned for each in figures)
+        and "have" not in scene.said
+    ):
+        raise Unreadable("a count of the row that is named")
     named = [home for each in (*outline.figures, *figures) if (home := _counts(each.measure, scene))]
     roots = list(dict.fromkeys(home for each in figures for home in scene.meanings.homes(each.measure)))
     share = at_most_one(outline.words("share"))
@@ -426,7 +439,11 @@ def _timed(
     ]
     states = [each for each in states if scene.meanings.says(each.field.term, "state")]
     if (own or states) and len(dates) > 1 and (periods or any(each.term == PERIOD for each in groups)):
-        when = next((each for each in scene.aside if isinstance(each, When)), None)
+        timed_parts = [
+            *scene.aside,
+            *(each for each in scene.parts if isinstance(each, Group) and each.field.term == PERIOD),
+        ]
+        when = next((each for each in timed_parts if isinstance(each, When | Group)), None)
         raise Ambiguous(when, map(Sense, dates)) if when else Unreadable("by which date")
     return measure
 

@@ -39,6 +39,7 @@ from datanexus.reader.parts import (
 from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.rules.ranges import as_range, in_unit, is_currency, year_tests
 from datanexus.reader.scene import Scene
+from datanexus.reader.vocabulary import Vocabulary
 
 _DIMENSIONS = {"age": "age", "day": "length", "hour": "length", "minute": "length"}
 
@@ -62,7 +63,7 @@ def _in_range(scene: Scene, trait: Trait, number: Number | Range) -> Made:
         trait.field.term, "dimension", range_.dimension
     ):
         return None
-    tests = in_unit(range_, attribute.unit) if attribute.type == "number" else None
+    tests = in_unit(range_, scene.meanings.unit(trait.field.term)) if attribute.type == "number" else None
     return tests and Filter(tested(trait.field, tests, any_of=range_.any_of), trait.owner)
 
 
@@ -144,9 +145,20 @@ def range_of_its_own(scene: Scene, number: Range | Number) -> Made:
     if not dimension:
         return None
     above = [each for entity in scene.entities for each in scene.joins.ancestors(entity)]
+    if dimension == "price" and not range_.dimension:
+        beside = [each for each in beside if not scene.bindings.entities[each].time or scene.meanings.is_person(each)]
     tiers = [beside] if dimension != "age" and not range_.dimension else [beside, list(scene.entities), above]
     name = next(filter(None, (of_dimension(scene, dimension, [*dict.fromkeys(t)]) for t in tiers)), None)
-    tests = name and in_unit(range_, scene.bindings.attributes[name].unit)
+    if not name and is_currency(range_.unit) and isinstance(number, Range):
+        name = _own_amount(
+            scene,
+            [
+                each.entity
+                for each in nouns
+                if isinstance(each, Thing) and close(scene, each, number, "being", "copula", "how_much")
+            ],
+        )
+    tests = name and in_unit(range_, scene.meanings.unit(name))
     return Filter(tested(Field(name), tests, any_of=range_.any_of)) if name and tests else None
 
 
@@ -262,6 +274,8 @@ def no_value(scene: Scene, word: Word, trait: Trait) -> Made:
     """ "Without a phone number", 전화번호가 없는. A number that is not there may be null or 0."""
     if scene.korean == (word.start < trait.start) or trait.field.term == PERIOD or apart(scene, word, trait):
         return None
+    if isinstance(scene.neighbour(word, -1), Figure) and scene.type_of(trait.field) == "number":
+        raise Unreadable("less that amount, or with none of it")
     missing: Condition = IsNull(trait.field)
     if scene.type_of(trait.field) == "number" and scene.meanings.usual_function(trait.field.term) != "avg":
         missing = AnyOf((missing, Compare(trait.field, "=", 0)))
@@ -433,3 +447,15 @@ def same_as_a_row(scene: Scene, *parts: Part) -> Made:
         return None
     theirs = Plan(groups=(noun.field,), conditions=(row.condition,), entity=entity, distinct=True)
     return Filter(AllOf((OneOf(noun.field, theirs), Not(row.condition))))
+
+
+def _own_amount(scene: Scene, entities: list[str]) -> str | None:
+    """The attribute that is called just the entity's amount: a "loan amount", but not an order's "shipping cost"."""
+    for entity in entities:
+        stems = scene.ontology.derived(Vocabulary).verb(words[-1] for words in scene.meanings.labels(entity))
+        own = [
+            each.term for each in stems if each.aspect == "amount" and scene.bindings.entity_of.get(each.term) == entity
+        ]
+        if len(set(own)) == 1:
+            return own[0]
+    return None

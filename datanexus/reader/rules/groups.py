@@ -107,3 +107,12 @@ def by_and(scene: Scene, group: Group, noun: Thing | Trait) -> Made:
     if not scene.korean or not joined or scene.type_of(noun.field) == "number":
         return None
     return [Group(noun.field, start=noun.start, end=noun.end), group]
+
+
+@rule("per_head")
+def per_person(scene: Scene, word: Word) -> Made:
+    """1인당, where the measure leads to one kind of people."""
+    people = {
+        each for entity in scene.entities for each in scene.joins.ancestors(entity) if scene.meanings.is_person(each)
+    }
+    return Group(Field(people.pop()), per=True, averaged=True) if len(people) == 1 else None

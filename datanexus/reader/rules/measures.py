@@ -6,7 +6,21 @@ from typing import cast
 from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function, Measure, MetricOf, Operator
 from datanexus.reader.doubts import Ambiguous, Unreadable
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Number, Part, Range, Rank, Sort, Thing, Trait, Word
+from datanexus.reader.parts import (
+    Base,
+    Bound,
+    Figure,
+    Filter,
+    Group,
+    Number,
+    Part,
+    Range,
+    Rank,
+    Sort,
+    Thing,
+    Trait,
+    Word,
+)
 from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.rules.ranges import COUNTERS, as_range, in_unit
 from datanexus.reader.scene import Scene
@@ -436,3 +450,61 @@ def total_against_total(scene: Scene, left: Figure, *rest: Figure | Word) -> Mad
         return None
     operator = cast("Operator", word.tags["compare" if word.start < right.start else "compare_after"])
     return None if apart(scene, left, right) else Bound(left.measure, ((operator, right.measure),))
+
+
+def _has_no_quantity(scene: Scene, row: Filter) -> bool:
+    """A제품은 몇 개 can only count rows where nothing of a product is kept in stock or sold."""
+    entity = str(scene.home(row.condition))
+    return not scene.bindings.children[entity] and not any(
+        map(scene.meanings.usual_function, scene.meanings.attributes(entity, "number"))
+    )
+
+
+@rule("figure share figure", "figure figure share")
+def share_of_another(scene: Scene, first: Figure, *rest: Figure | Word) -> Made:
+    """ "Freight as a percentage of sales"; 매출에서 운임이 차지하는 비중."""
+    last = next(each for each in rest if isinstance(each, Figure))
+    said = (
+        scene.after(first) & {"from", "among"}
+        if scene.korean
+        else "of" in scene.before(last) and "copula" in scene.after(first)
+    )
+    if (
+        not said
+        or first.measure == last.measure
+        or first.over
+        or last.over
+        or isinstance(rest[0], Word) == scene.korean
+    ):
+        return None
+    part, whole = (last, first) if scene.korean else (first, last)
+    return Figure(Arithmetic("/", part.measure, whole.measure))
+
+
+@rule("gap figure figure", "figure figure gap")
+def difference_of(scene: Scene, *parts: Figure | Word) -> Made:
+    """ "The difference between gross and net sales", 총매출과 순매출의 차이."""
+    first, last = (each for each in parts if isinstance(each, Figure))
+    if (
+        "and" not in gap(scene, first, last)
+        or first.measure == last.measure
+        or any(isinstance(each, Base) for each in scene.aside)
+    ):
+        return None
+    return Figure(Arithmetic("-", first.measure, last.measure))
+
+
+@rule("trait")
+def summed_beside_a_metric(scene: Scene, trait: Trait) -> Made:
+    """In "freight as a percentage of sales" and "sales minus freight", freight is a total too."""
+    beside = [each for step in (-1, 1) if (each := scene.neighbour(trait, step))]
+    calculates = any(
+        isinstance(each, Word) and {"arithmetic", "share", "gap", "against_after"} & {*each.tags} for each in beside
+    )
+    if (
+        not calculates
+        or scene.type_of(trait.field) != "number"
+        or not any(isinstance(each, Figure) for each in scene.parts)
+    ):
+        return None
+    return Figure(Aggregate("sum", trait.field)) if scene.meanings.usual_function(trait.field.term) == "sum" else None

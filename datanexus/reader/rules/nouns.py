@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import cast
 
 from datanexus.ontology.paths import via_of
-from datanexus.ontology.plan import PERIOD, Compare, Field, Grain, OneOf
+from datanexus.ontology.plan import PERIOD, Compare, Field, Grain, MetricOf, OneOf
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Figure, Filter, Number, Range, Thing, Trait, Word, rerouted
+from datanexus.reader.parts import Figure, Filter, Number, Range, Thing, Trait, Verb, When, Word, rerouted
 from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.scene import Scene
 
@@ -98,9 +98,7 @@ def _is_shown(scene: Scene, trait: Trait, value: Filter) -> bool:
     if isinstance(later, Word) and "each_after" in later.tags:
         return True
     if trait.start > value.start:
-        return not close(scene, trait, value, *(() if scene.korean else ("copula",))) or "and" in gap(
-            scene, trait, value
-        )
+        return not close(scene, trait, value, "rest" if scene.korean else "copula") or "and" in gap(scene, trait, value)
     grouped = "by" in scene.before(trait) or (isinstance(earlier, Word) and "each" in earlier.tags)
     asked = not scene.korean and earlier is None and scene.before(trait) & {"asking", "aux"} == {"asking"}
     return apart(scene, trait, value) or ((grouped or asked) and not close(scene, trait, value))
@@ -193,3 +191,23 @@ def compound(scene: Scene, first: Trait, last: Trait) -> Made:
     if len(scene.said) > 2 and not isinstance(later, Range | Number | Word):
         raise Unreadable("a compound that is no label")
     return None
+
+
+@rule("new thing|verb|figure")
+def new_in_period(scene: Scene, word: Word, noun: Thing | Verb | Figure) -> Made:
+    """ "New customers last month" are those whose own date is then."""
+    timed = any(
+        isinstance(each, When) or {"every", "trend"} & {*each.kinds} or (isinstance(each, Trait) and each.field.grain)
+        for each in scene.parts
+    )
+    if not timed or not close(scene, word, noun):
+        return None
+    if isinstance(noun, Thing):
+        alone = sum(isinstance(each, Thing | Figure) for each in scene.parts) == 1
+        return noun if scene.bindings.entities[noun.entity].time and alone else None
+    is_count = (
+        isinstance(noun, Figure)
+        and isinstance(noun.measure, MetricOf)
+        and scene.meanings.counted_by(noun.measure.metric)
+    )
+    return noun if is_count or (isinstance(noun, Verb) and noun.terms("date")) else None

@@ -68,8 +68,9 @@ def base_period(scene: Scene, word: Word, base: When | Word) -> Made:
 
 @rule("base")
 def base_alone(scene: Scene, word: Word | Base) -> Made:
-    """ "Year over year"."""
-    return Base(earlier=word.tags["base"]) if isinstance(word, Word) else None
+    """ "Year over year". With no word for a change, "the year before" is a period that the question does not place."""
+    grows = any("growth" in each.kinds for each in scene.parts)
+    return Base(earlier=word.tags["base"]) if isinstance(word, Word) and (grows or "compared" in word.tags) else None
 
 
 @rule("except when", mirrored="when except_after")

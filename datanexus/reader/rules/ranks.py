@@ -166,6 +166,8 @@ def sorted_by(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Made:
         return None
     if not leading and not (scene.korean or "by" in scene.before(noun)):
         return None
+    if scene.korean and any(isinstance(each, Rank) and each.by for each in scene.parts):
+        return None
     if isinstance(noun, Thing) and scene.korean:
         counts = "많" in scene.typed(sort) or "적" in scene.typed(sort)
         return replace(sort, by=Figure(count_of(noun), start=noun.start, end=noun.end)) if counts else None

@@ -6,9 +6,9 @@ from dataclasses import replace
 from datanexus.compiler.fields import fields_in
 from datanexus.language.lexicon import phrases
 from datanexus.language.text import key
-from datanexus.ontology.plan import PERIOD, Compare, Count, Field, InSegment, IsNull, MetricOf, Not
+from datanexus.ontology.plan import PERIOD, Aggregate, Compare, Count, Field, InSegment, IsNull, MetricOf, Not
 from datanexus.reader.doubts import Ambiguous, Unreadable
-from datanexus.reader.parts import Figure, Filter, Number, Part, Range, Rank, Thing, Trait, Verb, When, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Number, Part, Range, Rank, Thing, Trait, Verb, When, Word
 from datanexus.reader.rules import Made, apart, close, rule
 from datanexus.reader.rules.filters import in_years
 from datanexus.reader.rules.ranges import is_currency
@@ -232,6 +232,8 @@ def _date(scene: Scene, verb: Verb) -> str | None:
 def verb_as_state(scene: Scene, verb: Verb) -> Made:
     """What is left of a verb: a segment, a value, the rows of an entity, or a date that is set."""
     _refuse_compound(scene, verb)
+    if any(isinstance(each, Trait) and each.field.term in verb.terms("attribute") for each in scene.parts):
+        return []
     bindings = scene.bindings
     agents = [each for each in verb.terms("entity") if each not in (thing.entity for thing in _things(scene))]
     if (
@@ -261,6 +263,13 @@ def verb_as_state(scene: Scene, verb: Verb) -> Made:
         )
     if not measured:
         raise Unreadable("a verb with nothing to speak of")
+    if not scene.is_word(verb, "labels", "trading") and not verb.terms("count"):
+        measure = MetricOf(measured[0]) if measured[0] in bindings.metrics else Aggregate("sum", Field(measured[0]))
+        is_asked = any(
+            isinstance(each, Figure) and set(scene.meanings.homes(measure)) <= set(scene.meanings.homes(each.measure))
+            for each in scene.parts
+        )
+        return [] if is_asked else Bound(measure, ((">", 0),))
     leaf = scene.meanings.leaves(measured[0])[0] if measured[0] in bindings.metrics else measured[0]
     only = tuple(map(InSegment, bindings.metrics[leaf].only)) if leaf in bindings.metrics else ()
     return Thing(str(bindings.home(leaf)), verbal=True, only=only)
