@@ -89,7 +89,7 @@ class ScriptedModel(Endpoint):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "{}")
         model = self.server.model
         model.requests.append(request)
         model.heads.append((self.path, self.headers))

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
-from datanexus.errors import NexusError
+from datanexus.errors import NexusError, ServiceError
 from datanexus.nexus.desk import Desk
 from datanexus.nexus.operations import OperationsDesk
+from datanexus.settings.tracing import TracingSettings
 from datanexus.stores.model import Meter, user
+from datanexus.stores.tracing import EXPORT_SECONDS, destinations
 
 Probe = Callable[[], object]
 
@@ -41,6 +44,8 @@ class DoctorDesk(Desk):
                 probes["embedding"] = lambda: model.embed(["OK"], meter)
         if settings.datahub and settings.datahub.url:
             probes["datahub"] = self._datahub
+        if settings.tracing:
+            probes["tracing"] = partial(_trace_nothing, settings.tracing)
         return probes
 
     def _graph(self) -> None:
@@ -52,3 +57,16 @@ class DoctorDesk(Desk):
         from datanexus.stores.datahub.server import DataHubServer
 
         self.stores.shared(DataHubServer).urns("glossaryNode")
+
+
+def _trace_nothing(settings: TracingSettings) -> None:
+    """An empty body is an OTLP request with no spans. The exporter itself only logs its failures."""
+    import httpx
+
+    for url, headers in destinations(settings):
+        try:
+            sent = {**headers, "Content-Type": "application/x-protobuf"}
+            httpx.post(url, headers=sent, timeout=EXPORT_SECONDS).raise_for_status()
+        except httpx.HTTPError as error:
+            cause = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else type(error).__name__
+            raise ServiceError("queries.tracing_failed", cause=cause) from None

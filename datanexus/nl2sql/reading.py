@@ -100,7 +100,7 @@ class Reading:
             stepped = isinstance(node, exp.Column) and node.table in self._steps
             return self._say("period") if node.name.lower() == "period" else node.sql() if stepped else node.name
         if isinstance(node, exp.DateTrunc | exp.TimestampTrunc):
-            return self._say("bucket", it=self.words(node.this), unit=node.unit.name.lower())
+            return self._say("bucket", it=self.words(node.this), unit=node.text("unit").lower())
         if f"sql_{node.key}" in catalogue(self.language, "queries") and not node.args.get("negate"):
             parts = [self.words(each) for each in node.iter_expressions() if each.arg_key not in _CLAUSES]
             return say(f"queries.sql_{node.key}", self.language, first=parts[:1], rest=parts[1:], all=parts)

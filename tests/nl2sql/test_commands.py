@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from datanexus.cli import app
-from tests.models import Failure
+from tests.models import Failure, Raw
 
 
 def run(nexus, *arguments):
@@ -95,3 +95,11 @@ def test_doctor_says_what_to_fix(with_model, scripted_model):
     assert (status, list(faults)) == (1, ["warehouse", "model"])
     assert "model.api_key" in faults["model"]
     assert "does not exist" in faults["warehouse"]
+
+
+def test_doctor_tries_the_trace_endpoint(open_workspace, scripted_model):
+    nexus = open_workspace(settings=f"language: en\ntracing: {{endpoint: '{scripted_model.url}/traces'}}")
+    scripted_model.say(Raw(""), Failure(403))
+    accepted, denied = (nexus.doctor.examine()[-1] for _ in range(2))
+    assert (accepted.part, accepted.fault) == ("tracing", None)
+    assert "403" in denied.fault
