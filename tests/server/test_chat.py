@@ -58,8 +58,8 @@ def test_a_conversation_is_followed_up_only_by_its_owner(serve_chain):
     client = signed_in(serve_chain())
     first = client.post("/api/chat", json={"question": "revenue in north"}).json()
     following = {"question": "what about south?", "conversation": first["conversation"]}
-    assert client.post("/api/chat", json=following).json()["rows"][0][-1] == 700
-    assert signed_in(client, "other").post("/api/chat", json=following).json()["status"] != "answered"
+    assert client.post("/api/chat", json=following).json()["rows"] == [[700]]
+    assert signed_in(client, "other").post("/api/chat", json=following).json()["rows"] != [[700]]
 
 
 def test_bad_input_fails_before_the_stream_starts(serve_chain):

@@ -17,7 +17,7 @@ def endpoints(app):
         dependant = getattr(route, "dependant", None)
         needs = [each.call.role for each in dependant.dependencies if isinstance(each.call, Needs)] if dependant else []
         for method in sorted((route.methods or {"GET", "POST"}) - {"HEAD"}):
-            if not (method == "GET" and (route.path in OPEN or route.path.startswith("/static"))):
+            if not (method == "GET" and route.path in OPEN) and route.path != "/static":
                 yield method, re.sub(r"\{.*?\}", "1", route.path), next(iter(needs), None)
 
 
@@ -32,7 +32,12 @@ def test_every_endpoint_denies_strangers(serve_chain, monkeypatch):
     client.nexus.users.revoke("gone")
     table = list(endpoints(client.app))
     assert ("POST", "/api/chat", "viewer") in table
-    for method, path, _ in [*table, ("GET", "/no/such/route", None), ("POST", "/healthz", None)]:
+    for method, path, _ in [
+        *table,
+        ("GET", "/no/such/route", None),
+        ("POST", "/healthz", None),
+        ("PUT", "/static/x", None),
+    ]:
         for headers in ({}, bearer("dn_guess"), bearer(revoked), {"Cookie": "datanexus_session=guess"}):
             assert code(client.request(method, path, headers=headers)) == (401, "token_needed"), path
 

@@ -1,13 +1,17 @@
-import { api } from "./api.js";
+import { api, session } from "./api.js";
 import { failure, field, notice } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { t } from "./words.js";
 
+const TOKEN_LINK = /^#token=(.+)/;
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
+
+// Pasted into a tab that is already here, such a link changes only the fragment.
+addEventListener("hashchange", () => TOKEN_LINK.test(location.hash) && !session.me && location.reload());
 
 /** Whoever is signed in, or null. A `#token=…` link signs in: a fragment is never sent, so no log can hold it. */
 export async function whoIsHere() {
-  const token = /^#token=(.+)/.exec(location.hash)?.[1];
+  const token = TOKEN_LINK.exec(location.hash)?.[1];
   if (token) history.replaceState(null, "", location.pathname);
   const me = await unlessStranger(api.get("api/me"));
   if (me && sessionStorage.destination) {

@@ -15,7 +15,7 @@ export async function switchLanguage() {
   localStorage.language = language;
 }
 
-/** `t("chat.rows", {count})`. Where `count` is 1, the key's `_one` form is used if there is one. */
+/** `t("answer.rows", {count})`. Where `count` is 1, the key's `_one` form is used if there is one. */
 export function t(name, params = {}) {
   const [topic, key] = name.split(".");
   const text = (params.count === 1 && catalogues[topic][`${key}_one`]) || catalogues[topic][key];
