@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +10,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from datanexus.answer import Authority, Cell, Route
 from datanexus.errors import InputError, Problem, ProblemsError
 from datanexus.messages import Message
+from datanexus.workspace.days import Day
 from datanexus.workspace.text import read_text
 
 
@@ -24,7 +24,7 @@ class Case(BaseModel):
 
     id: str
     question: str
-    today: date | None = None
+    today: Day | None = None
     previous: tuple[str, ...] = ()
     tier: Literal["governed", "open", "decline"] = "governed"
     """An open question may go unanswered; one to decline must."""

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -78,14 +77,13 @@ _CONTROLS = dict.fromkeys(code for code in (*range(32), *range(127, 160)) if chr
 
 def run_batch(path: Path, required: Sequence[str], reply: Callable[[dict[str, Any]], Any]) -> None:
     """A bad line gets an error line in its place, the rest go on, and the exit status is 2."""
+    from datanexus.workspace.json_lines import json_records
     from datanexus.workspace.text import read_text
 
     failed = False
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
+    for number, record in json_records(read_text(path)):
         try:
-            print_json(reply(_request(line, required)))
+            print_json(reply(_request(record, required)))
         except NexusError as error:
             failed = True
             print_json({"error": {"code": error.code, "message": error.text(), "line": number}})
@@ -94,11 +92,9 @@ def run_batch(path: Path, required: Sequence[str], reply: Callable[[dict[str, An
         raise typer.Exit(2)
 
 
-def _request(line: str, required: Sequence[str]) -> dict[str, Any]:
-    try:
-        request = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise InputError("cli.bad_json", cause=error) from None
+def _request(request: object, required: Sequence[str]) -> dict[str, Any]:
+    if isinstance(request, InputError):
+        raise request
     if not isinstance(request, dict) or not all(isinstance(request.get(key), str) for key in required):
         raise InputError("cli.missing_fields", fields=list(required))
     return request

@@ -2,24 +2,15 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
 
 from datanexus.enforcer.lexicon import Meaning
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.triple import Candidate
+from datanexus.workspace.days import read_day
 
-_DAY = re.compile(
-    r"(\d{4})\s*[-/.년]\s*(\d{1,2})\s*[-/.월]\s*(\d{1,2})\s*[.일]?(?:[ T]0?0:00(?::00)?)?|(\d{4})(\d\d)(\d\d)"
-)
 _NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d+)?([eE][+-]?\d{1,2})?")
-
-
-def read_day(text: str) -> date:
-    """Only spellings that start with the year: 01/02/2024 could be either of two days."""
-    if not (match := _DAY.fullmatch(text.strip())):
-        raise ValueError(text)
-    return date(*map(int, filter(None, match.groups())))
 
 
 def _decimal(text: str) -> str:

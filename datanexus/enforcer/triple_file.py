@@ -1,6 +1,5 @@
 """Reads triples from JSON Lines, a JSON array, CSV or a workbook."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -9,9 +8,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from datanexus.enforcer.literals import read_day
 from datanexus.errors import InputError
 from datanexus.ontology.triple import Triple
+from datanexus.workspace.days import read_day
+from datanexus.workspace.json_lines import json_records
 from datanexus.workspace.sheets import WORKBOOKS, heading_key, read_sheets
 from datanexus.workspace.text import read_text
 
@@ -47,7 +47,7 @@ class BadLine:
 def read_triples(path: Path) -> Iterator[Triple | BadLine]:
     for line, record in _records(path):
         try:
-            yield triple_of(_parsed(record) if isinstance(record, str) else record)
+            yield BadLine(line, record) if isinstance(record, InputError) else triple_of(record)
         except InputError as error:
             yield BadLine(line, error)
 
@@ -71,22 +71,12 @@ def triple_of(record: object) -> Triple:
 def _records(path: Path) -> Iterator[tuple[int, object]]:
     if path.suffix.lower() not in (".csv", ".tsv", *WORKBOOKS):
         text = read_text(path)
-        if re.match(r"\s*\[\s*[{\]]", text):
-            yield from enumerate(_parsed(text), 1)
-            return
-        if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip()[:1] in ("{", ""):
-            yield from ((number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip())
+        if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r"\s*(\[?\s*[{\]]|$)", text):
+            yield from json_records(text)
             return
     sheets = read_sheets(path)
     for sheet in [each for each in sheets if each.header(COLUMNS, REQUIRED)] or sheets[:1]:
         yield from sheet.records(COLUMNS, REQUIRED)
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError("cli.bad_json", cause=error) from None
 
 
 def _text(field: str, value: object) -> str:

@@ -12,6 +12,7 @@ from datanexus.errors import InputError
 from datanexus.messages import language_of
 from datanexus.ontology import Ontology
 from datanexus.stores import Stores
+from datanexus.workspace.days import read_day
 from datanexus.workspace.live import LiveOntology
 
 MAX_QUESTION_CHARACTERS = 4000
@@ -39,6 +40,6 @@ class Desk:
 
 def _day(given: date | str) -> date:
     try:
-        return given if isinstance(given, date) else date.fromisoformat(given)
-    except (TypeError, ValueError):
+        return given if isinstance(given, date) else read_day(given)
+    except (AttributeError, ValueError):
         raise InputError("nexus.bad_date", given=given) from None

@@ -1,5 +1,6 @@
 """A YAML file's content, with the line of each key."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,7 +80,9 @@ def read_yaml(path: Path, name: str | None = None) -> YamlFile:
         return YamlFile(name, loader.construct_document(root), lines)
     except yaml.YAMLError as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", None) or str(error)
-        problem = Problem(Message("workspace.bad_yaml", {"cause": cause}), name, mark.line + 1 if mark else None)
+        odd = mark and re.search("[\t\xa0\u3000]", "".join(text.splitlines()[max(mark.line - 1, 0) : mark.line + 1]))
+        hint = Message("files.odd_space", {"code": f"U+{ord(odd[0]):04X}"}) if odd else None
+        problem = Problem(Message("workspace.bad_yaml", {"cause": cause}), name, mark.line + 1 if mark else None, hint)
         raise ProblemsError([problem]) from None
 
 

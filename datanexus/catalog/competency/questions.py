@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 from datanexus.answer import Cell, Route
 from datanexus.errors import ProblemsError
 from datanexus.messages import Message
+from datanexus.workspace.days import Day
 from datanexus.workspace.yaml_file import YamlFile, read_yaml
 
 FILE = "competency_questions.yaml"
@@ -31,7 +32,7 @@ class CompetencyQuestion(BaseModel):
     question: str
     type: Annotated[Kind, _AnyCase]
     priority: Annotated[Literal["critical", "high", "medium", "low"], _AnyCase] = "medium"
-    today: date | None = None
+    today: Day | None = None
     previous: tuple[str, ...] = ()
 
     # Of the ontology. A term is named by its id or by a label.

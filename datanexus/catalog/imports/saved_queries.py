@@ -1,6 +1,5 @@
 """Finds the SELECTs in a folder of SQL files or in a query log."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from sqlglot import exp
 from datanexus.catalog.imports.measures import parsed
 from datanexus.errors import InputError, Refusal
 from datanexus.messages import Message
+from datanexus.workspace.json_lines import json_records
 from datanexus.workspace.sheets import WORKBOOKS, heading_key, read_sheets
 from datanexus.workspace.text import read_text
 
@@ -92,17 +92,10 @@ def _statements(file: Path) -> Iterator[tuple[int, str, str]]:
 
 
 def _json_records(file: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    text = read_text(file)
     roles = {heading: role for role, headings in _COLUMNS.items() for heading in (role, *headings)}
-    try:
-        rows = (
-            json.loads(text)
-            if text.lstrip().startswith("[")
-            else [json.loads(line) for line in text.split("\n") if line.strip()]
-        )
-    except (ValueError, RecursionError) as error:
-        raise InputError("files.unreadable", file=file, cause=error) from None
-    for number, row in enumerate(rows, 1):
+    for number, row in json_records(read_text(file)):
+        if isinstance(row, InputError):
+            raise InputError("files.unreadable", file=f"{file}:{number}", cause=row.message.params["cause"])
         pairs = row.items() if isinstance(row, dict) else [("sql", row)]
         yield (
             number,

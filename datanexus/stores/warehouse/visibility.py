@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import Literal
+from unicodedata import normalize
 
 from datanexus.answer.caller import Caller
 from datanexus.compiler.expressions import expressions_of
@@ -176,10 +177,14 @@ def _key(ontology: Ontology, caller: Caller) -> _Key:
 
 
 def _applies(policy: Policy, caller: Caller) -> bool:
-    groups = set(caller.groups)
-    if (policy.groups and groups.isdisjoint(policy.groups)) or not groups.isdisjoint(policy.except_groups):
+    if (policy.groups and not _meet(policy.groups, caller.groups)) or _meet(policy.except_groups, caller.groups):
         return False
-    return all(set(caller.attributes.get(name, ())) & set(values) for name, values in policy.when.items())
+    return all(_meet(values, caller.attributes.get(name, ())) for name, values in policy.when.items())
+
+
+def _meet(named: Iterable[str], held: Iterable[str]) -> bool:
+    """A name pasted with a no-break space, or as decomposed Hangul, looks the same and must not void its policy."""
+    return not {normalize("NFKC", each) for each in named}.isdisjoint(normalize("NFKC", each) for each in held)
 
 
 def _personal(ontology: Ontology) -> frozenset[str]:
