@@ -17,7 +17,7 @@ YEARS = range(1800, 2200)
 MAX_STEPS = {"day": 40_000, "week": 5000, "month": 1200, "quarter": 400, "half": 200, "year": 100}
 _NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d{4})([-./]) ?(\d\d?)(?:\2 ?(\d\d?))?(?![\d/])")
 _RUN_TOGETHER = re.compile(r"(?<![\w,.#-])(19[89]\d|20[0-4]\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?(?![\d,A-Za-z원번])")
-_SLASHED = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)(?:/(19\d\d|20\d\d))?(?![\d/])")
+_SLASHED = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)(?:/(19\d\d|20\d\d))?(?![\d/]| ?분기)")
 _SIZES = {"half": 2, "quarter": 4, "month": 12, "day": 31}
 
 

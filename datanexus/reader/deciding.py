@@ -14,6 +14,7 @@ from datanexus.ontology.bindings import Area
 from datanexus.ontology.paths import AmbiguousPath
 from datanexus.ontology.plan import Count, MetricOf, Plan
 from datanexus.reader.attaching import attach
+from datanexus.reader.audit import audit
 from datanexus.reader.cover import Cover
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable, Unsaid
 from datanexus.reader.hearing import Heard
@@ -110,7 +111,9 @@ def _planned(scene: Scene, choice: Choice) -> Decided | Doubt | None:
     try:
         parts = attach(parts_of(scene, choice), scene)
         plan = plan_of(list(parts), scene)
-        return Decided(plan, compile_plan(plan, scene.ontology), scene, choice, parts)
+        compiled = compile_plan(plan, scene.ontology)
+        audit(plan, compiled, parts, scene)
+        return Decided(plan, compiled, scene, choice, parts)
     except Unreadable as why:
         _log.debug("%s: %s", why, parts or scene.parts)
         return None

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from datanexus.compiler.fields import fields_in
+from datanexus.language.calendar import MONTHS, shifted
 from datanexus.language.lexicon import keys
 from datanexus.language.text import Spanning, key
 from datanexus.ontology.plan import Not
@@ -81,6 +83,9 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
         places = _places(part, earlier, scene)
         if isinstance(part, Rank) and not part.by and places:
             edits += _reranked(part, places[0], old, scene)
+            continue
+        if edit := _period_before(part, earlier):
+            edits.append(edit)
             continue
         typed = _typed(part, scene)
         if isinstance(part, Figure) and "adding" in scene.said and places:
@@ -222,3 +227,20 @@ def is_yes(reply: str) -> bool:
 def _replaces(scene: Scene) -> bool:
     words = (each.meaning for each in scene.tokens if each.kind == "word")
     return "replacing" in scene.said or any({"swap", "instead", "instead_after"} & {*each} for each in words)
+
+
+def _period_before(part: Part, earlier: Decided) -> Edit | None:
+    """ "And the month before?" is the earlier question's period, moved back."""
+    grain = part.earlier if isinstance(part, When) else part.tags.get("base") if isinstance(part, Word) else None
+    tokens = [each for each in earlier.scene.tokens if each.kind == "period"]
+    if not grain or len(tokens) != 1:
+        return None
+    period, grain = tokens[0].meaning.period, tokens[0].meaning.grain if grain == "period" else grain
+    if not (grain and period.start and period.end) or (
+        grain in MONTHS and (period.start.day, period.end.day) != (1, 1)
+    ):
+        return None
+    return Edit(
+        *_extent(tokens[0], earlier.scene),
+        f"{shifted(period.start, grain, -1)} ~ {shifted(period.end, grain, -1) - timedelta(1)}",
+    )

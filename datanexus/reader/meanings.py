@@ -88,6 +88,12 @@ class Meanings:
         ]
         return given[0] if len(given) == 1 and self.says(attribute, "dimension", "length") else None
 
+    def is_own_amount(self, attribute: str) -> bool:
+        """Whether it is called just its entity's amount: a "loan amount", but not an order's "shipping cost"."""
+        names = {"", *(key(" ".join(words)) for words in self.labels(self._bindings.entity_of[attribute]))}
+        wanted = {name + word for name in names for word in keys("labels", "amount_end")}
+        return any(key(" ".join(words)) in wanted for words in self.labels(attribute))
+
     def is_priced(self, entity: str) -> bool:
         return any(self.says(each, "dimension", "price") for each in self.attributes(entity, "number"))
 

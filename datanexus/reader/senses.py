@@ -66,7 +66,7 @@ def _in_area(scene: Scene, token: Token, area: Area | None) -> list[Sense]:
 
 def _measured(scene: Scene, sense: Sense) -> Sequence[str]:
     if sense.term in scene.bindings.attributes:
-        return [scene.bindings.entity_of[sense.term]] if sense.fit == "label" and not sense.values else []
+        return [scene.bindings.entity_of[sense.term]] if sense.fit == "label" else []
     return scene.meanings.homes(MetricOf(sense.term)) if sense.term in scene.bindings.metrics else ()
 
 

@@ -257,13 +257,25 @@ def _as_verb(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: l
     return token.cost if measured or typed.endswith(("ed", "ing")) or (inverted and not typed.endswith("s")) else None
 
 
+def _as_number(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    """What can be a year is a number only where something is compared with it."""
+    if (token.start, token.end) not in spans["period"] or token.meaning.unit:
+        return token.cost
+    beside = (each for each in tokens if each.end == token.start or each.start == token.end)
+    cues = {"compare", "compare_after", "between", "through", "and", "copula", "naming"}
+    is_compared = any(
+        each.kind == "term" or (each.kind in ("word", "light") and cues & {*each.meaning}) for each in beside
+    )
+    return token.cost if is_compared else None
+
+
 def _as_term(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float:
     """A column may be called "average" or "highest"."""
     return max(token.cost, WORD + 0.02) if (token.start, token.end) in spans["operator"] else token.cost
 
 
 _OVER_LABELS = frozenset({"function", "extreme", "count"})
-_WEIGHERS = {"light": _as_filler, "verb": _as_verb, "term": _as_term}
+_WEIGHERS = {"number": _as_number, "light": _as_filler, "verb": _as_verb, "term": _as_term}
 
 
 def _quoted(text: Text, tokens: list[Token]) -> list[Token]:

@@ -165,8 +165,9 @@ class Vocabulary:
     def verb(self, stems: Iterable[str]) -> tuple[Stem, ...]:
         """For each aspect, the terms of the first stem that has any."""
         found: list[Stem] = []
-        for stem in stems:
-            known = {each.aspect for each in found}
+        for at, stem in enumerate(stems):
+            # A state is named by the verb itself; a related word may mean something else: "earned", "salaried".
+            known = {each.aspect for each in found} | ({"value", "segment"} if at and stem.isascii() else set())
             found += [each for each in self.stems.get(root(stem), ()) if each.aspect not in known]
         return tuple(found)
 

@@ -17,6 +17,7 @@ STEPS = (
     times.named_date,
     times.closing_balance,
     subjects.asked_attribute,
+    subjects.implied_amount,
     subjects.row_count,
     subjects.figure_as_event,
     subjects.every_row,

@@ -62,7 +62,7 @@ def part_of(word: Word, outline: Outline, scene: Scene, measured: Figure, *, gro
             each
             for each in telling
             if not owned
-            and not scene.after(each) & {"comma", "among"}
+            and not (each.start < word.start and scene.after(each) & {"comma", "among"})
             and not any(min(each.start, word.start) < group.start < max(each.start, word.start) for group in groups)
         ]
     part = _after_the_whole(telling, word, measured, outline, scene) if telling else []

@@ -511,7 +511,11 @@ def implied_count(outline: Outline, scene: Scene) -> None:
         and (len(things) == 1 or listed)
         and not outline.all(Sort)
     )
-    if by or terse or outline.growth or outline.words("running") or "how_many" in scene.said:
+    unique = not scene.korean and scene.before(head) & {"distinct", "request", "asking"} == {"distinct"}
+    terse = (terse and not any(not each.noun and each.end == head.start for each in outline.all(Filter))) or (
+        terse and not scene.meanings.says(head.entity, "amount")
+    )
+    if by or terse or unique or outline.growth or outline.words("running") or "how_many" in scene.said:
         for thing in dict.fromkeys([head, *listed]):
             if "how_many" not in scene.said and scene.meanings.says(thing.entity, "amount", last=True):
                 refuse_count_or_sum(scene, thing)
@@ -685,3 +689,40 @@ def _goods(outline: Outline, scene: Scene) -> str | None:
 def _extreme(rank: Rank) -> Figure:
     assert isinstance(rank.by, Trait)
     return Figure(Aggregate("max" if rank.descending else "min", rank.by.field), start=rank.start, end=rank.end)
+
+
+def implied_amount(outline: Outline, scene: Scene) -> None:
+    """ "How much was withdrawn": the one sum of money that the rows in question have."""
+    numbers = [each for each in outline.all(Trait) if scene.type_of(each.field) == "number"]
+    asks = outline.words("money") or ("how_much" in scene.said and "how_many" not in scene.said)
+    if not asks or outline.figures or numbers or outline.all(Rank) or outline.all(Bound):
+        return
+    homes = [
+        *(each.entity for each in outline.all(Thing)),
+        *filter(None, (scene.home(each.condition) for each in outline.all(Filter))),
+    ]
+    finest = [each for each in dict.fromkeys(homes) if all(scene.leads(each, other) for other in homes)]
+    if len(finest) != 1:
+        return
+    own = [each for each in scene.meanings.attributes(finest[0], "number") if scene.meanings.is_own_amount(each)]
+    pinned = any(
+        scene.names_rows(each.condition) and scene.home(each.condition) == finest[0] for each in outline.all(Filter)
+    )
+    prices = [
+        each
+        for each in scene.meanings.attributes(finest[0], "number")
+        if scene.meanings.says(each, "dimension", "price")
+    ]
+    found = own or (
+        prices
+        if pinned and not scene.joins.time_of(finest[0]) and not outline.all(When) and not outline.all(Thing)[1:]
+        else []
+    )
+    if len(found) == 1:
+        outline.take("money")
+        at = len(scene.text.key) if scene.korean else 0
+        outline.add(
+            Trait(Field(found[0]), start=at, end=at)
+            if pinned
+            else Figure(Aggregate("sum", Field(found[0])), start=at, end=at)
+        )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import cast
 
-from datanexus.language.calendar import floor, shifted, whole
+from datanexus.language.calendar import MONTHS, floor, shifted, whole
 from datanexus.language.periods import Dated
 from datanexus.ontology.plan import PERIOD, Count, Field, Grain, Growth, InSegment, Period
 from datanexus.reader.doubts import Unreadable
@@ -138,6 +138,18 @@ def _growth(outline: Outline, scene: Scene, base: Base, when: When | None, bucke
         return _against_period(outline, scene, cast("When", when), _before(current.period, length), swaps=False)
     if not (grain := grain or own):
         raise Unreadable("growth with no period")
+    span = current.period if current else None
+    if (
+        when
+        and span
+        and span.start
+        and span.end
+        and not buckets
+        and grain in MONTHS
+        and span.start.day == 1
+        and shifted(span.start, grain, 2) <= span.end
+    ):
+        outline.add(Group(replace(when.field, grain=cast("Grain", grain)), start=when.start, end=when.end))
     if when is None and not buckets:
         running = whole(floor(scene.today, grain, scene.ontology.settings.fiscal_year_start), grain)
         outline.add(When((Dated(running, cast("Grain", grain)),), start=len(scene.text.key), end=len(scene.text.key)))

@@ -138,7 +138,9 @@ def _average_over_groups(outline: Outline, scene: Scene) -> None:
 
 
 def _own_rows(measure: Measure, scene: Scene) -> str | None:
-    return scene.home(measure.field) if isinstance(measure, Aggregate) and measure.function == "avg" else None
+    return (
+        scene.home(measure.field) if isinstance(measure, Aggregate) and measure.function in ("avg", "median") else None
+    )
 
 
 def _averaged(figure: Figure, per: Group | None, outline: Outline, scene: Scene) -> Measure:

@@ -22,6 +22,7 @@ from datanexus.ontology.plan import (
 )
 from datanexus.reader.doubts import Absent, Unreadable
 from datanexus.reader.parts import (
+    Bound,
     Figure,
     Filter,
     Joint,
@@ -39,7 +40,6 @@ from datanexus.reader.parts import (
 from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.rules.ranges import as_range, in_unit, is_currency, year_tests
 from datanexus.reader.scene import Scene
-from datanexus.reader.vocabulary import Vocabulary
 
 _DIMENSIONS = {"age": "age", "day": "length", "hour": "length", "minute": "length"}
 
@@ -64,6 +64,12 @@ def _in_range(scene: Scene, trait: Trait, number: Number | Range) -> Made:
     ):
         return None
     tests = in_unit(range_, scene.meanings.unit(trait.field.term)) if attribute.type == "number" else None
+    if (
+        tests
+        and "total" in scene.after(number) | scene.before(number) | gap(scene, trait, number)
+        and scene.meanings.usual_function(trait.field.term) == "sum"
+    ):
+        return Bound(Aggregate("sum", trait.field), tests)
     return tests and Filter(tested(trait.field, tests, any_of=range_.any_of), trait.owner)
 
 
@@ -140,8 +146,22 @@ def range_of_its_own(scene: Scene, number: Range | Number) -> Made:
     if not dimension and is_currency(range_.unit) and isinstance(number, Range):
         dimension = "price"
     elif not dimension and not range_.unit and isinstance(number, Range) and not scene.korean:
-        people = [each for each in nouns[:1] if isinstance(each, Thing) and scene.meanings.is_person(each.entity)]
-        dimension = "age" if people and not isinstance(nouns[1], Thing | Trait) and _is_age(number) else None
+        earlier = scene.neighbour(number, -1)
+        home = (
+            earlier.entity
+            if isinstance(earlier, Thing)
+            else scene.home(earlier.condition)
+            if isinstance(earlier, Filter)
+            else None
+        )
+        people = home and scene.meanings.is_person(home) and earlier and close(scene, earlier, number, "copula")
+        dimension = (
+            "age"
+            if people
+            and not (isinstance(nouns[1], Thing | Trait | Figure) and close(scene, number, nouns[1]))
+            and _is_age(number)
+            else None
+        )
     if not dimension:
         return None
     above = [each for entity in scene.entities for each in scene.joins.ancestors(entity)]
@@ -450,12 +470,10 @@ def same_as_a_row(scene: Scene, *parts: Part) -> Made:
 
 
 def _own_amount(scene: Scene, entities: list[str]) -> str | None:
-    """The attribute that is called just the entity's amount: a "loan amount", but not an order's "shipping cost"."""
-    for entity in entities:
-        stems = scene.ontology.derived(Vocabulary).verb(words[-1] for words in scene.meanings.labels(entity))
-        own = [
-            each.term for each in stems if each.aspect == "amount" and scene.bindings.entity_of.get(each.term) == entity
-        ]
-        if len(set(own)) == 1:
-            return own[0]
-    return None
+    own = [
+        name
+        for each in entities
+        for name in scene.meanings.attributes(each, "number")
+        if scene.meanings.is_own_amount(name)
+    ]
+    return own[0] if len(own) == 1 else None

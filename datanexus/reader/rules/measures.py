@@ -286,6 +286,8 @@ def function_from_afar(scene: Scene, word: Word) -> Made:
         or ("and" in scene.before(word) - {"comma"} and "comma" not in scene.before(word))
     ):
         return None
+    if not scene.korean and scene.neighbour(word, 1) is not None and not scene.typed(word).lower().startswith("on "):
+        return None
     noun, function = numbers[0], cast("Function", word.tags["function"])
     if isinstance(noun, Trait):
         made = Figure(Aggregate(function, noun.field), start=noun.start, end=noun.end)
@@ -358,8 +360,11 @@ def may_count(scene: Scene, operator: Part, thing: Thing) -> bool:
     other = scene.neighbour(operator, 1 if thing.start < operator.start else -1)
     if not scene.korean and not thing.verbal:
         return operator.start < thing.start
-    if not isinstance(other, Thing) or other.entity == thing.entity or (thing.verbal and scene.korean):
+    if not isinstance(other, Thing) or other.entity == thing.entity:
         return True
+    is_times = getattr(operator, "unit", None) == "times" or isinstance(operator, Rank)
+    if scene.korean and thing.verbal:
+        return is_times or "object" not in scene.after(other) or other.start > thing.start
     if not scene.korean:
         return other.start < operator.start or not close(scene, operator, other)
     if other.verbal and isinstance(operator, Rank | Range) and not scene.marks(thing) & {"object"} and scene.korean:
@@ -404,7 +409,12 @@ def bare_count(scene: Scene, word: Word) -> Made:
         isinstance(each, Count) or (isinstance(each, MetricOf) and scene.meanings.counted_by(each.metric))
         for each in measures
     ):
-        return []
+        if not (
+            "count" in word.tags
+            and scene.neighbour(word, -1) is None
+            and not any(isinstance(each, Figure) for each in scene.parts)
+        ):
+            return []
     later = scene.neighbour(word, 1)
     if (isinstance(later, Thing | Trait | Figure) and not apart(scene, word, later)) or (
         "heads" in word.tags and measures
@@ -421,7 +431,7 @@ def bare_count(scene: Scene, word: Word) -> Made:
             (
                 scene.home(each.condition)
                 for each in scene.aside
-                if isinstance(each, Filter) and not scene.names_rows(each.condition)
+                if isinstance(each, Filter) and (not scene.names_rows(each.condition) or _has_no_quantity(scene, each))
             ),
         )
     ]

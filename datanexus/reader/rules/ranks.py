@@ -161,7 +161,12 @@ def sorted_by(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Made:
         scene.korean or (isinstance(noun, Thing) and "by" not in scene.before(noun) and sort.descending is not None)
     ):
         return None
-    is_rank = scene.is_word(sort, "operators", "ranking") and "by" not in scene.before(noun)
+    is_rank = (
+        " " not in scene.typed(sort)
+        and sort.descending is not False
+        and not scene.is_word(sort, "operators", "direction")
+        and "by" not in scene.before(noun)
+    )
     if leading and is_rank and not isinstance(noun, Figure):
         return None
     if not leading and not (scene.korean or "by" in scene.before(noun)):

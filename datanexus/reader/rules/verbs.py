@@ -77,7 +77,11 @@ def verb_as_number(scene: Scene, one: Verb | Rank, other: Verb | Range | Number 
 def verb_with_unit_of_time(scene: Scene, verb: Verb, trait: Trait) -> Made:
     """ "Hire year", 가입 월."""
     grain = trait.field.grain
-    if trait.field.term != PERIOD or not close(scene, verb, trait, *(["does"] if scene.korean else ["of"])):
+    if (
+        trait.field.term != PERIOD
+        or scene.is_plural(trait)
+        or not close(scene, verb, trait, *(["does"] if scene.korean else ["of"]))
+    ):
         return None
     if (scene.korean and trait.start < verb.start) or not (date := one_term(scene, verb, "date")):
         return None
@@ -103,6 +107,9 @@ def verb_as_measure(scene: Scene, verb: Verb) -> Made:
     """ "How much did we collect", 몇 개 팔렸어, "who spent the most": nothing else says what is measured."""
     aspects, used = _asked_of(scene, verb) if not _has_number(scene) else ([], [])
     made = _number(scene, verb, *aspects)
+    # "Borrowed more than a million" may be at once or in all; "in total" settles it.
+    if isinstance(made, Trait) and "total" in scene.said:
+        made = Figure(Aggregate("sum", made.field))
     if made and len(aspects) > 1 and verb.terms("entity") and _own_entity(scene, verb):
         raise Ambiguous(verb, map(Sense, [*(t for each in aspects for t in verb.terms(each)), *verb.terms("entity")]))
     for word in used if made else ():
