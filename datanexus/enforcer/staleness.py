@@ -4,11 +4,19 @@ from itertools import chain
 from zlib import crc32
 
 from datanexus.ontology import Ontology
+from datanexus.stores import Stores
 from datanexus.stores.ledger import revisions
 from datanexus.stores.ledger.schema import Transaction
 
 JUDGED_AGAINST = "judged against"
 """Holds the checksum of the glossary against which the queue was last judged."""
+
+
+class LastInStep:
+    """The ontology against which this process last knew the queue to be judged."""
+
+    def __init__(self, _: Stores) -> None:
+        self.ontology: Ontology | None = None
 
 
 def checksum(ontology: Ontology) -> int:

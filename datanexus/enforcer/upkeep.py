@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from datanexus.enforcer.affected import affected
 from datanexus.enforcer.judgment import review_key
 from datanexus.enforcer.meanings import Meanings
-from datanexus.enforcer.staleness import is_in_step, mark_in_step
+from datanexus.enforcer.staleness import LastInStep, is_in_step, mark_in_step
 from datanexus.enforcer.submitting import judge_again
 from datanexus.messages import say
 from datanexus.ontology import Ontology
@@ -15,20 +16,24 @@ from datanexus.ontology.proposal import Proposal
 from datanexus.ontology.triple import Triple
 from datanexus.review.recording import origin
 from datanexus.review.rulings import Ruling
-from datanexus.stores.ledger import Ledger, facts, queue, triples
+from datanexus.stores import Stores
+from datanexus.stores.ledger import facts, queue, triples
 from datanexus.stores.ledger.queue import Item
 from datanexus.stores.ledger.schema import Transaction
 
 
-def follow_glossary(meanings: Meanings, ledger: Ledger) -> None:
-    """If the glossary has changed, judges again what is queued, and flags the facts that lost a term."""
-    with ledger.read() as tx:
-        if not triples.any_submitted(tx) or is_in_step(tx, meanings.ontology):
-            return
-    with ledger.write() as tx:
-        judge_again(tx, triples.queued(tx), meanings)
-        _flag_orphans(tx, meanings.ontology)
-        mark_in_step(tx, meanings.ontology)
+def follow_glossary(meanings: Meanings, stores: Stores) -> None:
+    """If the glossary has changed, judges again the triples that it bears on, and flags facts that lost a term."""
+    ontology, last = meanings.ontology, stores.shared(LastInStep)
+    with stores.ledger.read() as tx:
+        behind = triples.any_submitted(tx) and not is_in_step(tx, ontology)
+    if behind:
+        with stores.ledger.write() as tx:
+            before = last.ontology if last.ontology and is_in_step(tx, last.ontology) else None
+            judge_again(tx, affected(tx, before, ontology), meanings)
+            _flag_orphans(tx, ontology)
+            mark_in_step(tx, ontology)
+    last.ontology = ontology
 
 
 def follow_rulings(tx: Transaction, rulings: Sequence[Ruling], meanings: Meanings, steward: str) -> int:
@@ -55,11 +60,11 @@ def follow_undo(tx: Transaction, item: Item, meanings: Meanings, steward: str) -
         facts.undo_supersession(tx, origin(item.id), steward)
     if item.proposal.kind not in ("name", "triple") or item.decided_at is None:
         return
-    affected = [each for each in triples.judged_since(tx, item.decided_at) if key in _keys(each.triple)]
-    facts.retract_triples(tx, (each.triple.key for each in affected), steward)
+    touched = [each for each in triples.judged_since(tx, item.decided_at) if key in _keys(each.triple)]
+    facts.retract_triples(tx, (each.triple.key for each in touched), steward)
     if item.proposal.kind == "triple":
         facts.undo_supersession(tx, key, steward)
-    unpinned = [replace(each, pins={k: iri for k, iri in each.pins.items() if k != key}) for each in affected]
+    unpinned = [replace(each, pins={k: iri for k, iri in each.pins.items() if k != key}) for each in touched]
     judge_again(tx, unpinned, meanings)
 
 

@@ -8,24 +8,20 @@ from datetime import datetime
 from datanexus.answer.caller import OPERATOR
 from datanexus.catalog.impact import vet
 from datanexus.enforcer import upkeep
-from datanexus.enforcer.judgment import review_key
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.staleness import is_in_step, mark_in_step
-from datanexus.enforcer.submitting import judge_again
 from datanexus.errors import InputError, NotFoundError
 from datanexus.nexus.asking import AskingDesk
 from datanexus.nexus.desk import Desk
 from datanexus.ontology import Ontology
-from datanexus.ontology import vocabulary as v
-from datanexus.ontology.edits import AmendTerm, Edit, PutVerified
+from datanexus.ontology.edits import Edit
 from datanexus.ontology.proposal import ProposalKind
 from datanexus.ontology.term import Term
 from datanexus.review import recording
 from datanexus.review.clearance import Clearance
-from datanexus.review.rulings import Decision, Ruling, rule
-from datanexus.stores.ledger import audit, queue, triples
+from datanexus.review.rulings import Decision, rule
+from datanexus.stores.ledger import audit, queue
 from datanexus.stores.ledger.queue import DECIDED, Choice, Item, Mark, State
-from datanexus.stores.ledger.schema import Transaction
 from datanexus.stores.warehouse.loosening import require_no_looser
 from datanexus.workspace.live import LiveOntology
 
@@ -67,7 +63,7 @@ class ReviewDesk(Desk):
         offset: int = 0,
     ) -> Page:
         """Those whose title holds the text. Open items come heaviest first, decided ones latest first."""
-        self._follow_glossary()
+        self.follow_glossary()
         choice = Choice(kinds, states, text, self._hidden_marks())
         with self.stores.ledger.read() as tx:
             return Page(queue.page(tx, choice, limit, offset), queue.total(tx, choice))
@@ -92,24 +88,16 @@ class ReviewDesk(Desk):
         rulings = [rule(*pair, before, self.stores, self.caller) for pair in zip(decisions, items, strict=True)]
         made = [edit for ruling in rulings for edit in ruling.edits]
         after = self.vetted(made) if made else before
+        steward = self.caller.name
         with self.stores.ledger.write() as tx:
-            return self.carry_out(tx, rulings, before, after)
-
-    def carry_out(self, tx: Transaction, rulings: Sequence[Ruling], before: Ontology, after: Ontology) -> Decided:
-        """`after` is what `vetted` gave for the rulings' edits."""
-        meanings, steward = self._meanings(after), self.caller.name
-        for ruling in rulings:
-            recording.record(tx, ruling, steward)
-        released = upkeep.follow_rulings(tx, rulings, meanings, steward)
-        # A new name or definition bears only on the triples that use that name, so the rest are not judged again.
-        others = [edit for ruling in rulings if ruling.item.proposal.kind != "name" for edit in ruling.edits]
-        if all(_only_words(edit, before) for edit in others) and is_in_step(tx, before):
-            named = queue.states(tx, "name", _name_keys(others)).values()
-            waiting = {each.triple.key: each for item, _ in named for each in triples.waiting_on(tx, item)}
-            verdicts = judge_again(tx, list(waiting.values()), meanings, approver=steward)
-            released += sum(verdict.action == "STORE" for verdict in verdicts)
-            mark_in_step(tx, after)
-        return Decided(tuple(ruling.item.id for ruling in rulings), released)
+            for ruling in rulings:
+                recording.record(tx, ruling, steward)
+            released = upkeep.follow_rulings(tx, rulings, self._meanings(after), steward)
+            # A decision on a name bears only on its own triples, so the rest of the queue need not be looked through.
+            if all(item.proposal.kind == "name" for item in items) and is_in_step(tx, before):
+                mark_in_step(tx, after)
+        self.follow_glossary()
+        return Decided(tuple(item.id for item in items), released)
 
     def undo(self, ids: int | Iterable[int]) -> None:
         """Opens the items again, and takes back their edits and the facts that they let in. All of them or none."""
@@ -124,8 +112,10 @@ class ReviewDesk(Desk):
                 if item.proposal.kind == "word":
                     # It is missing again, and waits with the other missing words.
                     queue.move(tx, item.id, "open", "settled", steward)
-            if all(map(_gave_only_words, items)) and is_in_step(tx, before):
+            # The triples of a doubtful name's synonym were judged again above, and nothing else rested on it.
+            if all(x.proposal.kind == "name" and x.state != "created" for x in items) and is_in_step(tx, before):
                 mark_in_step(tx, after)
+        self.follow_glossary()
 
     def trail(self, item_id: int | None = None, limit: int = 100, offset: int = 0) -> list[audit.Entry]:
         self.caller.require("steward")
@@ -136,7 +126,7 @@ class ReviewDesk(Desk):
         return [entry for entry, each in zip(entries, ids, strict=True) if each not in hidden]
 
     def backlog(self) -> Backlog:
-        self._follow_glossary()
+        self.follow_glossary()
         undecided = Choice(hidden=self._hidden_marks())
         with self.stores.ledger.read() as tx:
             waiting = {kind: count for (kind, _), count in queue.counts(tx, undecided).items()}
@@ -167,6 +157,11 @@ class ReviewDesk(Desk):
         require_no_looser(self.ontology, self.stores.shared(LiveOntology).trial(edits), self.caller)
         return vet(edits, self.stores, AskingDesk(self.stores, self.caller).under, self.caller)
 
+    def follow_glossary(self) -> None:
+        """Brings the queue in step with the glossary, as listing it does."""
+        self.caller.require("steward")
+        upkeep.follow_glossary(self._meanings(self.ontology), self.stores)
+
     def _found(self, ids: Sequence[int]) -> list[Item]:
         """A hidden item is reported just as one that does not exist."""
         self.caller.require("steward")
@@ -192,29 +187,9 @@ class ReviewDesk(Desk):
             marks = set() if clearance.is_whole else queue.marks_in_use(tx)
         return clearance.hidden_marks(marks)
 
-    def _follow_glossary(self) -> None:
-        self.caller.require("steward")
-        upkeep.follow_glossary(self._meanings(self.ontology), self.stores.ledger)
-
     def _meanings(self, ontology: Ontology) -> Meanings:
         # What becomes of a queued triple must not depend on which rows its steward may see.
         return Meanings(ontology, self.stores, OPERATOR)
-
-
-def _only_words(edit: Edit, ontology: Ontology) -> bool:
-    """It gives a known term labels or a definition, or verifies a question."""
-    if not isinstance(edit, AmendTerm) or not edit.add or edit.remove or edit.add.links:
-        return isinstance(edit, PutVerified)
-    return edit.iri in ontology.glossary.terms and all(note.predicate == v.DEFINITION for note in edit.add.notes)
-
-
-def _gave_only_words(item: Item) -> bool:
-    return item.proposal.kind in ("name", "word", "draft") and item.state != "created"
-
-
-def _name_keys(edits: Iterable[Edit]) -> set[str]:
-    added = (edit.add for edit in edits if isinstance(edit, AmendTerm) and edit.add)
-    return {review_key(label.text, "subject") for term in added for label in term.labels}
 
 
 def _many(ids: int | Iterable[int]) -> list[int]:

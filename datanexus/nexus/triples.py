@@ -123,7 +123,7 @@ class TripleDesk(Desk):
         self.caller.require("steward")
         meanings = Meanings(self.ontology, self.stores, self.caller)
         if not dry_run:
-            follow_glossary(Meanings(meanings.ontology, self.stores, OPERATOR), self.stores.ledger)
+            follow_glossary(Meanings(meanings.ontology, self.stores, OPERATOR), self.stores)
             with self.stores.ledger.write() as tx:
                 audit.record(tx, self.caller.name, "submitted", "triples", count=len(given))
         verdicts = submit(given, meanings, self.stores.ledger, dry_run=dry_run)

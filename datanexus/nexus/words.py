@@ -57,17 +57,17 @@ class WordDesk(Desk):
 
     def teach(self, word: str, term: str, *, dry_run: bool = False) -> Taught:
         self.caller.require("steward")
-        word, before, review = self._checked(word), self.ontology, ReviewDesk(self.stores, self.caller)
-        meant = named_term(term, before)
+        word, review = self._checked(word), ReviewDesk(self.stores, self.caller)
+        meant = named_term(term, self.ontology)
         edit, label = synonym(word, meant), meant.label(self.stores.settings.language)
-        after = review.vetted([edit])
-        asked, fixed = self._retry(word, after)
+        asked, fixed = self._retry(word, review.vetted([edit]))
         if dry_run:
             return Taught(word, label, asked, fixed, None)
         proposal = Proposal("word", f"{word} {meant.iri}", f"{word} → {label}", (), (edit,), {"about": []}, asked)
         with self.stores.ledger.write() as tx:
             item = _opened(tx, proposal)
-            review.carry_out(tx, [Ruling(item, "approved", (edit,), meant.iri)], before, after)
+            recording.record(tx, Ruling(item, "approved", (edit,), meant.iri), self.caller.name)
+        review.follow_glossary()
         return Taught(word, label, asked, fixed, item.id)
 
     def set_aside(self, word: str) -> int:

@@ -46,6 +46,7 @@ class Card(BaseModel):
     reason: str | None = None
     documents: list[str] = Field([], description="Those that the evidence comes from.")
     candidates: list[Likeness] = Field(description="Best first. Approving takes the first.")
+    predicate: bool = Field(False, description="The doubtful name is a predicate.")
     new_type: str | None = Field(description="The term that a proposed new instance would stand under.")
     changes: list[Change] = Field(description="The first of the edits that approving makes.")
     change_count: int

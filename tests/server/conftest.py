@@ -6,6 +6,8 @@ from fastapi.testclient import TestClient
 
 from datanexus.nexus.tenants import Tenants
 from datanexus.server.app import SOLE_TENANT, create_app
+from tests.serving import bearer
+from tests.stewarded import FILES, SUITE
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
@@ -37,3 +39,14 @@ def serve_chain(serving, tmp_path_factory):
         return client
 
     return serve
+
+
+@pytest.fixture
+def stewarded(serving, tmp_path_factory):
+    """A client that is signed in as the steward mina. `client.nexus` is the operator."""
+    root = write_workspace(tmp_path_factory.mktemp("stewarded"), **FILES)
+    (root / "competency_questions.yaml").write_text(SUITE)
+    client = serving(root)
+    client.nexus = client.tenants[SOLE_TENANT]
+    client.headers.update(bearer(client.nexus.users.add("mina", "steward").token))
+    return client

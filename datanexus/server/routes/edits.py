@@ -9,8 +9,10 @@ from datanexus.catalog.browsing import Name
 from datanexus.catalog.editing import BindingDraft, Draft, TermDraft
 from datanexus.catalog.history import Unsaved
 from datanexus.catalog.impact import Impact
+from datanexus.errors import InputError
+from datanexus.ontology.glossary import Glossary
 from datanexus.ontology.term import LabelKind
-from datanexus.server.parameters import Body, Line, PageLanguage, Text
+from datanexus.server.parameters import Body, Limit, Line, Offset, PageLanguage, Text
 from datanexus.server.roles import Steward
 
 MAX_DRAFTS = 100
@@ -30,12 +32,15 @@ class WantedTerm(Body):
     """A part that is given replaces that part of the term. An id that the glossary lacks makes a new term."""
 
     term: Line
+    new: bool = Field(False, description="Refuse the edit if a term has that id.")
     labels: tuple[WantedLabel, ...] | None = None
     definitions: dict[Tag, Text] | None = Field(None, description="By language. An empty one is removed.")
     broader: tuple[Line, ...] | None = None
     related: tuple[Line, ...] | None = None
 
-    def draft(self) -> TermDraft:
+    def draft(self, glossary: Glossary) -> TermDraft:
+        if self.new and glossary.get(self.term):
+            raise InputError("console.id_taken", id=self.term)
         labels = None if self.labels is None else tuple(Name(**each.model_dump()) for each in self.labels)
         return TermDraft(self.term, labels, self.definitions, self.broader, self.related)
 
@@ -50,11 +55,9 @@ class Wanted(Body):
     terms: list[WantedTerm] = Field([], max_length=MAX_DRAFTS)
     bindings: list[WantedBinding] = Field([], max_length=MAX_DRAFTS)
 
-    def drafts(self) -> list[Draft]:
-        return [
-            *(each.draft() for each in self.terms),
-            *(BindingDraft(x.section, x.key, x.body) for x in self.bindings),
-        ]
+    def drafts(self, glossary: Glossary) -> list[Draft]:
+        terms = (each.draft(glossary) for each in self.terms)
+        return [*terms, *(BindingDraft(each.section, each.key, each.body) for each in self.bindings)]
 
 
 class Editing(Wanted):
@@ -64,19 +67,19 @@ class Editing(Wanted):
 @router.post("/preview")
 def preview(given: Wanted, nexus: Steward, language: PageLanguage) -> Impact:
     """What the edit would touch, which numbers it would change, and in `breaks` why it would be refused."""
-    return nexus.glossary.preview(given.drafts(), language)
+    return nexus.glossary.preview(given.drafts(nexus.ontology.glossary), language)
 
 
 @router.post("/edits")
 def edit(given: Editing, nexus: Steward) -> Impact:
     """Puts the edit in force, unless it would break a binding, a shape or a Critical competency question."""
-    return nexus.glossary.edit(given.drafts(), given.revision)
+    return nexus.glossary.edit(given.drafts(nexus.ontology.glossary), given.revision)
 
 
 @router.get("/edits")
-def unsaved_edits(nexus: Steward) -> list[Unsaved]:
+def unsaved_edits(nexus: Steward, limit: Limit = 100, offset: Offset = 0) -> list[Unsaved]:
     """The edits that `datanexus save` has not yet written to the files, latest first."""
-    return nexus.glossary.unsaved()
+    return nexus.glossary.unsaved()[offset : offset + limit]
 
 
 @router.delete("/edits", status_code=204)

@@ -40,6 +40,7 @@ async def methods(tenant: ThisTenant) -> dict[str, bool]:
 
 @router.get("/api/me")
 async def me(nexus: Viewer, tenant: ThisTenant, request: Request) -> Me:
+    """The caller, and for a page's session its CSRF token."""
     return _me(nexus.caller, tenant, None if bearer(request) else request.cookies.get(SESSION_COOKIE))
 
 

@@ -85,7 +85,9 @@ def submit_file(
         try:
             return _judged(nexus.triples.submit_file(path, dry_run=dry_run), language)
         except InputError as error:
-            raise InputError(error.message.key, **{**error.message.params, "file": name}) from error
+            told = error.message.params.items()
+            renamed = {key: str(value).replace(str(path), name) for key, value in told if str(path) in str(value)}
+            raise InputError(error.message.key, **{**error.message.params, **renamed}) from error
 
 
 @router.post("/api/triples/extraction")

@@ -21,7 +21,7 @@ class NewToken(Body):
 
 class NewUser(NewToken):
     role: Role = "viewer"
-    groups: list[Line] = []
+    groups: tuple[Line, ...] = ()
     attributes: dict[Line, list[Line]] = Field({}, description="What row filters read, such as a region.")
 
 

@@ -131,6 +131,17 @@ def keys(tx: Transaction, kind: ProposalKind) -> list[str]:
     return list(tx.scalars(select(items.c.key).where(items.c.kind == kind)))
 
 
+def open_keys(tx: Transaction, kind: ProposalKind) -> dict[str, int]:
+    """With the id of each."""
+    return dict(tx.execute(select(items.c.key, items.c.id).where(*_chosen(Choice((kind,))))).all())
+
+
+def about(tx: Transaction, iris: Iterable[str]) -> set[int]:
+    """The ids of the items that are about any of these terms."""
+    marked = select(marks.c.item).where(marks.c.sort == "about")
+    return {item for batch in batches(iris) for item in tx.scalars(marked.where(marks.c.name.in_(batch)))}
+
+
 def get(tx: Transaction, item_id: int) -> Item | None:
     row = tx.execute(select(items).where(items.c.id == item_id)).first()
     return _item(row) if row else None

@@ -23,7 +23,7 @@ triples = Table(
     Column("reason", String, nullable=False),
     Column("unknown_name", String),
     Column("pins", JSON(none_as_null=True)),
-    Column("judged_at", DateTime, nullable=False),
+    Column("judged_at", DateTime, nullable=False, index=True),
 )
 waiting = Table(
     "waiting_triples",
@@ -105,6 +105,11 @@ def wait(tx: Transaction, keys: Collection[str], waits: Collection[tuple[int, st
 
 def waiting_on(tx: Transaction, item_id: int, limit: int | None = None) -> list[Submission]:
     return _where(tx, triples.c.key.in_(select(waiting.c.triple).where(waiting.c.item == item_id)), limit)
+
+
+def waiting_on_any(tx: Transaction, item_ids: Iterable[int]) -> list[Submission]:
+    keys = (select(waiting.c.triple).where(waiting.c.item.in_(batch)) for batch in batches(item_ids))
+    return list({each.triple.key: each for some in keys for each in _where(tx, triples.c.key.in_(some))}.values())
 
 
 def queued(tx: Transaction) -> list[Submission]:

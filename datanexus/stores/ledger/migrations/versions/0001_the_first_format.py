@@ -238,6 +238,7 @@ def upgrade() -> None:
     with op.batch_alter_table("triples", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_triples_action"), ["action"], unique=False)
         batch_op.create_index(batch_op.f("ix_triples_document"), ["document"], unique=False)
+        batch_op.create_index(batch_op.f("ix_triples_judged_at"), ["judged_at"], unique=False)
 
     op.create_table(
         "users",

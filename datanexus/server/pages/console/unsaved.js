@@ -1,0 +1,31 @@
+// Edits that are in force but not yet in the workspace's files.
+import { api } from "../shell/api.js";
+import { notice } from "../shell/controls.js";
+import { h } from "../shell/dom.js";
+import { t, when } from "../shell/words.js";
+import { recount } from "./navigation.js";
+import { button, confirmed, empty, heading, paged } from "./parts.js";
+import { changeList } from "./statements.js";
+
+const ORIGINS = ["edit", "review", "import", "verified"];
+
+export function unsavedView() {
+  const discard = ({ origin, count }) =>
+    confirmed(t("console.discard_question", { count }), t("console.discard"), async () => {
+      await api.delete("api/glossary/edits", { origin });
+      recount();
+      await list.reload();
+    });
+  const columns = {
+    [t("console.changes")]: (group) => changeList(group.edits, group.count),
+    [t("console.origin")]: (group) => h("div", originOf(group), h("p.faint", `${group.actor} · ${when(group.made_at)}`)),
+    "": (group) => button(t("console.discard"), () => discard(group), { look: "danger" }),
+  };
+  const list = paged((page) => api.get("api/glossary/edits", page), columns, empty(t("console.all_saved")));
+  return [heading("unsaved"), notice("info", t("console.how_to_save"), " ", h("code", "datanexus save")), list];
+}
+
+export function originOf({ origin }) {
+  const [kind] = origin.split(":");
+  return ORIGINS.includes(kind) ? t(`console.origin_${kind}`) : origin;
+}
