@@ -2,7 +2,8 @@
 
 The server runs on the demo with default settings, and every question is written to its ledger. In the second half,
 further users keep questions waiting on a stand-in model that takes ten seconds. Times count from the moment at which
-a question was due, so a server that falls behind cannot hide it.
+a question was due, so a server that falls behind cannot hide it. No answer is kept, but the server does keep the SQL
+of recent plans, and results for 30 seconds: the table counts the answers whose rows came from that cache.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import asyncio
 import json
 import random
 from dataclasses import dataclass
-from itertools import product
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -20,6 +21,7 @@ import aiohttp
 import uvloop
 from prometheus_client.parser import text_string_to_metric_families
 
+from benchmarks.demo_questions import ABOUT_DATA, ABOUT_TERMS
 from benchmarks.timing import percentile, report
 from datanexus import Nexus
 from datanexus.demo import create
@@ -29,14 +31,7 @@ from tests.serving import bearer, server_process
 MODEL_USERS = 20
 MODEL_SECONDS = 10
 FOR_THE_MODEL = "지역별 순매출의 왜도와 첨도는?"
-KOREAN = (("지난 달", "이번 달", "지난 분기", "올해"), ("지역별", "부서별", "VIP 고객의"), ("순매출", "총매출"))
-ENGLISH = (("net sales", "gross sales"), ("by region", "by store"), ("last month", "last week"))
-QUESTIONS = [
-    *map(" ".join, (*product(*KOREAN), *product(*ENGLISH))),
-    "영업본부의 하위 조직은?",
-    "매출의 상위 개념들",
-    "VIP 고객의 정의 조건은?",
-]
+QUESTIONS = [*ABOUT_DATA, *ABOUT_TERMS]
 
 dice = random.Random(7)
 
@@ -49,11 +44,11 @@ class Sample:
     answer: dict[str, Any]
 
 
-async def ask(http: aiohttp.ClientSession, token: str, question: str, due: float) -> Sample:
+async def ask(http: aiohttp.ClientSession, token: str, question: str, due: float, today: str | None = None) -> Sample:
     first, answer = float("inf"), {}
     try:
         headers = bearer(token) | {"Accept": "text/event-stream"}
-        async with http.post("/api/chat", json={"question": question}, headers=headers) as response:
+        async with http.post("/api/chat", json={"question": question, "today": today}, headers=headers) as response:
             await response.content.readline()
             first = perf_counter()
             answer = json.loads((await response.content.read()).rpartition(b"\ndata: ")[2])
@@ -62,11 +57,12 @@ async def ask(http: aiohttp.ClientSession, token: str, question: str, due: float
     return Sample(due, (first - due) * 1000, (perf_counter() - due) * 1000, answer)
 
 
-async def user(http: aiohttp.ClientSession, token: str, start: float, seconds: int) -> list[Sample]:
+async def user(http: aiohttp.ClientSession, token: str, start: float, seconds: int, days: int) -> list[Sample]:
     samples, offset = [], dice.random()
     for due in (start + offset + second for second in range(seconds)):
         await asyncio.sleep(due - perf_counter())
-        samples.append(await ask(http, token, dice.choice(QUESTIONS), due))
+        today = date.today() - timedelta(dice.randrange(days))
+        samples.append(await ask(http, token, dice.choice(QUESTIONS), due, today.isoformat()))
     return samples
 
 
@@ -82,14 +78,14 @@ async def process(http: aiohttp.ClientSession, admin: str) -> dict[str, float]:
     return {sample.name: sample.value for family in families for sample in family.samples}
 
 
-async def run(url: str, admin: str, tokens: list[str], seconds: int) -> None:
+async def run(url: str, admin: str, tokens: list[str], seconds: int, days: int) -> None:
     async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as http:
         for question in QUESTIONS:
             assert (await ask(http, admin, question, 0)).answer.get("status") == "answered", question
         before, start = await process(http, admin), perf_counter()
         half = start + seconds / 2
         waiting = [asyncio.create_task(model_user(http, token, half)) for token in tokens[:MODEL_USERS]]
-        by_user = await asyncio.gather(*(user(http, token, start, seconds) for token in tokens[MODEL_USERS:]))
+        by_user = await asyncio.gather(*(user(http, token, start, seconds, days) for token in tokens[MODEL_USERS:]))
         after = await process(http, admin)
         for task in waiting:
             task.cancel()
@@ -115,7 +111,7 @@ def row(name: str, samples: list[Sample]) -> tuple[object, ...]:
     return name, len(samples), errors, cached, percentile(whole, 50), percentile(whole, 95), percentile(first, 95)
 
 
-def main(users: int, seconds: int, settings: str) -> None:
+def main(users: int, seconds: int, days: int, settings: str) -> None:
     with TemporaryDirectory() as scratch, scripted() as model:
         model.otherwise = lambda _: Reply("No.", delay=MODEL_SECONDS)
         create(root := Path(scratch))
@@ -125,12 +121,13 @@ def main(users: int, seconds: int, settings: str) -> None:
             admin = nexus.users.add("admin", "admin").token
             tokens = [nexus.users.add(f"user{number}").token for number in range(MODEL_USERS + users)]
         with server_process(root) as served:
-            uvloop.run(run(served.url, admin, tokens, seconds))
+            uvloop.run(run(served.url, admin, tokens, seconds, days))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=200)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--days", type=int, default=1, help="Ask as of so many days, which makes repeats rarer.")
     parser.add_argument("--settings", default="", help="More settings, such as 'warehouse: {cache_seconds: 0}'.")
     main(**vars(parser.parse_args()))

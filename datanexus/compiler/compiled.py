@@ -22,7 +22,7 @@ class Output:
     grain: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Compiled:
     tree: exp.Query
     dialect: str

@@ -1,7 +1,8 @@
 """A plan as one SELECT."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -16,6 +17,8 @@ from datanexus.errors import Refusal
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import PERIOD, Field, Limit, Measure, Order, Plan, Threshold
 
+MAX_REMEMBERED_PLANS = 512
+
 
 def compile_plan(plan: Plan, ontology: Ontology, dialect: str | None = None) -> Compiled:
     """Raises `Refusal` for a plan that would count a fact twice or that has no meaning."""
@@ -23,6 +26,16 @@ def compile_plan(plan: Plan, ontology: Ontology, dialect: str | None = None) -> 
     answer = answer_to(plan, draft)
     answer.sort()
     return draft.finish(answer.result.stage.selecting(column.name for column in answer.columns), answer.columns)
+
+
+def compile_once(plan: Plan, ontology: Ontology) -> Compiled:
+    """Shared by all who ask the same, so its tree must be left as it is."""
+    # Plans with 1, 1.0 and True are equal, and their SQL is not.
+    return ontology.derived(remembered_plans)(plan, repr(plan))
+
+
+def remembered_plans(ontology: Ontology) -> Callable[[Plan, str], Compiled]:
+    return lru_cache(MAX_REMEMBERED_PLANS)(lambda plan, _spelling: compile_plan(plan, ontology))
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 from typing import Any
+
+from propcache import cached_property
 
 from datanexus.answer.question import Question
 from datanexus.cypher.expansion import Expansion

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
+
+from propcache import cached_property
 
 from datanexus.answer.caller import Caller
 from datanexus.documents.search.words import is_empty, is_korean, stem, stems, words

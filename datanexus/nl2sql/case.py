@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
+from propcache import cached_property
 from sqlglot import exp
 
 from datanexus.answer.question import Question

@@ -1,7 +1,9 @@
 """Each way of answering a single question, in the order in which they are tried."""
 
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
+
+from propcache import cached_property
 
 from datanexus import cypher, documents
 from datanexus.answer import Answer

@@ -1,8 +1,9 @@
 """An answer as server-sent events: its progress, then itself or an error."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 from fastapi import Response
@@ -16,6 +17,8 @@ from datanexus.errors import NexusError
 from datanexus.server.failures import described, language_asked
 
 KEEP_ALIVE_SECONDS = 15
+GATHER_SECONDS = 0.05
+"""Progress is sent this often, so that of a quick answer travels with it and never wakes the event loop."""
 EVENT_STREAM = "text/event-stream"
 _HEADERS = [(b"content-type", f"{EVENT_STREAM}; charset=utf-8".encode()), (b"x-accel-buffering", b"no")]
 
@@ -26,28 +29,22 @@ class AnswerStream(Response):
     def __init__(self, ask: Callable[[Progress], Coroutine[Any, Any, Answer]]) -> None:
         super().__init__()
         self._ask = ask
-        self._unsent: list[bytes] = []
-        self._news = asyncio.Event()
+        self._unsent: deque[bytes] = deque()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        loop = asyncio.get_running_loop()
-
-        def progress(stage: str, detail: str) -> None:
-            loop.call_soon_threadsafe(self._tell, stage, detail)
-
-        answering = asyncio.create_task(self._ask(progress))
-        answering.add_done_callback(lambda _: self._news.set())
+        self._tell("accepted", "")
+        answering = asyncio.create_task(self._ask(self._tell))
         # Once the body has been read, the only message left to receive says that the client has gone.
         leaving = asyncio.ensure_future(receive())
         leaving.add_done_callback(lambda _: answering.cancel())
         try:
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-            self._tell("accepted", "")
+            sent_at = monotonic()
             while not answering.done():
-                await send({"type": "http.response.body", "body": self._taken() or b": waiting\n\n", "more_body": True})
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(KEEP_ALIVE_SECONDS):
-                        await self._news.wait()
+                if self._unsent or monotonic() - sent_at > KEEP_ALIVE_SECONDS:
+                    events, sent_at = self._taken() or b": waiting\n\n", monotonic()
+                    await send({"type": "http.response.body", "body": events, "more_body": True})
+                await asyncio.wait([answering], timeout=GATHER_SECONDS)
             await send({"type": "http.response.body", "body": self._taken() + _ending(answering, scope)})
         finally:
             answering.cancel()
@@ -55,12 +52,9 @@ class AnswerStream(Response):
 
     def _tell(self, stage: str, detail: str) -> None:
         self._unsent.append(_event("progress", {"stage": stage, "detail": detail}))
-        self._news.set()
 
     def _taken(self) -> bytes:
-        self._news.clear()
-        events, self._unsent = self._unsent, []
-        return b"".join(events)
+        return b"".join(self._unsent.popleft() for _ in range(len(self._unsent)))
 
 
 def _ending(answering: "asyncio.Task[Answer]", scope: Scope) -> bytes:

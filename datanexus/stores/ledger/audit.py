@@ -1,6 +1,6 @@
 """Who did what, and when. Questions have a table of their own."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -32,7 +32,13 @@ class Entry:
 
 
 def record(tx: Transaction, actor: str, action: str, subject: str, **detail: Any) -> None:
-    tx.execute(insert(audit), {"at": now(), "actor": actor, "action": action, "subject": subject, "detail": detail})
+    record_all(tx, action, subject, [(actor, detail)])
+
+
+def record_all(tx: Transaction, action: str, subject: str, deeds: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
+    """Each deed is an actor and the detail."""
+    shared = {"at": now(), "action": action, "subject": subject}
+    tx.execute(insert(audit), [shared | {"actor": actor, "detail": detail} for actor, detail in deeds])
 
 
 def entries(tx: Transaction, subject: str | None = None, limit: int = 100, offset: int = 0) -> list[Entry]:

@@ -1,8 +1,9 @@
 """The one gate to the warehouse. Every query, from any route, passes `Warehouse.run`."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import lru_cache
 from threading import Event
 from time import monotonic, time
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from sqlglot import exp
 
 from datanexus.answer import Cell
 from datanexus.answer.caller import Caller
+from datanexus.compiler.compiled import Compiled
 from datanexus.errors import NexusError, Refusal
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
@@ -23,10 +25,12 @@ from datanexus.stores.warehouse.results import RecentResults
 from datanexus.stores.warehouse.statement import MAX_SQL_CHARACTERS, printed
 from datanexus.stores.warehouse.trail import QueryTrail
 from datanexus.stores.warehouse.uniqueness import UniqueKeys
-from datanexus.stores.warehouse.visibility import visibility
+from datanexus.stores.warehouse.visibility import Visibility, visibility
 
 if TYPE_CHECKING:
     from datanexus.stores import Stores
+
+MAX_REMEMBERED_QUERIES = 512
 
 
 @dataclass(frozen=True)
@@ -47,16 +51,20 @@ class Warehouse:
         self._recent = RecentResults(self._limits.cache_seconds)
         self.dialect = dialect_of(stores.settings.database)
 
-    def admit(self, query: str | exp.Expr, ontology: Ontology, caller: Caller, *, compiled: bool = False) -> Admitted:
+    def admit(
+        self, query: str | exp.Expr | Compiled, ontology: Ontology, caller: Caller, *, compiled: bool = False
+    ) -> Admitted:
         """What would run, or the reason why nothing would."""
         seen = visibility(ontology, caller)
+        if isinstance(query, Compiled):
+            return ontology.derived(self._admitted)(query, seen)
         if compiled and not isinstance(query, str):
             return admit_compiled(query, seen, self.dialect)
         return admit_written(query, seen, self.dialect)
 
     def run(
         self,
-        query: str | exp.Expr,
+        query: str | exp.Expr | Compiled,
         ontology: Ontology,
         caller: Caller,
         *,
@@ -64,7 +72,7 @@ class Warehouse:
         cancel: Event | None = None,
         max_rows: int | None = None,
     ) -> Result:
-        """`compiled` vouches that the tree was built from the bindings alone."""
+        """`compiled` vouches that a tree was built from the bindings alone, as a compiled plan is."""
         trail, admitted = self._stores.shared(_trail), None
         try:
             with span("query") as traced:
@@ -73,7 +81,7 @@ class Warehouse:
                 rows, age = self._rows(admitted, ontology, max_rows or self._limits.max_rows, cancel)
                 traced["rows"] = len(rows.rows)
         except NexusError as error:
-            sql = admitted.sql if admitted else str(query)
+            sql = admitted.sql if admitted else str(query.tree if isinstance(query, Compiled) else query)
             trail.record(caller.name, error.code, sql=sql[:MAX_SQL_CHARACTERS])
             if admitted and admitted.discreet and error.code == "query_failed":
                 raise Refusal("warehouse.query_failed", cause=Message("warehouse.cause_withheld")) from None
@@ -116,6 +124,9 @@ class Warehouse:
         rows = database.fetch(sql, cap, cancel)
         self._recent.put(key, rows, started)
         return rows, None
+
+    def _admitted(self, _: Ontology) -> Callable[[Compiled, Visibility], Admitted]:
+        return lru_cache(MAX_REMEMBERED_QUERIES)(lambda query, seen: admit_compiled(query.tree, seen, self.dialect))
 
     def _unique_keys(self, ontology: Ontology) -> UniqueKeys:
         return UniqueKeys(ontology, self._database)

@@ -22,7 +22,7 @@ class QueryTrail:
 
     def __init__(self, ledger: "Ledger") -> None:
         self._ledger = ledger
-        self._waiting: deque[tuple[str, str, dict[str, Any]]] = deque()
+        self._waiting: deque[tuple[str, dict[str, Any]]] = deque()
         self._closed = Event()
         self._writer = Thread(target=self._keep_writing, name="query-audit", daemon=True)
         self._writer.start()
@@ -31,7 +31,7 @@ class QueryTrail:
         if len(self._waiting) >= MAX_UNWRITTEN:
             raise ServiceError("warehouse.audit_behind")
         # Half a surrogate pair cannot be stored, and would hold up every entry behind it.
-        self._waiting.append((actor, outcome, {"sql": sql.encode(errors="replace").decode(), **detail}))
+        self._waiting.append((actor, {"outcome": outcome, "sql": sql.encode(errors="replace").decode(), **detail}))
 
     def close(self) -> None:
         self._closed.set()
@@ -47,8 +47,7 @@ class QueryTrail:
             return
         try:
             with self._ledger.write() as tx:
-                for actor, outcome, detail in batch:
-                    audit.record(tx, actor, "query", "warehouse", outcome=outcome, **detail)
+                audit.record_all(tx, "query", "warehouse", batch)
         except ServiceError as error:
             log.warning("%s", error)
             return
