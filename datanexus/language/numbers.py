@@ -41,7 +41,7 @@ def number_chart(text: Text) -> Chart:
             if (
                 tag in ("unit", "sign")
                 or not text.joined(start)
-                or text.key[start - 1] in "십백천만억"
+                or text.key[start - 1] in "십백천만억열물른흔쉰"
                 or tag == "scale"
             ):
                 chart.add(tag, start, end, value)

@@ -1,19 +1,20 @@
 """Last checks on a plan: a word that no rule needed may still promise something that the plan does not do."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from datanexus.compiler.compiled import Compiled
-from datanexus.ontology.plan import AllOf, Condition, Count, Has, Not, Plan
-from datanexus.reader.doubts import Unreadable
+from datanexus.ontology.plan import AllOf, Compare, Condition, Count, Has, Not, OneOf, Plan
+from datanexus.reader.doubts import Unmet
 from datanexus.reader.parts import Part, Thing
 from datanexus.reader.scene import Scene
 
 
 def audit(plan: Plan, compiled: Compiled, parts: Sequence[Part], scene: Scene) -> None:
     things = [each for each in parts if isinstance(each, Thing)]
-    for check in (how_much, in_total, every_child, unused_role, unshown_subject, nothing_apart, own_child):
+    for check in (how_much, in_total, every_child, unused_role, unshown_subject, nothing_apart, own_child, two_values):
         if check(plan, compiled, things, scene):
-            raise Unreadable(check.__name__.replace("_", " "))
+            raise Unmet(check.__name__.replace("_", " "))
 
 
 def _child_tests(conditions: Sequence[Condition]) -> Iterator[Has]:
@@ -75,3 +76,18 @@ def own_child(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Sc
         for has in _child_tests(plan.conditions)
         for threshold in has.thresholds
     )
+
+
+def two_values(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:
+    """No row has two values of one attribute, so two rows were meant."""
+    lists = [plan.conditions, *(each.conditions for each in _child_tests(plan.conditions))]
+    pairs = (pair for each in lists for pair in combinations((c for c in each if isinstance(c, Compare | OneOf)), 2))
+    return any(one.field == other.field and not _are_ends(one, other) for one, other in pairs)
+
+
+def _are_ends(one: Compare | OneOf, other: Compare | OneOf) -> bool:
+    if not isinstance(one, Compare) or not isinstance(other, Compare):
+        return any(isinstance(getattr(each, "values", None), Plan) for each in (one, other))
+    low, high = (one, other) if one.operator[0] == ">" else (other, one)
+    numbers = [each.value for each in (low, high) if isinstance(each.value, int | float)]
+    return low.operator[0] == ">" and high.operator[0] == "<" and numbers == sorted(numbers)

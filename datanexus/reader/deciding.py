@@ -16,7 +16,7 @@ from datanexus.ontology.plan import Count, MetricOf, Plan
 from datanexus.reader.attaching import attach
 from datanexus.reader.audit import audit
 from datanexus.reader.cover import Cover
-from datanexus.reader.doubts import Absent, Ambiguous, Unreadable, Unsaid
+from datanexus.reader.doubts import Absent, Ambiguous, Unmet, Unreadable, Unsaid
 from datanexus.reader.hearing import Heard
 from datanexus.reader.parts import Group, Part, Thing, Trait
 from datanexus.reader.planning import plan_of
@@ -24,8 +24,8 @@ from datanexus.reader.scene import Scene
 from datanexus.reader.senses import Choice, choices, parts_of
 from datanexus.reader.tagging import Token
 
-Doubt = Ambiguous | Unsaid | Absent | Refusal
-_DOUBTS = (Ambiguous, Unsaid, Absent, Refusal)
+Doubt = Ambiguous | Unsaid | Absent | Unmet | Refusal
+_DOUBTS = (Ambiguous, Unsaid, Absent, Unmet, Refusal)
 _AS_GOOD = 0.1
 """After a doubt, only a cover that costs hardly more is still tried: any other would explain the doubt away."""
 _AS_A_VALUE = 0.65
@@ -82,6 +82,9 @@ def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Do
             return doubt or outcome
         if outcome and not doubt:
             doubt, limit = outcome, cost + (_AS_A_VALUE if isinstance(outcome, Absent) else _AS_GOOD)
+    if isinstance(doubt, Unmet):
+        _log.debug("%s: %s", doubt, "unmet")
+        return None
     return doubt
 
 

@@ -10,6 +10,10 @@ class Unreadable(Exception):
     """The words do not fit together in this reading. The argument says why, for whoever works on the rules."""
 
 
+class Unmet(Exception):
+    """The plan does not do all that the question asks. No poorer reading may then take its place."""
+
+
 class Ambiguous(Exception):
     """A phrase may mean any of several terms."""
 

@@ -5,6 +5,7 @@ from itertools import islice, product
 from math import prod
 
 from datanexus.language.lexicon import keys, phrases
+from datanexus.language.roots import is_verb
 from datanexus.language.text import key
 from datanexus.ontology.bindings import Area
 from datanexus.ontology.plan import Compare, Condition, Field, InSegment, MetricOf, OneOf
@@ -293,7 +294,9 @@ def _term(scene: Scene, sense: Sense, token: Token) -> Part:
         case "entity" | "role":
             return Thing(home, role=None if term == home else term, start=start, end=end)
         case "segment":
-            noun = Thing(home, start=start, end=end) if sense.fit == "label" else None
+            noun = (
+                Thing(home, start=start, end=end) if sense.fit == "label" and not is_verb(scene.typed(token)) else None
+            )
             return Filter(InSegment(term), noun, start=start, end=end)
         case "metric":
             return Figure(MetricOf(term), start=start, end=end)

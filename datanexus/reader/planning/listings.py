@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 from datanexus.ontology.plan import (
     PERIOD,
@@ -126,19 +125,7 @@ def restricted(
         if isinstance(each, Figure | Rank | Group | Sort)
     ]
     conditions = conditions_of(roots, things, items, stops, scene)
-    _refuse_contradiction(conditions)
     return conditions
-
-
-def _refuse_contradiction(conditions: Sequence[Condition]) -> None:
-    """No row has two values of one attribute, so two rows were meant."""
-    for one, other in combinations((each for each in conditions if isinstance(each, Compare | OneOf)), 2):
-        if one.field == other.field and one != other:
-            low, high = sorted((one, other), key=lambda each: getattr(each, "operator", "="), reverse=True)
-            values = [getattr(each, "value", None) for each in (low, high)]
-            is_range = getattr(low, "operator", "")[:1] == ">" and getattr(high, "operator", "")[:1] == "<"
-            if not (is_range and all(isinstance(each, int | float) for each in values) and values[0] <= values[1]):
-                raise Unreadable("two values of one attribute")
 
 
 def _refuse_both(outline: Outline, scene: Scene, conditions: Sequence[Condition]) -> None:

@@ -149,6 +149,16 @@ def _share_periods(root: str, parted: Parted, scene: Scene) -> None:
         periods = [each for each in own if _is_open(each, scene)]
         if not periods or not dated:
             continue
+        is_event = (
+            scene.bindings.entities[root].time and not scene.meanings.is_person(root) and not _is_named(root, scene)
+        )
+        if (
+            not far
+            and not clause.negated
+            and is_event
+            and not any(_is_open(each, scene) for other in dated for each in other)
+        ):
+            continue
         if not far and (clause.negated or any(_is_open(each, scene) for other in dated for each in other)):
             far += [each for each in dated[0] if not _is_open(each, scene)]
         elif not far and len(dated) > 1:
@@ -358,3 +368,9 @@ def _clause_about(thing: Thing, items: Sequence[Restriction], stops: Sequence[in
     edge = min((each for each in stops if each > thing.start), default=len(scene.text.key))
     clause = [each for each in items if thing.end <= each.start < edge]
     return clause if "relative" in scene.after(thing) or (clause and isinstance(clause[0], Word)) else []
+
+
+def _is_named(entity: str, scene: Scene) -> bool:
+    """A store has a name and lasts; a booking has at most a number, and happens."""
+    name = scene.bindings.entities[entity].name
+    return name is not None and not scene.meanings.is_key(name) and not scene.meanings.says(name, "id", last=True)

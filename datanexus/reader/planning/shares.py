@@ -45,7 +45,7 @@ def part_of(word: Word, outline: Outline, scene: Scene, measured: Figure, *, gro
     telling = [each for each in items if not isinstance(each, Thing) or not _is_reached(each, measured, scene)]
     if (
         not scene.korean
-        and any("to" in scene.before(each) and each.start > word.start for each in outline.parts)
+        and any("to" in scene.before(each) and each.start > word.start for each in scene.tokens)
         and "ratio" in word.tags
     ):
         raise Unreadable("a ratio of one part to another")

@@ -158,7 +158,10 @@ def _who(outline: Outline, scene: Scene) -> None:
     ]
     dated = [scene.home(each.field) for each in outline.all(When)]
     sources = sources or [*filter(None, (*dated, *(scene.home(each.condition) for each in outline.all(Filter))))]
-    sources = sources or list(scene.entities)
+    sources = sources or [
+        *filter(None, (scene.home(each.by.field) for each in outline.all(Rank) if isinstance(each.by, Trait))),
+        *scene.entities,
+    ]
     people = [each for source in sources for each in scene.joins.ancestors(source) if scene.meanings.is_person(each)]
     people = [each for each in people if each in sources] or people
     for side in ("buyer", "seller"):
@@ -261,7 +264,7 @@ def _numbers(outline: Outline, scene: Scene) -> list[Figure | Trait]:
 
 def _basis(outline: Outline, scene: Scene, rank: Rank) -> Figure | Trait:
     dimension = rank.tags.get("dimension")
-    numbers = _numbers(outline, scene)
+    numbers = [] if "mode" in rank.tags and not outline.figures else _numbers(outline, scene)
     marked = [each for each in numbers if "by" in scene.marks(each)]
     if dimension and not marked and (found := _by_dimension(outline, scene, dimension)):
         return found

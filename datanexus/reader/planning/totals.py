@@ -253,6 +253,9 @@ def _stands_beside(thing: Thing, outline: Outline, scene: Scene) -> bool:
     figures = outline.figures
     if any(_counts(each.measure, scene) == thing.entity for each in figures) and not outline.all(Trait):
         return False
+    earlier = [each for each in outline.parts if each.end <= thing.start]
+    if earlier and isinstance(earlier[-1], Trait | Group) and scene.before(thing) & {"and", "comma", "of"} == {"and"}:
+        return True
     if scene.korean:
         is_last = (
             thing is outline.head
@@ -563,10 +566,17 @@ def _combined(plan: Plan, outline: Outline) -> Plan:
 
 
 def _is_stray(trait: Trait, outline: Outline, scene: Scene) -> bool:
-    follows = any(each.start < trait.start for each in outline.figures) and trait is not outline.ranked
-    return (
-        follows
-        and not scene.marks(trait) & {"and", "their", "stop", "request", "with", "asking"}
-        and not (scene.korean and scene.before(trait) & {"and"})
-        and not outline.all(Rank)
+    """An attribute makes groups only where it is asked for, ranked, or listed beside the measure."""
+    if trait is outline.ranked or outline.all(Rank) or is_asked(scene, trait):
+        return False
+    listed = (scene.marks(trait) | scene.before(trait)) & {
+        "and",
+        "their",
+        "stop",
+        "request",
+        "with",
+    } or "and" in scene.after(trait)
+    follows = any(each.start < trait.start for each in outline.figures)
+    return not listed and (
+        follows or (scene.type_of(trait.field) != "text" and bool(outline.figures) and not outline.all(Thing))
     )

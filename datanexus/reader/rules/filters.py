@@ -33,6 +33,7 @@ from datanexus.reader.parts import (
     Test,
     Thing,
     Trait,
+    Verb,
     When,
     Word,
     all_of,
@@ -41,7 +42,7 @@ from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.rules.ranges import as_range, in_unit, is_currency, year_tests
 from datanexus.reader.scene import Scene
 
-_DIMENSIONS = {"age": "age", "day": "length", "hour": "length", "minute": "length"}
+_DIMENSIONS = {"age": "age", "point": "score", "day": "length", "hour": "length", "minute": "length"}
 
 
 def tested(field: Field, tests: tuple[Test, ...], *, any_of: bool = False) -> Condition:
@@ -76,9 +77,11 @@ def _in_range(scene: Scene, trait: Trait, number: Number | Range) -> Made:
 @rule("number|range trait")
 def range_before_trait(scene: Scene, number: Number | Range, trait: Trait) -> Made:
     """ "More than 4 cylinders"."""
-    if scene.korean or not close(scene, number, trait, "dash"):
+    later = scene.neighbour(trait, 1)
+    describes = isinstance(later, Thing) and close(scene, trait, later) and later.entity == scene.home(trait.field)
+    if (scene.korean and not (describes and isinstance(number, Number))) or not close(scene, number, trait, "dash"):
         return None
-    counts_rows = isinstance(number, Number) and scene.before(number).isdisjoint({"have", "place"})
+    counts_rows = isinstance(number, Number) and scene.before(number).isdisjoint({"have", "place"}) and not describes
     return None if counts_rows else _in_range(scene, trait, number)
 
 
@@ -179,6 +182,13 @@ def range_of_its_own(scene: Scene, number: Range | Number) -> Made:
             ],
         )
     tests = name and in_unit(range_, scene.meanings.unit(name))
+    if (
+        name
+        and tests
+        and "total" in scene.after(number) | scene.before(number)
+        and scene.meanings.usual_function(name) == "sum"
+    ):
+        return Bound(Aggregate("sum", Field(name)), tests)
     return Filter(tested(Field(name), tests, any_of=range_.any_of)) if name and tests else None
 
 
@@ -192,7 +202,12 @@ def trait_in_period(scene: Scene, trait: Trait, when: When) -> Made:
     term, earlier = trait.field.term, scene.neighbour(trait, -1)
     if term == PERIOD or trait.field.grain or when.field.term != PERIOD or apart(scene, trait, when):
         return None
-    if trait.start > when.start and not (close(scene, trait, when) and "by" in scene.marks(trait)):
+    later = scene.neighbour(trait, 1)
+    noun = later.noun if isinstance(later, Filter) else later
+    qualifies = "by" in scene.marks(trait) or (
+        noun is not None and "each_after" not in noun.kinds and close(scene, trait, noun, "link", "does")
+    )
+    if trait.start > when.start and not (close(scene, trait, when, "place") and qualifies):
         return None
     asked = earlier is None and not scene.korean and "of" in gap(scene, trait, when)
     if asked or (isinstance(earlier, Word) and "each" in earlier.tags):
@@ -477,3 +492,15 @@ def _own_amount(scene: Scene, entities: list[str]) -> str | None:
         if scene.meanings.is_own_amount(name)
     ]
     return own[0] if len(own) == 1 else None
+
+
+@rule("quote trait")
+def text_in_trait(scene: Scene, quote: Quote, trait: Trait) -> Made:
+    """ "With 'View' in the name"."""
+    is_inside = (
+        "place" in gap(scene, quote, trait)
+        and "have" in scene.before(quote)
+        and not isinstance(scene.neighbour(quote, -1), Verb)
+        and scene.type_of(trait.field) == "text"
+    )
+    return Filter(Matches(trait.field, quote.text), trait.owner) if is_inside else None

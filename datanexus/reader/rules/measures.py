@@ -286,7 +286,11 @@ def function_from_afar(scene: Scene, word: Word) -> Made:
         or ("and" in scene.before(word) - {"comma"} and "comma" not in scene.before(word))
     ):
         return None
-    if not scene.korean and scene.neighbour(word, 1) is not None and not scene.typed(word).lower().startswith("on "):
+    if (
+        not scene.korean
+        and not isinstance(scene.neighbour(word, 1), Group | None)
+        and not scene.typed(word).lower().startswith("on ")
+    ):
         return None
     noun, function = numbers[0], cast("Function", word.tags["function"])
     if isinstance(noun, Trait):
@@ -386,8 +390,9 @@ def bounded_rows(scene: Scene, number: Range | Number, thing: Thing) -> Made:
         if ranked or not (number.unit == "times" or marks & {"have", "link", "being", "does"}):
             return None
     earlier = scene.neighbour(number, -1)
+    is_average = range_.tests[0][1] == "average"
     if (
-        scene.korean
+        (scene.korean or is_average)
         and number.start < thing.start
         and isinstance(earlier, Figure)
         and not apart(scene, earlier, number)

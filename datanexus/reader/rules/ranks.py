@@ -69,7 +69,9 @@ def rank_said_twice(scene: Scene, first: Rank, last: Rank) -> Made:
 
 
 def _may_rank(scene: Scene, rank: Rank, noun: Figure | Trait) -> bool:
-    if rank.by or (isinstance(noun, Trait) and (noun.field.grain or scene.type_of(noun.field) == "text")):
+    if rank.by or (
+        isinstance(noun, Trait) and ("mode" in rank.tags or noun.field.grain or scene.type_of(noun.field) == "text")
+    ):
         return False
     given = any(
         isinstance(each, Figure | Trait) and "by" in scene.marks(each) and each is not noun for each in scene.parts
@@ -179,3 +181,10 @@ def sorted_by(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Made:
     if isinstance(noun, Trait) and noun.field.term == PERIOD and not leading:
         return None
     return replace(sort, by=noun)
+
+
+@rule("rank figure")
+def latest_balance(scene: Scene, rank: Rank, figure: Figure) -> Made:
+    """A balance is its latest value anyway."""
+    is_latest = rank.tags.get("dimension") == "time" and rank.descending and not rank.count
+    return figure if is_latest and scene.meanings.is_balance(figure.measure) and close(scene, rank, figure) else None

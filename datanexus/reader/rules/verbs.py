@@ -70,6 +70,8 @@ def verb_as_number(scene: Scene, one: Verb | Rank, other: Verb | Range | Number 
         (isinstance(beside, Rank) and "many" in beside.tags) or getattr(beside, "unit", "") == "times"
     )
     trait = None if apart(scene, verb, beside) or is_counted else _number(scene, own, "number")
+    if isinstance(trait, Trait) and "total" in scene.after(beside):
+        trait = Figure(Aggregate("sum", trait.field), start=trait.start, end=trait.end)
     return trait and sorted([trait, beside], key=lambda part: part.start)
 
 
