@@ -16,6 +16,7 @@ from datanexus.workspace.days import read_day
 from datanexus.workspace.live import LiveOntology
 
 MAX_QUESTION_CHARACTERS = 4000
+YEARS = range(1900, 3000)
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff]")
 
 
@@ -40,6 +41,10 @@ class Desk:
 
 def _day(given: date | str) -> date:
     try:
-        return given if isinstance(given, date) else read_day(given)
+        day = given if isinstance(given, date) else read_day(given)
     except (AttributeError, ValueError):
         raise InputError("nexus.bad_date", given=given) from None
+    # Periods are counted back and on from it, and the calendar ends at the years 1 and 9999.
+    if day.year not in YEARS:
+        raise InputError("nexus.far_date", given=given, first=YEARS[0], last=YEARS[-1])
+    return day

@@ -22,7 +22,7 @@ class OperationsDesk(Desk):
         """For each part that answers depend on, what is wrong with it now."""
         self.caller.require("admin")
         probes: dict[str, Callable[[], object]] = {
-            "ledger": lambda: self.stores.ledger.revisions(),
+            "ledger": lambda: self.stores.ledger.probe(),
             "ontology": lambda: self.ontology,
         }
         if self.stores.settings.database:

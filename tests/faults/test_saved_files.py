@@ -22,9 +22,9 @@ FILES = CHAIN | {"glossary": CHAIN["glossary"] + ':Revenue skos:altLabel "매출
 TEMPLATE = """\
 id: LEAVES
 parameters: {top: term}
-phrasings: {ko: [<top>의 말단 용어]}
+phrasings: {ko: [<top>의 말단 용어], en: [leaves of <top>]}
 cypher: |
-  MATCH ({iri: $top})<-[:IsA*]-(n)
+  MATCH ({iri: $top})<-[:IsA]-(n)
   RETURN n
 example: {question: 매출액의 말단 용어, expect: [revenue]}
 """

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from hashlib import sha256
+from logging import getLogger
 from math import log
 from pathlib import Path
 
@@ -95,7 +96,8 @@ class TextIndex:
         try:
             self._open(folder, stores)
         except ValueError as error:
-            raise ServiceError("files.disk_failed", cause=error) from None
+            getLogger(__name__).warning("%s", error)
+            raise ServiceError("documents.index_unwritable") from None
 
     def _open(self, folder: Path, stores: Stores) -> None:
         folder.mkdir(exist_ok=True)

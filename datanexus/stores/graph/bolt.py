@@ -62,6 +62,7 @@ class Bolt:
             telemetry_disabled=True,
         )
         self._constrained = False
+        self._down = False
 
     def follow(self, picture: Picture, ledger: Ledger) -> object:
         if not self._constrained:
@@ -140,12 +141,17 @@ class Bolt:
         """One transaction, which the driver tries again on a new connection if the server went away."""
         bookmarks = self._driver.execute_query_bookmark_manager
         try:
+            if self._down:
+                # One try. Questions that each waited out the retries, in turn, would take up every thread.
+                self._driver.verify_connectivity()
+                self._down = False
             with self._driver.session(database=self._settings.database, bookmark_manager=bookmarks) as session:
                 execute = session.execute_read if reading else session.execute_write
                 return execute(neo4j.unit_of_work({"nexus": tag}, seconds)(work))
         except Neo4jError as error:
             raise _named(error, seconds) from None
         except (DriverError, ValueError):
+            self._down = True
             raise ServiceError("graph.graph_unreachable") from None
 
 

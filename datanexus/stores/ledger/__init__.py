@@ -28,6 +28,7 @@ class Ledger:
         self.url = ledger_url(stores.settings.ledger.get_secret_value(), stores.root)
         self._embedded = self.url.get_backend_name() == "sqlite"
         self._one_writer = RLock()
+        self._write_failed = False
         self._engine = create_engine(
             self.url,
             json_serializer=partial(json.dumps, ensure_ascii=False),
@@ -66,15 +67,27 @@ class Ledger:
         with self.read() as tx:
             return revisions.current(tx)
 
+    def probe(self) -> None:
+        """A full disk still reads. A write may wait behind a long one, so it is tried only after one has failed."""
+        self.revisions()
+        if self._write_failed:
+            with self.write() as tx:
+                revisions.bump(tx, "probe")
+
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
     def _begin(self) -> Iterator[Transaction]:
-        with _faults_named(), self._engine.begin() as tx:
-            if self._embedded:
-                tx.exec_driver_sql("BEGIN IMMEDIATE")
-            yield tx
+        try:
+            with _faults_named(), self._engine.begin() as tx:
+                if self._embedded:
+                    tx.exec_driver_sql("BEGIN IMMEDIATE")
+                yield tx
+        except ServiceError:
+            self._write_failed = True
+            raise
+        self._write_failed = False
 
 
 def ledger_url(setting: str, root: Path) -> URL:

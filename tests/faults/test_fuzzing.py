@@ -1,0 +1,126 @@
+"""Requests drawn from the OpenAPI description. DATANEXUS_FUZZ_EXAMPLES draws more than the usual few."""
+
+import os
+from collections import defaultdict
+
+import httpx
+import pytest
+import requests
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+
+from datanexus import Nexus
+from datanexus.server.failures import Failure
+from tests import stewarded
+from tests.faults.load import tracebacks, workspace
+from tests.serving import bearer, server_process
+
+EXAMPLES = int(os.environ.get("DATANEXUS_FUZZ_EXAMPLES", 4))
+AWKWARD = [
+    "",
+    " ",
+    "\0",
+    "a\0b",
+    "%",
+    "\\",
+    "'",
+    '"',
+    "{x}",
+    "../x",
+    "１２",
+    "²",
+    "한" * 400,
+    "\n",
+    "0001-01-01",
+    "9999-12-31",
+]
+NUMBERS = [0, 1, 2, 3, -1, 2**31 - 1, 2**31, 2**63, 10**30]
+SUFFIXES = [".md", ".csv", ".xlsx", ".docx", ".hwpx", ".pdf", ".html", ".json", ".jsonl", ".xml", ".ttl", ""]
+SQL = ["SELECT MEASURE(Revenue) FROM semantic", "SELECT name FROM stores WHERE name = '\0'", "SUM(amount)"]
+
+
+def filled(nexus):
+    """Gives the names and ids of what is there: random text alone would hardly get past a 404."""
+    nexus.docs.upload("minutes.md", b"# Minutes\n\nThe logistics team visits Harbour.")
+    nexus.triples.submit(map(stewarded.triple, ("growth | visits | store", "team | visits | store", "x | y | z")))
+    stewarded.propose(
+        nexus,
+        stewarded.proposed_metric("RefundCount", "COUNT(*)"),
+        stewarded.model_answer("takings", "SELECT SUM(amount) FROM sales", "vera"),
+    )
+    nexus.users.add("vera")
+    answer = nexus.acting_as("ada").ask("revenue by store")
+    passage = nexus.docs.search("logistics").citations[0].passage
+    names = ["Revenue", "Store", "Team", "team", "growth", "visits", "Harbour", "minutes", "vera", "revenue by store"]
+    return [*names, answer.id, answer.conversation, passage]
+
+
+def seasoned(value, draw, names):
+    """The value, with some of its parts swapped for known or awkward ones."""
+    match value:
+        case dict():
+            return {key: seasoned(part, draw, names) for key, part in value.items()}
+        case list():
+            return [seasoned(part, draw, names) for part in value]
+        case str():
+            return draw(st.one_of(st.just(value), st.sampled_from(names), st.sampled_from(AWKWARD + SQL)))
+        case int() if not isinstance(value, bool):
+            return draw(st.sampled_from([value, *NUMBERS]))
+    return value
+
+
+def request_of(case, draw, names):
+    if draw(st.integers(0, 3)):
+        case.query, case.body = seasoned(case.query, draw, names), seasoned(case.body, draw, names)
+        case.path_parameters = {
+            k: draw(st.sampled_from([v, *names, *NUMBERS, "%00"])) for k, v in case.path_parameters.items()
+        }
+    request = case.as_transport_kwargs()
+    if case.media_type == "multipart/form-data" and draw(st.integers(0, 3)):
+        content = draw(st.binary() | st.text().map(str.encode) | st.just(b"subject,predicate,object\nteam,visits,\0"))
+        request["files"] = {"file": ("file" + draw(st.sampled_from(SUFFIXES)), content)}
+    request["headers"] = {k: v for k, v in request["headers"].items() if k.lower() != "authorization"}
+    return request
+
+
+def complaint(response):
+    if response.status_code >= 500:
+        return response.text
+    if response.status_code >= 400:
+        Failure.model_validate_json(response.content)
+    return None
+
+
+@pytest.mark.parametrize("ledger", ["sqlite", pytest.param("postgresql", marks=pytest.mark.engines)])
+def test_no_request_breaks_the_server(tmp_path, request, ledger):
+    on_postgres = "" if ledger == "sqlite" else f"ledger: {request.getfixturevalue('postgres_url')}"
+    token = workspace(tmp_path, on_postgres, glossary=stewarded.FILES["glossary"])
+    with Nexus.open(tmp_path) as nexus:
+        names = filled(nexus)
+    statuses, complaints = defaultdict(set), {}
+
+    with server_process(tmp_path) as served, requests.Session() as session:
+        session.headers.update(bearer(token))
+        described = schemathesis.openapi.from_dict(
+            httpx.get(f"{served.url}/openapi.json", headers=bearer(token)).json()
+        )
+        described.config.update(base_url=served.url)
+        described.config.generation.update(with_security_parameters=False)
+        for operation in (each.ok() for each in described.get_all_operations()):
+
+            @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+            @given(operation.as_strategy() | operation.as_strategy(GenerationMode.NEGATIVE), st.data())
+            def call(case, data):
+                sent = request_of(case, data.draw, names)
+                response = session.request(**sent, timeout=60, allow_redirects=False)
+                statuses[case.operation.label].add(response.status_code)
+                if said := complaint(response):
+                    complaints[case.operation.label] = said, ascii(sent)[:1000]
+
+            call()
+        assert (complaints, tracebacks(served)) == ({}, [])
+
+    assert len(statuses) > 50 and not any(401 in each for each in statuses.values())
+    assert sum(min(each) < 300 for each in statuses.values()) > len(statuses) / 2
