@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datanexus.language.phrases import Phrases
 from datanexus.language.text import Text, key, longest
 from datanexus.ontology import Ontology, depends_on
+from datanexus.ontology.glossary import Glossary
+from datanexus.ontology.term import Term
 
 __all__ = ["LabelSpan", "find_labels", "label_phrases", "longest"]
 
@@ -25,8 +27,25 @@ def find_labels(text: str, ontology: Ontology) -> list[LabelSpan]:
 
 @depends_on("labels")
 def label_phrases(ontology: Ontology) -> Phrases[tuple[str, ...]]:
-    index: dict[str, tuple[str, ...]] = {}
-    for term in ontology.glossary:
-        for label_key in {key(label.text) for label in term.labels}:
-            index[label_key] = (*index.get(label_key, ()), term.iri)
+    """Only the terms that differ from the last glossary are spelt again."""
+    glossary, last = ontology.glossary, ontology.derived(_last_spelt)
+    earlier, known = last[0]
+    changed, index = glossary.changed_since(earlier), dict(known)
+    sides = (earlier, glossary) if known else ()
+    stale = {each for side in sides for iri in changed for each in _keys(side.terms.get(iri))}
+    # Those that share a label with them are entered again too, which keeps the glossary's order.
+    entered = changed.union(*(index.pop(each, ()) for each in stale))
+    for term in (term for iri, term in glossary.terms.items() if iri in entered):
+        for each in _keys(term) & stale if known else _keys(term):
+            index[each] = (*index.get(each, ()), term.iri)
+    last[0] = glossary, index
     return Phrases(index)
+
+
+def _keys(term: Term | None) -> set[str]:
+    return {key(label.text) for label in term.labels} if term else set()
+
+
+@depends_on()
+def _last_spelt(_: Ontology) -> list[tuple[Glossary, dict[str, tuple[str, ...]]]]:
+    return [(Glossary(), {})]

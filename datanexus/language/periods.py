@@ -211,6 +211,7 @@ class Calendar:
             "until": Dated(Period(None, end)),
             "so far": Dated(Period(start, min(end, tomorrow), to_date=end > tomorrow)) if start < tomorrow else None,
             "closing": dated._replace(closing=True),
+            "through": dated if dated.grain == "year" else Dated(Period(None, end)),
             "whole": dated,
         }[side]
 
@@ -227,6 +228,12 @@ class Calendar:
         if not 0 < count <= MAX_STEPS[grain.removeprefix("fiscal_")] or (grain not in ("day", "month", "quarter")):
             return None
         return Dated(Period(start, min(end, shifted(start, grain, count))))
+
+    def last_of(self, steps: str, grain: Grain, _: str, dated: Dated) -> Dated | None:
+        """ "The last quarter of 2025"."""
+        end = dated.period.end
+        fits = end and steps == "-1" and grain in ("day", "month", "quarter") and dated.grain != grain
+        return Dated(whole(shifted(end, grain, -1), grain), grain) if end and fits else None
 
     def same(self, *values: Any) -> Any:
         return next(value for value in values if not isinstance(value, str))
@@ -278,5 +285,6 @@ _GRAMMAR = _rules(
     ("window span", "period", Calendar.window_named),
     ("rolling length", "period", Calendar.window_of_one),
     ("to_date", "period", Calendar.to_date),
+    ("step length of point", "period", Calendar.last_of),
     ("leading number length of point", "period", Calendar.first_of),
 )

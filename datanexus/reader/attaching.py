@@ -15,6 +15,7 @@ CONDITIONS = (
     verbs.best_selling,
     periods.than_before,
     ranges.once_or_twice,
+    ranges.signed,
     ranges.more_than_one,
     ranges.between,
     ranges.decade,

@@ -82,7 +82,8 @@ def two_values(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: S
     """No row has two values of one attribute, so two rows were meant."""
     lists = [plan.conditions, *(each.conditions for each in _child_tests(plan.conditions))]
     pairs = (pair for each in lists for pair in combinations((c for c in each if isinstance(c, Compare | OneOf)), 2))
-    return any(one.field == other.field and not _are_ends(one, other) for one, other in pairs)
+    denied = any(Not(each) in conditions for conditions in lists for each in conditions)
+    return denied or any(one.field == other.field and not _are_ends(one, other) for one, other in pairs)
 
 
 def _are_ends(one: Compare | OneOf, other: Compare | OneOf) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from datanexus.answer.question import Question
 from datanexus.compiler.compiled import Compiled
-from datanexus.compiler.plans import compile_plan
+from datanexus.compiler.plans import compile_once
 from datanexus.errors import Refusal
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Area
@@ -114,7 +114,7 @@ def _planned(scene: Scene, choice: Choice) -> Decided | Doubt | None:
     try:
         parts = attach(parts_of(scene, choice), scene)
         plan = plan_of(list(parts), scene)
-        compiled = compile_plan(plan, scene.ontology)
+        compiled = compile_once(plan, scene.ontology)
         audit(plan, compiled, parts, scene)
         return Decided(plan, compiled, scene, choice, parts)
     except Unreadable as why:
@@ -163,12 +163,24 @@ def _subjects(decided: Decided, at: int) -> set[str | None]:
 
 
 def _keeps(meant: Sequence[Token], cover: Cover) -> bool:
-    """A word may turn out to be a filler, but no operator is taken apart into fillers, and no name loses a word."""
+    """Only a name may take a period or an operator apart: "last month" is never "last" and "month".
+
+    Nor does a value lose a word to the fillers.
+    """
     whole = {(each.start, each.end) for each in cover}
     for token in (each for each in meant if (each.start, each.end) not in whole):
-        fillers = [
-            each.kind in ("light", "ending") for each in cover if token.start < each.end and each.start < token.end
-        ]
-        if all(fillers) or (any(fillers) and token.kind == "term" and any(sense.values for sense in token.meaning)):
+        pieces = [each for each in cover if token.start < each.end and each.start < token.end]
+        kinds = {each.kind for each in pieces}
+        if token.kind != "term":
+            outgrown = any(
+                each.kind in ("word", "period") and (each.start < token.start or each.end > token.end)
+                for each in pieces
+            )
+            if (
+                not outgrown
+                and kinds.isdisjoint({"term", "verb"} if token.kind == "period" else {"term", "verb", "number"})
+            ) or (token.kind == "word" and "light" in kinds and not outgrown and kinds.isdisjoint({"term", "verb"})):
+                return False
+        elif kinds <= {"light", "ending"} or ("light" in kinds and any(sense.values for sense in token.meaning)):
             return False
     return True

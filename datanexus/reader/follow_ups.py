@@ -9,6 +9,7 @@ from datanexus.compiler.fields import fields_in
 from datanexus.language.calendar import MONTHS, shifted
 from datanexus.language.lexicon import keys
 from datanexus.language.text import Spanning, key
+from datanexus.messages import say
 from datanexus.ontology.plan import Not
 from datanexus.reader.attaching import attach
 from datanexus.reader.deciding import Decided
@@ -42,6 +43,8 @@ def fragment(scene: Scene) -> list[Part] | None:
         or "following" in (scene.said if scene.korean else opening)
         or bool(scene.said & {"replacing", "again"})
     )
+    if not parts and "listing" in scene.said:
+        return [Word({"listing": ""})]
     if not parts or (len(nouns) > 1 and not all(isinstance(each, Figure) for each in nouns)):
         return None
     if not nouns:
@@ -49,7 +52,14 @@ def fragment(scene: Scene) -> list[Part] | None:
     is_bare = len(parts) == 1 and scene.said.isdisjoint({"asking", "request", "how_much", "total", "all", "listing"})
     return (
         parts
-        if marked or (is_bare and (isinstance(nouns[0], Figure) or "topic" in scene.said) and len(scene.tokens) == 1)
+        if marked
+        or (
+            is_bare
+            and (
+                (isinstance(nouns[0], Figure) and len(scene.tokens) == 1)
+                or (scene.after(scene.tokens[-1]) & {"topic"} and len(scene.tokens) <= 2)
+            )
+        )
         else None
     )
 
@@ -74,6 +84,14 @@ def _nouns(parts: Sequence[Part]) -> list[Part]:
 def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     """The earlier question, with each part in place of its like or, where there is none, added."""
     old, edits, added = earlier.scene, [], []
+    if "listing" in parts[0].kinds:
+        counts = [
+            Edit(*_extent(each, old), "")
+            for each in old.tokens
+            if each.kind == "word" and {"count", "count_after"} & {*each.meaning}
+        ]
+        text = _written(old, counts, []) if counts else None
+        return text and say("reader.listing", "ko" if old.korean else "en", question=text)
     described = [each.noun for each in parts if isinstance(each, Filter)]
     for part in (each for each in parts if each not in described):
         if isinstance(part, Number) and (
@@ -87,10 +105,10 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
         if edit := _period_before(part, earlier):
             edits.append(edit)
             continue
-        typed = _typed(part, scene)
-        if isinstance(part, Figure) and "adding" in scene.said and places:
+        typed = _in_earlier_year(part, _typed(part, scene), earlier)
+        if isinstance(part, Figure | Filter) and "adding" in scene.said and places:
             end = old.text.ends[places[-1].end]
-            edits.append(Edit(end, end, f", {typed}"))
+            edits.append(Edit(end, end, f", {typed}" if isinstance(part, Figure) else f" vs {typed}"))
         elif places:
             edits += [Edit(*_extent(each, old), "" if at else typed) for at, each in enumerate(places)]
         elif isinstance(part, Figure | Thing):
@@ -115,7 +133,9 @@ def _places(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning]:
     """What the part replaces."""
     old = earlier.parts
     if isinstance(part, Filter):
-        return [] if isinstance(part.condition, Not) else list(_alike(part, earlier, scene))
+        if isinstance(part.condition, Not):
+            return [each for each in old if isinstance(each, Filter) and each.condition == part.condition.condition]
+        return list(_alike(part, earlier, scene)) or _displaced(part, earlier, scene)
     if isinstance(part, When):
         tokens = [each for each in earlier.scene.tokens if each.kind == "period"]
         whens = [each for each in old if isinstance(each, When)][:1]
@@ -244,3 +264,33 @@ def _period_before(part: Part, earlier: Decided) -> Edit | None:
         *_extent(tokens[0], earlier.scene),
         f"{shifted(period.start, grain, -1)} ~ {shifted(period.end, grain, -1) - timedelta(1)}",
     )
+
+
+def _displaced(new: Filter, earlier: Decided, scene: Scene) -> list[Token]:
+    """After one store, "and Seoul?" means all of Seoul; after a category, a product stands for itself."""
+    home, found = scene.home(new.condition), []
+    tokens = zip(earlier.scene.tokens, earlier.choice, strict=True)
+    for token, sense in tokens if home and not scene.said & {"only", "among", "again"} else ():
+        if sense and sense.values and home:
+            theirs = scene.bindings.entity_of[sense.term]
+            finer = scene.meanings.identifies(sense.term) and scene.leads(theirs, home)
+            found += [token] * (
+                finer
+                or (
+                    scene.names_rows(new.condition)
+                    and scene.leads(home, theirs)
+                    and not scene.meanings.is_person(theirs)
+                )
+            )
+    return found
+
+
+def _in_earlier_year(part: Part, typed: str, earlier: Decided) -> str:
+    """After March 2025, "and April?" is April 2025."""
+    periods = [each.meaning.period for each in earlier.scene.tokens if each.kind == "period"]
+    if not isinstance(part, When) or len(part.periods) != 1 or part.periods[0].has_year or len(periods) != 1:
+        return typed
+    start, end = periods[0].start, periods[0].end
+    if not start or not end or (end - timedelta(1)).year != start.year:
+        return typed
+    return f"{typed} {start.year}" if typed.isascii() else f"{start.year}년 {typed}"

@@ -97,6 +97,12 @@ class Meanings:
     def is_priced(self, entity: str) -> bool:
         return any(self.says(each, "dimension", "price") for each in self.attributes(entity, "number"))
 
+    def is_event(self, entity: str) -> bool:
+        """A booking happens, and has at most a number; a store lasts, and has a name."""
+        bound = self._bindings.entities[entity]
+        is_named = bound.name is not None and not self.is_key(bound.name) and not self.says(bound.name, "id", last=True)
+        return bool(bound.time) and not is_named and not self.is_person(entity)
+
     def is_person(self, entity: str) -> bool:
         return self.says(entity, "person", last=True)
 
@@ -142,6 +148,13 @@ class Meanings:
         metrics = self._bindings.metrics
         leaves = self.leaves(measure.metric) if isinstance(measure, MetricOf) else ()
         return bool(leaves) and all(each in metrics and metrics[each].over_time == "last" for each in leaves)
+
+    def has_balance(self, measure: Measure) -> bool:
+        leaves = self.leaves(measure.metric) if isinstance(measure, MetricOf) else ()
+        return any(
+            each in self._bindings.metrics and self._bindings.metrics[each].over_time in ("last", "first")
+            for each in leaves
+        )
 
     def is_additive(self, measure: Measure) -> bool:
         """Whether it grows with the number of rows, as a sum does and an average or a ratio does not."""

@@ -92,7 +92,10 @@ class Scene:
     def close(self, left: Spanning, right: Spanning, *allowed: str) -> bool:
         """Whether nothing but a word with one of those tags stands between them."""
         gap = self.between(left, right) - {"dash"}
-        return not gap or (not gap.isdisjoint(allowed) and gap.isdisjoint({"comma", "stop"} - {*allowed}))
+        return not gap or (
+            not gap.isdisjoint(allowed)
+            and gap.isdisjoint({"comma", "stop", *(() if self.korean else ["and"])} - {*allowed})
+        )
 
     def typed(self, part: Spanning) -> str:
         return self.text.typed(part.start, part.end)

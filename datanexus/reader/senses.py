@@ -193,6 +193,14 @@ def _value_beside(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[
             for name in scene.meanings.siblings(each.term)
             if not scene.meanings.identifies(name)
         )
+        states = [each for each in found if each.values and scene.meanings.says(each.term, "state")]
+        if (
+            owners
+            and other > at
+            and states == found
+            and not any(scene.leads(str(owner), bindings.entity_of[each.term]) for owner in owners for each in found)
+        ):
+            raise Unreadable("the state of something else")
         meant = [name for name in alike if bindings.entity_of[name] in owners or Sense(name) in senses[other]]
         if meant:
             raise Absent(tokens[at], meant[0])
@@ -226,7 +234,8 @@ def _ranked(scene: Scene, token: Token, senses: list[Sense], named: Collection[s
         if each.kind == "word" and {each.start, each.end} & {token.start, token.end}
         for tag in each.meaning
     }
-    wants_rows = bool(
+    numbered = any(each.kind == "number" and each.end == token.start and not each.meaning.unit for each in scene.tokens)
+    wants_rows = (numbered and not scene.korean) or bool(
         words & {"count", "count_after", "each", "each_after"}
         or scene.said & {"listing"}
         or ("asking" in scene.before(token) and "copula" not in scene.before(token))

@@ -232,7 +232,10 @@ def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens:
     if (
         "request" in tags
         and not typed.endswith("s")
-        and (opening or ("," in text.gap(token.start) and span not in spans["label"] | spans["term"]))
+        and (
+            opening
+            or ("," in text.gap(token.start) and ("filler" in tags or span not in spans["label"] | spans["term"]))
+        )
     ):
         return token.cost
     if token.start == 0 and text.key[: token.end] in keys("operators", "asks_where"):
@@ -249,8 +252,15 @@ def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens:
 
 def _as_verb(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
     span, typed = (token.start, token.end), text.typed(token.start, token.end).lower()
-    if not typed.isascii() or not any(span in spans[kind] for kind in ("label", "word", "period")):
+    if token.cost <= LABEL or not any(span in spans[kind] for kind in ("label", "word", "period")):
         return token.cost
+    if not typed.isascii():
+        following = (each.meaning for each in tokens if each.kind in ("word", "ending") and each.start == token.end)
+        cues = {"amount", "quantity", "count_after", "grain", "not", "does", "object", "extreme"}
+        rows = any(each.aspect in ("date", "segment") for each in token.meaning) and any(
+            each.kind == "term" and each.start == token.end for each in tokens
+        )
+        return token.cost if rows or span not in spans["label"] or any(cues & {*each} for each in following) else None
     after = (each for each in tokens if each.kind == "word" and each.start == token.end)
     measured = any({"amount", "quantity", "grain"} & {*each.meaning} for each in after)
     inverted = any(each.kind == "light" and "aux" in each.meaning and each.end < token.start for each in tokens)

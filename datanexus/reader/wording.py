@@ -190,6 +190,11 @@ class Wording:
         time = self.ontology.bindings.segments[has.child].time if has.child in self.ontology.bindings.segments else None
         inner = Wording(self.ontology, self.language, (time,) if time else self.times)
         said = [*map(inner.condition, has.conditions), *map(inner.threshold, has.thresholds)]
+        if has.thresholds:
+            totals = ", ".join(said[len(has.conditions) :]) + (
+                f" ({', '.join(said[: len(has.conditions)])})" if has.conditions else ""
+            )
+            return self.say(f"{name}_totals", parent=self.field(has.parent), totals=totals)
         child = self.label(has.child) + (f" ({', '.join(said)})" if said else "")
         return self.say(name, parent=self.field(has.parent), child=child)
 

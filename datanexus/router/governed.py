@@ -1,6 +1,6 @@
 """Runs a plan that the reader made, and says what was computed."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
@@ -9,12 +9,13 @@ from datanexus.answer import Answer, Column
 from datanexus.answer.numbers import spell
 from datanexus.answer.question import Question
 from datanexus.compiler.compiled import Compiled, Output
-from datanexus.compiler.plans import compile_plan
+from datanexus.compiler.fields import fields_in
+from datanexus.compiler.plans import compile_once
 from datanexus.errors import Refusal
 from datanexus.language.calendar import shifted
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
-from datanexus.ontology.plan import Aggregate, Field, Period, Plan, Within
+from datanexus.ontology.plan import Aggregate, Count, Field, Grain, Plan, Within
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.reading import Understood
 from datanexus.reader.suggestions import next_questions
@@ -25,18 +26,20 @@ from datanexus.stores.warehouse.visibility import visibility
 
 OFFERED = 3
 MAX_REMEMBERED_DATES = 1_024
+_A_QUIET_SPELL = timedelta(31)
 
 
 def answer(understood: Understood, question: Question, ontology: Ontology, stores: Stores) -> Answer:
     plan, compiled, language = understood.plan, understood.compiled, question.language
     question.progress("query", "")
-    result = stores.warehouse.run(compiled.tree, ontology, question.caller, compiled=True, cancel=question.cancel)
-    wording = Wording(ontology, language, compiled.times)
+    result = stores.warehouse.run(compiled, ontology, question.caller, cancel=question.cancel)
+    named = {each.term for each in fields_in((*plan.conditions, *plan.groups))}
+    wording = Wording(ontology, language, tuple(each for each in compiled.times if each not in named) or compiled.times)
     columns = tuple(_column(each, wording) for each in compiled.columns)
     reading = wording.plan(plan)
     if understood.area:
         reading += "; " + wording.say("in_area", area=wording.label(understood.area))
-    notes = (*understood.notes, *_past_the_data(understood, result, question, ontology, stores), *result.notes)
+    notes = (*understood.notes, *_outside_the_data(plan, compiled.times, question, ontology, stores), *result.notes)
     return Answer(
         "answered",
         "GOVERNED_SQL",
@@ -82,46 +85,42 @@ def _overlap(compiled: Compiled) -> list[Message]:
     return [Message("reader.overlapping")] if compiled.overlapping else []
 
 
-def _past_the_data(
-    understood: Understood, result: Result, question: Question, ontology: Ontology, stores: Stores
-) -> Iterator[Message]:
-    """A period that runs past the data gets a note. One that has not begun gets no zero that could pass for a forecast."""
-    periods: list[Period] = [each.period for each in understood.plan.conditions if isinstance(each, Within)]
-    times = understood.compiled.times
-    if not periods or not times:
-        return
-    state = stores.warehouse.version(), visibility(ontology, question.caller).key
-    lasts = {each: _last_date(each, state, question, ontology, stores) for each in times}
-    for attribute, last in lasts.items():
-        if last and any(
-            period.end is None
-            or last < min(period.end, question.today) - timedelta(1)
-            or period.end > question.today + timedelta(1) > last
-            for period in periods
-        ):
-            params = {"attribute": ontology.label(attribute, question.language), "last": last}
-            if all(
-                period.start and period.start > max(question.today, *filter(None, lasts.values())) for period in periods
-            ):
-                raise Refusal("reader.not_yet", **params)
-            yield Message("reader.data_ends", params)
-            return
+def _outside_the_data(
+    plan: Plan, times: tuple[str, ...], question: Question, ontology: Ontology, stores: Stores
+) -> list[Message]:
+    """A period that runs past the data gets a note. One wholly outside it gets no sum, which would pass for a real 0."""
+    periods = [each.period for each in plan.conditions if isinstance(each, Within)]
+    extents = {each: found for each in times if periods and (found := _extent(each, question, ontology, stores))}
+    if len(periods) != 1 or not extents:
+        return []
+    start, end = periods[0].start or date.min, periods[0].end or date.max
+    first, last = min(each[0] for each in extents.values()), max(each[1] for each in extents.values())
+    params = {"attribute": ontology.label(next(iter(extents)), question.language), "first": first, "last": last}
+    sums = any(not isinstance(each, Count) for each in plan.measures)
+    if (start > last or end <= first) and (sums or start > question.today):
+        raise Refusal("reader.no_data_then", **params)
+    if last < end - timedelta(1):
+        return [Message("reader.data_ends", params)]
+    return [Message("reader.data_begins", params)] if date.min < start < first - _A_QUIET_SPELL else []
 
 
-def _last_date(attribute: str, state: Hashable, question: Question, ontology: Ontology, stores: Stores) -> date | None:
-    held = ontology.derived(_last_dates)((stores, attribute, state))
+def _extent(attribute: str, question: Question, ontology: Ontology, stores: Stores) -> tuple[date, date] | None:
+    """The first and last day that the caller's rows have."""
+    state = stores, attribute, stores.warehouse.version(), visibility(ontology, question.caller).key
+    held = ontology.derived(_extents)(state)
     if not held:
-        monthly = ontology.bindings.attributes[attribute].format == "%Y%m"
-        latest = Aggregate("max", Field(attribute, grain="month" if monthly else "day"))
-        tree = compile_plan(Plan(measures=(latest,)), ontology).tree
-        last = None
+        grain: Grain = "month" if ontology.bindings.attributes[attribute].format == "%Y%m" else "day"
+        dated = Field(attribute, grain=grain)
+        compiled = compile_once(Plan(measures=(Aggregate("min", dated), Aggregate("max", dated))), ontology)
+        extent = None
         # The note is an extra: a stored date that is no date, or a slow scan, must not cost the answer.
         with suppress(Refusal, ValueError):
-            rows = stores.warehouse.run(tree, ontology, question.caller, compiled=True, cancel=question.cancel).rows
-            last = date.fromisoformat(str(rows[0][0])[:10])
-        held.append(shifted(last, "month", 1) - timedelta(1) if last and monthly else last)
+            (row,) = stores.warehouse.run(compiled, ontology, question.caller, cancel=question.cancel).rows
+            first, last = (date.fromisoformat(str(each)[:10]) for each in row)
+            extent = first, shifted(last, grain, 1) - timedelta(1) if last.year < date.max.year else last
+        held.append(extent)
     return held[0]
 
 
-def _last_dates(ontology: Ontology) -> Callable[[Hashable], list[date | None]]:
+def _extents(ontology: Ontology) -> Callable[[Hashable], list[tuple[date, date] | None]]:
     return lru_cache(MAX_REMEMBERED_DATES)(lambda _: [])

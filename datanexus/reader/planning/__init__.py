@@ -15,6 +15,7 @@ STEPS = (
     times.trend,
     times.comparison,
     times.named_date,
+    times.date_of_its_noun,
     times.closing_balance,
     subjects.asked_attribute,
     subjects.implied_amount,
@@ -25,6 +26,7 @@ STEPS = (
     subjects.leftover_words,
     shares.share_of_rows,
     subjects.rank_basis,
+    subjects.polarity,
     subjects.choose_ranked,
     subjects.named_number,
     subjects.implied_count,
@@ -36,6 +38,8 @@ _USED_LATER = {"not", "but", "share", "running"}
 
 
 def plan_of(parts: list[Part], scene: Scene) -> Plan:
+    if not parts:
+        raise Unreadable("nothing but fillers")
     outline = Outline(parts)
     for step in STEPS:
         step(outline, scene)

@@ -75,6 +75,13 @@ def own_conditions(roots: Sequence[str], items: Sequence[Restriction], scene: Sc
             conditions.append(_opposite(own.pop(0), roots, scene))
             clause = Clause(clause.items)
         conditions += [condition for each in own for condition in _plain(each, roots, scene)]
+        staged = [
+            each
+            for each in far
+            if isinstance(each, Filter) and isinstance(each.condition, InSegment | Not) and not each.noun
+        ]
+        if clause.negated and staged and not any(isinstance(each, Thing) for each in far) and not _says_never(scene):
+            raise Unreadable("none that did, or one that did not")
         if far and named:
             has = list(_child_rows(roots[0], far, scene))
             conditions += [Not(all_of(has))] if clause.negated else has
@@ -149,9 +156,7 @@ def _share_periods(root: str, parted: Parted, scene: Scene) -> None:
         periods = [each for each in own if _is_open(each, scene)]
         if not periods or not dated:
             continue
-        is_event = (
-            scene.bindings.entities[root].time and not scene.meanings.is_person(root) and not _is_named(root, scene)
-        )
+        is_event = scene.meanings.is_event(root)
         if (
             not far
             and not clause.negated
@@ -333,7 +338,13 @@ def conditions_of(
     conditions: list[Condition] = []
     rest = list(items)
     named = len(roots) == 1 and any(each.entity == roots[0] and not each.route for each in things)
-    parents = [each for each in things if not each.verbal and all(scene.reaches(root, each.field) for root in roots)]
+    parents = [
+        each
+        for each in things
+        if not each.verbal
+        and not (each.owner and each.owner.entity in roots and "with" in scene.after(each))
+        and all(scene.reaches(root, each.field) for root in roots)
+    ]
     for parent in (each for each in parents if not named or each.entity != roots[0] or each.route):
         clause = _clause_about(parent, rest, stops, scene)
         if not clause and not named:
@@ -370,7 +381,5 @@ def _clause_about(thing: Thing, items: Sequence[Restriction], stops: Sequence[in
     return clause if "relative" in scene.after(thing) or (clause and isinstance(clause[0], Word)) else []
 
 
-def _is_named(entity: str, scene: Scene) -> bool:
-    """A store has a name and lasts; a booking has at most a number, and happens."""
-    name = scene.bindings.entities[entity].name
-    return name is not None and not scene.meanings.is_key(name) and not scene.meanings.says(name, "id", last=True)
+def _says_never(scene: Scene) -> bool:
+    return "never" in scene.said or any(each.kind == "word" and "never" in each.meaning for each in scene.tokens)

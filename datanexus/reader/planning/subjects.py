@@ -729,3 +729,14 @@ def implied_amount(outline: Outline, scene: Scene) -> None:
             if pinned
             else Figure(Aggregate("sum", Field(found[0])), start=at, end=at)
         )
+
+
+def polarity(outline: Outline, scene: Scene) -> None:
+    """The best sales are the highest, but the best return rate is the lowest. Where the label does not tell, ask."""
+    judging = [each for each in scene.tokens if each.kind == "word" and "judging" in each.meaning]
+    for by in (each.by for each in (*outline.all(Rank), *outline.all(Sort))) if judging else ():
+        named = by.field if isinstance(by, Trait) else getattr(by, "measure", None)
+        named = getattr(named, "field", named)
+        term = getattr(named, "metric", None) or getattr(named, "term", "")
+        if not scene.meanings.says(term, "wanted") or scene.meanings.says(term, "unwanted"):
+            raise Unsaid(judging[0], "highest", "lowest")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from itertools import product
 from typing import cast
 
 from datanexus.language.calendar import MONTHS, floor, shifted, whole
@@ -214,3 +215,24 @@ def closing_balance(outline: Outline, scene: Scene) -> None:
         figures = [*outline.figures, *(each for each in ranks if hasattr(each, "measure"))]
         if not figures or not all(scene.meanings.is_balance(each.measure) for each in figures):
             raise Unreadable("the end of a period, for what is no balance")
+
+
+def date_of_its_noun(outline: Outline, scene: Scene) -> None:
+    """In "returns of orders placed in March" and 3월 주문의 반품액, March is the orders'."""
+    events = [each for each in outline.all(Thing) if not each.verbal and scene.meanings.is_event(each.entity)]
+    homes = [home for each in outline.figures for home in scene.meanings.homes(each.measure)]
+    for when, thing in product(_open_periods(outline), events if homes else ()):
+        left, right = (when, thing) if scene.korean else (thing, when)
+        said = (
+            "owning" in scene.after(thing) and scene.close(when, thing, "does")
+            if scene.korean
+            else "link" in scene.after(thing)
+        )
+        touching = left.end <= right.start and not any(left.end <= each.start < right.start for each in outline.parts)
+        if (
+            said
+            and touching
+            and all(each != thing.entity and scene.leads(each, thing.entity) for each in homes)
+            and any(scene.bindings.entities[each].time for each in homes)
+        ):
+            outline.swap(when, replace(when, field=Field(str(scene.bindings.entities[thing.entity].time), thing.route)))

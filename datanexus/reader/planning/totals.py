@@ -8,6 +8,7 @@ from datanexus.compiler.fields import fields_in
 from datanexus.ontology.plan import (
     PERIOD,
     Aggregate,
+    Arithmetic,
     Compare,
     Condition,
     Count,
@@ -26,7 +27,7 @@ from datanexus.ontology.plan import (
     Threshold,
     Within,
 )
-from datanexus.reader.doubts import Ambiguous, Unreadable
+from datanexus.reader.doubts import Ambiguous, Unreadable, Unsaid
 from datanexus.reader.links import link
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Rank, Sort, Thing, Trait, When, Word
 from datanexus.reader.planning.listings import limited, nest_rank, orders_of, restricted
@@ -128,7 +129,9 @@ def _average_over_groups(outline: Outline, scene: Scene) -> None:
     for figure in figures:
         made = _averaged(figure, per, outline, scene)
         used = (
-            used or isinstance(made, Over) or (per is not None and per.field.term == _own_rows(figure.measure, scene))
+            used
+            or (isinstance(made, Over | Arithmetic) and made != figure.measure)
+            or (per is not None and per.field.term == _own_rows(figure.measure, scene))
         )
         outline.swap(figure, changed := Figure(made, start=figure.start, end=figure.end))
         for holder in (each for each in holders if each.by is figure):
@@ -156,9 +159,18 @@ def _averaged(figure: Figure, per: Group | None, outline: Outline, scene: Scene)
             return Over("avg", replace(measure, function="sum"), (per.field,))
         return measure
     is_additive = scene.meanings.is_additive(measure)
+    if (
+        isinstance(measure, MetricOf)
+        and scene.bindings.metrics[measure.metric].over_time == "average"
+        and function == "avg"
+        and not per
+    ):
+        return measure
+    if per and per.per and scene.type_of(per.field) == "number" and is_additive:
+        return Arithmetic("/", measure, Aggregate("sum", per.field))
     if function is None:
         return Over("avg", measure, (per.field,)) if per and per.averaged and is_additive else measure
-    if function == "avg" and not is_additive and not (per and per.averaged):
+    if function == "avg" and not is_additive and not scene.meanings.has_balance(measure) and not (per and per.averaged):
         return measure
     if per:
         return Over(function, measure, (per.field,))
@@ -343,6 +355,10 @@ def _counted_per_group(
         )
         if tie and (said or scene.bindings.entities[tie].bridge):
             counted[measure] = through(measure, [tie], scene)
+        elif tie and not scene.meanings.is_event(measure.term):
+            nouns = (each for each in scene.tokens if each.kind == "term" and Sense(measure.term) in each.meaning)
+            if noun := next(nouns, None):
+                raise Unsaid(noun, "different")
     return counted
 
 

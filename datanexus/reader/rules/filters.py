@@ -338,6 +338,8 @@ def joint_of(scene: Scene, first: Part, last: Part) -> Joint | None:
     between = gap(scene, first, last)
     if "or" in between:
         return "or"
+    if scene.korean and "adding" in scene.after(first) & scene.after(last):
+        return "both"
     if "both" in scene.before(first) | scene.after(last) and "and" in between:
         return "both"
     return "and" if "and" in between else None

@@ -234,7 +234,17 @@ def refuse_count_or_sum(scene: Scene, thing: Thing) -> None:
 @rule("amount|quantity figure|trait", mirrored="figure|trait amount|quantity")
 def measure_said_twice(scene: Scene, word: Word, noun: Figure | Trait) -> Made:
     """매출 금액, "the value of sales": the word adds nothing, unless it asks for money of what is not money."""
-    if apart(scene, word, noun) or not _is_number(scene, noun):
+    if (
+        apart(scene, word, noun)
+        or not _is_number(scene, noun)
+        or ("count_after" in word.tags and "of" in scene.after(word))
+    ):
+        return None
+    if (
+        "dollars" in word.tags
+        and isinstance(noun, Figure)
+        and unit_of(noun.measure, scene.bindings) not in (None, "USD")
+    ):
         return None
     term = noun.field.term if isinstance(noun, Trait) else getattr(noun.measure, "metric", None)
     if isinstance(noun, Figure) and isinstance(noun.measure, Aggregate):
@@ -340,6 +350,18 @@ def bounded(scene: Scene, figure: Figure, number: Range | Number) -> Made:
         return None
     if isinstance(number, Number) and not (number.value == 0 or scene.marks(number) & {"being", "copula"}):
         return None
+    counts_rows = (
+        number.start < figure.start and range_.unit in COUNTERS and close(scene, number, figure) and not scene.korean
+    )
+    if (
+        _is_money(scene, figure.measure)
+        and (
+            range_.unit in COUNTERS[1:]
+            or (counts_rows and all(abs(v) < 100 for _, v in range_.tests if not isinstance(v, str)))
+        )
+        and range_.tests[0][1] not in (0, "average")
+    ):
+        return None
     if isinstance(figure.measure, Count) and range_.unit not in COUNTERS:
         return None
     tests = in_unit(range_, unit_of(figure.measure, scene.bindings))
@@ -397,6 +419,8 @@ def bounded_rows(scene: Scene, number: Range | Number, thing: Thing) -> Made:
         and isinstance(earlier, Figure)
         and not apart(scene, earlier, number)
     ):
+        return None
+    if not scene.korean and number.start < thing.start and gap(scene, number, thing) & {"by", "place", "from", "to"}:
         return None
     if "among" in gap(scene, number, thing) or not may_count(scene, number, thing):
         return None

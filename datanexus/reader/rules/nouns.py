@@ -110,9 +110,19 @@ def role_with_value(scene: Scene, thing: Thing, value: Filter) -> Made:
     via = way_to(scene, thing, scene.home(value.condition)) if thing.role else None
     if via is None or apart(scene, thing, value) or scene.routes([value.condition])[0][1]:
         return None
+    is_active = (
+        thing.verbal and not scene.korean and "by" not in gap(scene, thing, value) and " " not in scene.typed(thing)
+    )
+    if scene.bindings.roles[str(thing.role)].child == thing.entity and is_active:
+        raise Unreadable("the holder of a role, or those under it")
     if scene.bindings.roles[str(thing.role)].child == thing.entity and not thing.verbal:
         owned = "of" in gap(scene, thing, value) if thing.start < value.start else "being" not in scene.after(thing)
-        if owned or "asking" in scene.before(thing):
+        if owned or (
+            scene.before(thing) & {"asking", "who"}
+            and "relative" not in scene.before(thing) - {"relative"}
+            and scene.neighbour(thing, -1) is None
+            and not scene.korean
+        ):
             return None
     elif not thing.verbal and not close(scene, thing, value, "subject", "topic", "being", "copula", "of", "place"):
         return None
@@ -142,7 +152,9 @@ def described_thing(scene: Scene, value: Filter, thing: Thing) -> Made:
     leading = value.start < thing.start
     if thing.verbal or thing.role or (value.noun and value.noun.entity != thing.entity):
         return None
-    if not close(scene, value, thing, *(("being", "place") if leading else ("place", "copula", "from", "naming"))):
+    if not close(
+        scene, value, thing, *(("being", "place", "resides") if leading else ("place", "copula", "from", "naming"))
+    ):
         return None
     routes, later = scene.routes([value.condition]), scene.neighbour(thing, 1)
     via = way_to(scene, thing, routes[0][0]) if len({home for home, _ in routes}) == 1 else None
@@ -168,9 +180,15 @@ def value_as_noun(scene: Scene, value: Filter) -> Made:
     if scene.korean:
         nouns = [each.noun if isinstance(each, Filter) else each for each in scene.parts]
         finer = any(isinstance(each, Thing) and scene.leads(each.entity, home) for each in nouns)
-        counted = isinstance(later, Word) and "count_after" in later.tags and not finer
+        counted = isinstance(later, Word) and (
+            ("count_after" in later.tags and not finer) or ("each_after" in later.tags and close(scene, value, later))
+        )
     else:
-        counted = isinstance(earlier, Word) and "count" in earlier.tags and close(scene, earlier, value, "filler")
+        counted = (
+            isinstance(earlier, Word)
+            and bool({"count", "each"} & {*earlier.tags})
+            and close(scene, earlier, value, "filler")
+        )
     return replace(value, noun=Thing(home, start=value.start, end=value.end)) if counted else None
 
 

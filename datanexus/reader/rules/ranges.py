@@ -12,7 +12,7 @@ from datanexus.reader.rules import Made, apart, close, gap, rule
 from datanexus.reader.scene import Scene
 
 COUNTERS = (None, "things", "people", "times")
-_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604_800}
 _CURRENCIES = {"USD", "KRW", "EUR", "GBP", "JPY"}
 _OPPOSITE: dict[str, Operator] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "<>"}
 
@@ -178,3 +178,9 @@ def more_than_one(scene: Scene, word: Word) -> Made:
 @rule("often")
 def once_or_twice(scene: Scene, word: Word) -> Made:
     return Number(int(word.tags["often"]), "times")
+
+
+@rule("sign")
+def signed(scene: Scene, word: Word) -> Made:
+    """ "A negative margin"."""
+    return Range(((_operator(word, "sign"), 0),))

@@ -64,6 +64,10 @@ def verb_as_number(scene: Scene, one: Verb | Rank, other: Verb | Range | Number 
     """ "Weighing less than 3500", "the highest rated"."""
     verb, beside = (one, other) if isinstance(one, Verb) else (other, one)
     assert isinstance(verb, Verb)
+    if isinstance(scene.neighbour(min(verb, beside, key=lambda part: part.start), -1), Figure) and not scene.typed(
+        verb
+    ).endswith(("ed", "ing")):
+        return None
     near = {each for entity in scene.entities for each in scene.joins.ancestors(entity)}
     own = replace(verb, stems=tuple(each for each in verb.stems if scene.bindings.home(each.term) in near))
     is_counted = bool(verb.terms("entity")) and (
@@ -98,7 +102,8 @@ def verb_with_measure(scene: Scene, verb: Verb, word: Word) -> Made:
     """수납한 금액, "units sold", 개통한 건수."""
     if apart(scene, verb, word) or "heads" in word.tags or "kinds" in word.tags:
         return None
-    aspects: list[Aspect] = [each for each in ("amount", "quantity") if each in word.tags]
+    aspects: list[Aspect] = ["amount"] if "amount" in word.tags and "count_after" not in word.tags else []
+    aspects += ["quantity"] if "quantity" in word.tags else []
     if "count_after" in word.tags and not _things(scene):
         aspects.append("count")
     return next(filter(None, (_number(scene, verb, aspect) for aspect in aspects)), None)
@@ -144,7 +149,7 @@ def _asked_of(scene: Scene, verb: Verb) -> tuple[list[Aspect], Sequence[Word]]:
             for each in (*counts, *_words(scene, "measured"))
             if not any(close(scene, each, thing) for thing in _things(scene))
         ]
-    if amounts := _words(scene, "amount"):
+    if amounts := [each for each in _words(scene, "amount") if "count_after" not in each.tags]:
         return ["amount"], amounts
     if any("count_after" not in each.tags for each in quantities):
         return ["quantity"], [*quantities, *(each for each in counts if scene.neighbour(each, 1) in quantities)]
@@ -286,6 +291,8 @@ def verb_as_state(scene: Scene, verb: Verb) -> Made:
 
 def _is_agent(scene: Scene, verb: Verb, entity: str) -> bool:
     """ "Who supplies" asks for a supplier; "who ordered" does not ask for an order."""
+    if " " in scene.typed(verb):
+        return False
     return scene.meanings.is_person(entity) or any(
         words[-1].endswith(("er", "or")) and len(words[-1]) > 5 for words in scene.meanings.labels(entity)
     )
