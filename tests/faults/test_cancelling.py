@@ -80,3 +80,14 @@ def test_a_graph_query_is_stopped(tmp_path, tmp_path_factory, engine):
         # The deadline would end it too, but only after 30 s.
         assert stopped.reason.code == "cancelled" and stopped.elapsed_ms < 25_000
         assert len(nexus.ask("What is under Top?").rows) == 400
+
+
+def test_a_model_that_dies_in_the_middle_of_its_reply_is_named(tmp_path, silent_model):
+    listener, settings = silent_model
+    workspace(tmp_path, settings)
+    with Nexus.open(tmp_path) as nexus, ThreadPoolExecutor() as threads:
+        asked = threads.submit(nexus.ask, FOR_THE_MODEL, cancel=Event())
+        with listener.accept()[0] as call:
+            call.sendall(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nContent-Length: 999\r\n\r\ndata: {")
+            call.shutdown(socket.SHUT_WR)
+            assert asked.result(30).reason.code == "model_unreachable"

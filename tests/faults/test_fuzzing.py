@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from datanexus import Nexus
+from datanexus.server.agents.tools import TOOLS
 from datanexus.server.failures import Failure
 from tests import stewarded
 from tests.faults.load import tracebacks, workspace
@@ -36,13 +37,14 @@ AWKWARD = [
     "0001-01-01",
     "9999-12-31",
 ]
+HALF_A_PAIR = "\ud800"
 NUMBERS = [0, 1, 2, 3, -1, 2**31 - 1, 2**31, 2**63, 10**30]
 SUFFIXES = [".md", ".csv", ".xlsx", ".docx", ".hwpx", ".pdf", ".html", ".json", ".jsonl", ".xml", ".ttl", ""]
 SQL = ["SELECT MEASURE(Revenue) FROM semantic", "SELECT name FROM stores WHERE name = '\0'", "SUM(amount)"]
 
 
 def filled(nexus):
-    """Gives the names and ids of what is there: random text alone would hardly get past a 404."""
+    """Gives, by field, the names and ids of what is there: random text alone would hardly get past a 404."""
     nexus.docs.upload("minutes.md", b"# Minutes\n\nThe logistics team visits Harbour.")
     nexus.triples.submit(map(stewarded.triple, ("growth | visits | store", "team | visits | store", "x | y | z")))
     stewarded.propose(
@@ -53,36 +55,59 @@ def filled(nexus):
     nexus.users.add("vera")
     answer = nexus.acting_as("ada").ask("revenue by store")
     passage = nexus.docs.search("logistics").citations[0].passage
-    names = ["Revenue", "Store", "Team", "team", "growth", "visits", "Harbour", "minutes", "vera", "revenue by store"]
-    return [*names, answer.id, answer.conversation, passage]
+    known = {
+        "name term key broader related subject object q": ["Revenue", "Store", "Team", "growth", "vera", "minutes"],
+        "question previous text word": ["revenue by store", "takings", "list clerks", SQL[0]],
+        "sql": SQL,
+        "predicate": ["visits"],
+        "document": ["minutes"],
+        "answer": [answer.id],
+        "conversation": [answer.conversation],
+        "passage": [passage],
+        "item items fact": [1, 2, 3, 4],
+    }
+    return {field: values for fields, values in known.items() for field in fields.split()}
 
 
-def seasoned(value, draw, names):
-    """The value, with some of its parts swapped for known or awkward ones."""
+def seasoned(value, draw, known, odd, field=""):
+    """The value, with some of its parts swapped for known or odd ones."""
     match value:
         case dict():
-            return {key: seasoned(part, draw, names) for key, part in value.items()}
+            return {key: seasoned(part, draw, known, odd, key) for key, part in value.items()}
         case list():
-            return [seasoned(part, draw, names) for part in value]
-        case str():
-            return draw(st.one_of(st.just(value), st.sampled_from(names), st.sampled_from(AWKWARD + SQL)))
-        case int() if not isinstance(value, bool):
-            return draw(st.sampled_from([value, *NUMBERS]))
+            return [seasoned(part, draw, known, odd, field) for part in value]
+        case str() | int() if not isinstance(value, bool):
+            usual = known.get(field, [value])
+            return draw(
+                st.sampled_from([usual, usual, usual, odd if isinstance(value, str) else NUMBERS]).flatmap(
+                    st.sampled_from
+                )
+            )
     return value
 
 
-def request_of(case, draw, names):
-    if draw(st.integers(0, 3)):
-        case.query, case.body = seasoned(case.query, draw, names), seasoned(case.body, draw, names)
-        case.path_parameters = {
-            k: draw(st.sampled_from([v, *names, *NUMBERS, "%00"])) for k, v in case.path_parameters.items()
-        }
+def request_of(case, draw, known):
+    if draw(st.sampled_from([True, True, True, False])):
+        case.query, case.body = (seasoned(part, draw, known, AWKWARD) for part in (case.query, case.body))
+        case.path_parameters = seasoned(case.path_parameters, draw, known, ["%00", "%ff", "x" * 600])
     request = case.as_transport_kwargs()
+    if "json" in request and draw(st.integers(0, 7)) == 7:
+        request["json"] = seasoned(request["json"], draw, known, [HALF_A_PAIR])
     if case.media_type == "multipart/form-data" and draw(st.integers(0, 3)):
         content = draw(st.binary() | st.text().map(str.encode) | st.just(b"subject,predicate,object\nteam,visits,\0"))
+        request["data"] = request["data"] if isinstance(request.get("data"), dict) else None
         request["files"] = {"file": ("file" + draw(st.sampled_from(SUFFIXES)), content)}
     request["headers"] = {k: v for k, v in request["headers"].items() if k.lower() != "authorization"}
     return request
+
+
+def tool_calls(text):
+    triple = dict.fromkeys(("subject", "object", "document"), text) | {"predicate": "visits"}
+    for name, tool in TOOLS.items():
+        fields = tool.model_json_schema()["properties"]
+        arguments = {key: text for key in fields if fields[key].get("type") == "string"}
+        params = {"name": name, "arguments": arguments or {"triples": [triple]}}
+        yield {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
 
 
 def complaint(response):
@@ -98,7 +123,7 @@ def test_no_request_breaks_the_server(tmp_path, request, ledger):
     on_postgres = "" if ledger == "sqlite" else f"ledger: {request.getfixturevalue('postgres_url')}"
     token = workspace(tmp_path, on_postgres, glossary=stewarded.FILES["glossary"])
     with Nexus.open(tmp_path) as nexus:
-        names = filled(nexus)
+        known = filled(nexus)
     statuses, complaints = defaultdict(set), {}
 
     with server_process(tmp_path) as served, requests.Session() as session:
@@ -113,13 +138,16 @@ def test_no_request_breaks_the_server(tmp_path, request, ledger):
             @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
             @given(operation.as_strategy() | operation.as_strategy(GenerationMode.NEGATIVE), st.data())
             def call(case, data):
-                sent = request_of(case, data.draw, names)
+                sent = request_of(case, data.draw, known)
                 response = session.request(**sent, timeout=60, allow_redirects=False)
                 statuses[case.operation.label].add(response.status_code)
                 if said := complaint(response):
                     complaints[case.operation.label] = said, ascii(sent)[:1000]
 
             call()
+        for sent in (each for text in (*AWKWARD, *SQL, HALF_A_PAIR) for each in tool_calls(text)):
+            response = session.post(f"{served.url}/mcp", json=sent, timeout=60)
+            assert response.status_code in (200, 400), ascii(sent)
         assert (complaints, tracebacks(served)) == ({}, [])
 
     assert len(statuses) > 50 and not any(401 in each for each in statuses.values())

@@ -1,8 +1,12 @@
 """MCP, through the official client. It checks each result against the tool's output schema."""
 
 import json
+import os
+import re
+import subprocess
 import sys
 from contextlib import ExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
 
 import httpx
 import httpx2
@@ -16,7 +20,7 @@ from datanexus.server.agents.protocol import agent_server
 from datanexus.server.agents.tools import TOOLS
 from datanexus.server.answering import Answering
 from datanexus.server.metrics import Metrics
-from tests.serving import bearer, server_process
+from tests.serving import bearer, eventually, server_process
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
@@ -26,19 +30,19 @@ FACT = {"subject": "Harbour", "predicate": "RelatedTo", "object": "revenue", "va
 
 class Agent:
     def __init__(self, portal, client):
-        self._portal, self._client = portal, client
+        self.portal, self.client = portal, client
 
     def tools(self):
-        return {tool.name: tool for tool in self._portal.call(self._client.list_tools).tools}
+        return {tool.name: tool for tool in self.portal.call(self.client.list_tools).tools}
 
     def call(self, tool, **arguments):
-        result = self._portal.call(self._client.call_tool, tool, arguments)
+        result = self.portal.call(self.client.call_tool, tool, arguments)
         assert not result.is_error, result.content
         assert json.loads(result.content[0].text) == result.structured_content
         return result.structured_content
 
     def error(self, tool, **arguments):
-        result = self._portal.call(self._client.call_tool, tool, arguments)
+        result = self.portal.call(self.client.call_tool, tool, arguments)
         assert result.is_error, result.content
         return json.loads(result.content[0].text)["error"]
 
@@ -208,3 +212,25 @@ def test_errors_are_tool_errors_that_name_the_cause(steward, monkeypatch):
     monkeypatch.setattr("datanexus.catalog.browsing.search", lambda *_: {}["private detail"])
     unforeseen = steward.error("search_terms", text="revenue")
     assert unforeseen["code"] == "internal" and "private" not in unforeseen["message"]
+
+
+def test_the_documented_client_reaches_a_tenant(fresh_demo, chain):
+    (example,) = re.findall("```python\n(.*?)```", (Path(__file__).parents[2] / "docs/mcp.md").read_text("utf-8"), re.S)
+    tenants = ("--tenant", f"shop={fresh_demo.stores.root}", "--tenant", f"chain={chain.stores.root}")
+    environment = os.environ | {"DATANEXUS_TOKEN": fresh_demo.users.add("agent").token}
+    with server_process(".", *tenants) as served:
+        code = example.replace("http://127.0.0.1:8000", f"{served.url}/t/shop")
+        printed = subprocess.check_output([sys.executable, "-c", code], env=environment, encoding="utf-8")
+    assert printed.strip() == fresh_demo.ask("지난 달 순매출").text
+
+
+@pytest.mark.parametrize("transport", ["http", "stdio"])
+def test_a_call_that_is_given_up_cancels_its_query(chain, request, transport):
+    token = chain.users.add(name := f"hasty {transport}").token
+    http = transport == "http" and over_http(request.getfixturevalue("url"), token)
+    slow = "SELECT COUNT(*) FROM " + ", ".join(f"sales a{n}" for n in range(22))
+    with connected(http or over_stdio(chain.stores.root, DATANEXUS_TOKEN=token)) as agent:
+        agent.call("semantic_sql", sql="SELECT MEASURE(Revenue) FROM semantic")
+        with pytest.raises(MCPError):
+            agent.portal.call(agent.client.call_tool, "semantic_sql", {"sql": slow}, 2)
+        eventually(lambda: "cancelled" in [each.detail.get("outcome") for each in chain.operations.audit(name)])

@@ -44,4 +44,4 @@ class Agents:
 
 
 router = APIRouter(lifespan=_lifespan)
-router.add_route("/mcp", Agents(), methods=["POST"], include_in_schema=False)
+router.add_route("/mcp", Agents(), methods=["POST"], include_in_schema=False)  # type: ignore[arg-type]
