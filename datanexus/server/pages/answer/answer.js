@@ -40,6 +40,7 @@ function answered(answer) {
   return [
     h(
       ".part.stack",
+      answer.trust === "model" && notice("caution", t("answer.model_warning")),
       headed && heading(answer),
       single && figures(answer, shape),
       !headed && h("p.text.lines", { lang: language, class: shape ? "aside" : null }, withCitations(answer.text, citations)),

@@ -22,7 +22,7 @@ export function chart(answer, shape, { named }) {
     canvas.ariaLabel = t(`answer.chart_${shape.form}`, { name: nameOf(chosen) });
     fill(key, legend(answer, shape, chosen)).hidden = !key.hasChildNodes();
     const { vega, vegaLite, expr } = await (library ??= load());
-    const container = h("div");
+    const container = h("div", { "aria-hidden": true });
     view?.finalize();
     view = new vega.View(vega.parse(vegaLite.compile(spec).spec, null, { ast: true }), { expr, container, renderer: "svg" });
     fill(canvas, container);

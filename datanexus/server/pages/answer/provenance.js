@@ -4,6 +4,7 @@ import { iconButton } from "../shell/controls.js";
 import { h, newId } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { t } from "../shell/words.js";
+import { inClauses } from "./clauses.js";
 import { termChips } from "./terms.js";
 
 const BADGES = { governed: ["good", "shield"], verified: ["info", "check"], model: ["caution", "spark"], quoted: ["plain", "document"] };
@@ -29,7 +30,7 @@ function badge(trust) {
 
 function queryOnRequest(text) {
   const [id, dialect] = [newId(), /^\s*(OPTIONAL\s+)?(MATCH|UNWIND)\b/i.test(text) ? "Cypher" : "SQL"];
-  const query = h(".query", { id, hidden: true }, h("pre", { tabindex: 0 }, text), iconButton("copy", t("shell.copy"), () => copy(text)));
+  const query = h(".query", { id, hidden: true }, h("pre", { tabindex: 0 }, inClauses(text)), iconButton("copy", t("shell.copy"), () => copy(text)));
   const onclick = () => (toggle.ariaExpanded = !(query.hidden = !query.hidden));
   const toggle = h("button.button.quiet", { type: "button", "aria-expanded": false, "aria-controls": id, onclick }, icon("code"), dialect);
   return [toggle, query];

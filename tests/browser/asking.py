@@ -1,0 +1,28 @@
+"""What a user does on the chat page."""
+
+from playwright.sync_api import expect
+
+
+def send(page, question):
+    """Gives the question's turn, without waiting for its answer."""
+    box = page.get_by_role("combobox")
+    box.fill(question)
+    count = page.locator(".turn").count()
+    box.press("Enter")
+    return page.locator(".turn").nth(count)
+
+
+def ask(page, question, status="answered"):
+    turn = send(page, question)
+    expect(turn.locator(".answer")).to_have_attribute("data-status", status)
+    return turn
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def downloaded(turn, label):
+    with turn.page.expect_download() as saving:
+        turn.locator(".tools button", has_text=label).click()
+    return saving.value
