@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -107,6 +108,8 @@ def run(app: typer.Typer) -> None:
     # Starting up makes many objects and no garbage, and nothing need be collected on the way out.
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
+    # Pydantic would open every installed package's metadata to look for plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         app()
     except NexusError as error:

@@ -1,8 +1,8 @@
 """A plan as one SELECT."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import _lru_cache_wrapper, lru_cache
 
 from sqlglot import exp
 
@@ -34,7 +34,7 @@ def compile_once(plan: Plan, ontology: Ontology) -> Compiled:
     return ontology.derived(remembered_plans)(plan, repr(plan))
 
 
-def remembered_plans(ontology: Ontology) -> Callable[[Plan, str], Compiled]:
+def remembered_plans(ontology: Ontology) -> "_lru_cache_wrapper[Compiled]":
     return lru_cache(MAX_REMEMBERED_PLANS)(lambda plan, _spelling: compile_plan(plan, ontology))
 
 

@@ -29,7 +29,8 @@ def find_labels(text: str, ontology: Ontology) -> list[LabelSpan]:
 def label_phrases(ontology: Ontology) -> Phrases[tuple[str, ...]]:
     """Only the terms that differ from the last glossary are spelt again."""
     glossary, last = ontology.glossary, ontology.derived(_last_spelt)
-    earlier, known = last[0]
+    earlier, phrases = last[0]
+    known = phrases.by_key
     changed, index = glossary.changed_since(earlier), dict(known)
     sides = (earlier, glossary) if known else ()
     stale = {each for side in sides for iri in changed for each in _keys(side.terms.get(iri))}
@@ -38,8 +39,8 @@ def label_phrases(ontology: Ontology) -> Phrases[tuple[str, ...]]:
     for term in (term for iri, term in glossary.terms.items() if iri in entered):
         for each in _keys(term) & stale if known else _keys(term):
             index[each] = (*index.get(each, ()), term.iri)
-    last[0] = glossary, index
-    return Phrases(index)
+    last[0] = glossary, (phrases := Phrases(index, phrases))
+    return phrases
 
 
 def _keys(term: Term | None) -> set[str]:
@@ -47,5 +48,5 @@ def _keys(term: Term | None) -> set[str]:
 
 
 @depends_on()
-def _last_spelt(_: Ontology) -> list[tuple[Glossary, dict[str, tuple[str, ...]]]]:
-    return [(Glossary(), {})]
+def _last_spelt(_: Ontology) -> list[tuple[Glossary, Phrases[tuple[str, ...]]]]:
+    return [(Glossary(), Phrases({}))]

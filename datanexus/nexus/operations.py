@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,9 @@ from datanexus.stores import Stores
 from datanexus.stores.ledger import audit, copying, history, questions, users
 from datanexus.stores.ledger.history import Event
 from datanexus.stores.ledger.schema import now
+
+_ON_FIRST_USE = ("datanexus.cypher.answering", "datanexus.router.truth.figures", "datanexus.router.truth.statements")
+_FOR_THE_MODEL = ("datanexus.stores.model.line", "openai.resources.chat", "datanexus.nl2sql.writer")
 
 
 class OperationsDesk(Desk):
@@ -28,6 +32,21 @@ class OperationsDesk(Desk):
         if self.stores.settings.database:
             probes["warehouse"] = self.stores.warehouse.ping
         return {part: _fault(probe) for part, probe in probes.items()}
+
+    def warm_up(self) -> None:
+        """Loads the ontology, its indexes and the engines, which the first questions would otherwise wait for."""
+        self.caller.require("admin")
+        from datanexus import router
+        from datanexus.stores.graph import Graph
+
+        # Imported while others are asking, these would stall them all: the model's for seconds.
+        for module in (*_ON_FIRST_USE, *(_FOR_THE_MODEL if self.stores.model else ())):
+            import_module(module)
+        ontology = self.ontology
+        ontology.glossary.labelled(""), ontology.glossary.narrower("")
+        router.classify(self.question("warm up"), ontology, self.stores)
+        if "graph" in ontology.settings.sources:
+            self.stores.shared(Graph).catch_up(ontology)
 
     def audit(self, actor: str | None = None, limit: int = 100, offset: int = 0) -> list[Event]:
         """Questions, queries and decisions together, latest first."""
@@ -58,7 +77,7 @@ class OperationsDesk(Desk):
                 draft.chmod(0o600)
                 draft.replace(file)
         except OSError as error:
-            raise InputError("operations.unwritable", file=file, cause=error.strerror) from None
+            raise InputError("files.unwritable", file=file, cause=error.strerror) from None
         return rows
 
     def restore(self, file: str | Path, *, replace: bool = False) -> int:

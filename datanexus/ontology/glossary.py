@@ -117,6 +117,8 @@ class Glossary:
             gone, come = ([each[iri] for iri in changes if iri in each] for each in (self.terms, terms))
             for name in _KEYS.keys() & vars(self).copy():
                 vars(glossary)[name] = _patched(vars(self)[name], _KEYS[name], gone, come)
+            if "predicates" in vars(self) and not any(t.is_predicate or t.iri in self.predicates for t in gone + come):
+                vars(glossary)["predicates"] = self.predicates
         return glossary
 
     def aliased(self, aliases: Mapping[str, str]) -> "Glossary":

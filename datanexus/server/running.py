@@ -6,7 +6,6 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from pathlib import Path
 
 import uvicorn
@@ -52,18 +51,16 @@ def serve(
             signal.signal(stop, server.handle_exit)
         # What is loaded by now lives as long as the process, and walking it would pause every request.
         gc.freeze()
+        # Unlike a command, a server makes garbage: each ontology that an edit replaces.
+        gc.set_threshold(10_000, 10, 10)
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         server.run([listener])
 
 
 def _warm_up(nexus: Nexus) -> None:
-    """Loads the ontology and the engines, so that a broken workspace fails now and no user waits for them."""
-    if nexus.stores.model:
-        # Imported by the first question to the model, these would stall every other question for seconds.
-        for module in ("datanexus.stores.model.line", "openai.resources.chat", "datanexus.nl2sql.writer"):
-            import_module(module)
+    """A broken workspace fails now."""
     try:
-        nexus.classify("warm up")
+        nexus.operations.warm_up()
     except ServiceError as error:
         # A database that is down may come back: /readyz tells of it meanwhile.
         log.warning("%s", error)

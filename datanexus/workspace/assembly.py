@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from datanexus.errors import Problem, ProblemsError
-from datanexus.ontology import PARTS, Ontology, Part
+from datanexus.ontology import PARTS, Ontology, Part, depends_on
 from datanexus.ontology.bindings import Bindings
 from datanexus.ontology.change import Change
 from datanexus.ontology.glossary import Glossary, differing
@@ -12,7 +12,7 @@ from datanexus.ontology.term import Term
 from datanexus.ontology.verified import VerifiedQuestion
 from datanexus.settings import Settings
 from datanexus.workspace.aliases import find_aliases
-from datanexus.workspace.binding_rules import binding_problems
+from datanexus.workspace.binding_rules import Fault, binding_faults
 from datanexus.workspace.contents import Contents, bindings_in, noting, read_contents, verified_in
 from datanexus.workspace.merging import all_merged, merged
 from datanexus.workspace.settings_file import read_settings
@@ -107,7 +107,12 @@ def _aliased(glossary: Glossary, bindings: Bindings, contents: Contents) -> tupl
 
 
 def _binding_errors(ontology: Ontology, contents: Contents) -> list[Problem]:
-    return [each for each in binding_problems(ontology, contents.bindings) if each.severity == "error"]
+    return [each.placed(contents.bindings) for each in ontology.derived(_faults) if not each.is_warning]
+
+
+@depends_on("bindings")
+def _faults(ontology: Ontology) -> list[Fault]:
+    return list(binding_faults(ontology.bindings))
 
 
 def _sound(ontology: Ontology, problems: list[Problem]) -> Ontology:

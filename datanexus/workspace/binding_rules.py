@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from datanexus.errors import InputError, Problem
 from datanexus.messages import Message
-from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Bindings, Kind, Metric, Relationship
 from datanexus.ontology.glossary import reachable
 from datanexus.workspace.yaml_file import YamlFile, did_you_mean
@@ -36,10 +35,6 @@ def misnamed(place: Place, key: str, name: str, known: Collection[str], **params
     """With the nearest known name as advice, if one is near."""
     plain = fault(place, key, name=name, **params)
     return Fault(place, plain.message, did_you_mean(name, list(known)) or plain.suggestion)
-
-
-def binding_problems(ontology: Ontology, file: YamlFile) -> Iterator[Problem]:
-    return (each.placed(file) for each in binding_faults(ontology.bindings))
 
 
 def binding_faults(bindings: Bindings) -> Iterator[Fault]:

@@ -4,6 +4,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from datanexus.language.labels import label_phrases
 from datanexus.ontology import depends_on
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.change import between
@@ -61,6 +62,8 @@ def state(ontology):
         [dict(each) for each in (glossary.terms, glossary.resources, glossary.aliases, glossary.by_label)],
         [(glossary.narrower(iri), glossary.get(iri[-1])) for iri in IRIS],
         [ontology.derived(index) for index in INDEXES],
+        {spelt: sorted(iris) for spelt, iris in ontology.derived(label_phrases).by_key.items()},
+        glossary.predicates,
         ontology.bindings.model_dump(),
     )
 

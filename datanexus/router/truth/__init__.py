@@ -40,7 +40,7 @@ def for_stewards(conflict: Conflict) -> Proposal:
 def _conflicts(
     answer: Answer, meaning: object, question: Question, ontology: Ontology, stores: Stores
 ) -> Iterator[Conflict]:
-    if isinstance(meaning, Plan):
+    if isinstance(meaning, Plan) and not meaning.groups:
         from datanexus.router.truth.figures import disputed_figures
 
         yield from disputed_figures(answer, meaning, question, ontology, stores)

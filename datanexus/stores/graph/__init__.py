@@ -54,14 +54,14 @@ class Graph:
         self, cypher: str, parameters: Mapping[str, Any], ontology: Ontology, limit: int, cancel: Event | None = None
     ) -> Rows:
         """Rows of one whole state of the graph: that of this ontology and of the ledger now."""
-        version = self._catch_up(ontology)
+        version = self.catch_up(ontology)
         unsure = self._engine.read(cypher, parameters, limit, cancel)
         if self._engine.version() == version:
             return unsure
         with self._lock:
             for _ in range(MAX_TRIES):
                 self._followed = None
-                self._catch_up(ontology)
+                self.catch_up(ontology)
                 if (rows := self._engine.read_alone(cypher, parameters, limit, cancel)) is not None:
                     return rows
         raise ServiceError("graph.graph_unsettled")
@@ -88,7 +88,8 @@ class Graph:
     def close(self) -> None:
         self._engine.close()
 
-    def _catch_up(self, ontology: Ontology) -> object:
+    def catch_up(self, ontology: Ontology) -> object:
+        """Gives the graph's version."""
         from datanexus.stores.ledger import document_graph, documents, facts
 
         with self._lock:

@@ -1,0 +1,55 @@
+"""What is kept from one question for the next never changes an answer."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+from datanexus import Nexus
+from datanexus.answer.caller import Caller
+from datanexus.catalog.editing import BindingDraft
+from datanexus.compiler.plans import compile_once
+from datanexus.ontology.plan import Compare, Count, Field, Plan
+from datanexus.reader.reading import read
+from datanexus.router import routes
+
+
+def test_a_plan_is_compiled_once_and_an_equal_one_that_is_spelt_otherwise_apart(demo):
+    def older_than(age):
+        return compile_once(Plan((Count("Customer"),), conditions=(Compare(Field("Age"), ">", age),)), demo.ontology)
+
+    assert older_than(30) is older_than(30)
+    assert older_than(30) is not older_than(30.0)
+
+
+def test_callers_who_ask_the_same_each_get_their_own_rows(demo_root):
+    own_region = {"attribute": "RegionName", "user_attribute": "region", "stops_at": ["Customer"]}
+    with Nexus.open(demo_root, policies=[{"groups": ["field"], "rows": [own_region]}]) as nexus:
+        callers = [Caller(each, groups=("field",), attributes={"region": (each,)}) for each in ("서울", "부산")]
+        everything = nexus.ask("지역별 총매출").rows
+        for caller in callers * 2:
+            own = [row for row in everything if row[0] == caller.name]
+            assert nexus.acting_as(caller).ask("지역별 총매출").rows == own != []
+        assert nexus.ask("지역별 총매출").rows == everything
+
+
+def test_a_changed_binding_shows_in_a_repeated_question(fresh_demo):
+    ((before,),) = fresh_demo.ask("반품 건수").rows
+    fresh_demo.glossary.edit([BindingDraft("metrics", "ReturnCount", {"entity": "Return", "sql": "COUNT(*) * 2"})])
+    assert fresh_demo.ask("반품 건수").rows == [[before * 2]]
+
+
+def test_a_slow_reading_holds_up_no_other_question(demo, monkeypatch):
+    begun, overtaken = Event(), Event()
+
+    def slowly(question, *given):
+        if question.text == "총매출":
+            begun.set()
+            assert overtaken.wait(20)
+        return read(question, *given)
+
+    monkeypatch.setattr(routes, "read", slowly)
+    with ThreadPoolExecutor() as threads:
+        slow = threads.submit(demo.ask, "총매출")
+        assert begun.wait(20)
+        assert demo.ask("순매출").status == "answered"
+        overtaken.set()
+        assert slow.result().status == "answered"
