@@ -4,14 +4,15 @@ from datetime import timedelta
 
 import pytest
 
+from datanexus.review.rulings import Decision
 from datanexus.stores.ledger import questions
 from datanexus.stores.ledger.schema import now
 from tests.serving import bearer
 
 
-@pytest.fixture
-def client(serve_chain):
-    client = serve_chain()
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.engines)])
+def client(request, serve_chain):
+    client = serve_chain(f"ledger: {request.getfixturevalue('postgres_url')}" if request.param == "postgres" else "")
     client.headers.update(bearer(client.nexus.users.add("vera").token))
     return client
 
@@ -110,8 +111,6 @@ def test_pins_are_kept_once_and_within_their_limit(client, monkeypatch):
 
 
 def test_a_report_reaches_the_stewards_whose_correction_then_answers(client):
-    from datanexus.review.rulings import Decision
-
     answer = converse(client, "revenue")
     for comment in ("Too low.", "Deleted sales count too."):
         assert client.post(f"/api/answers/{answer['id']}/report", json={"comment": comment}).status_code == 204
