@@ -6,18 +6,16 @@ concept, which takes minutes, so it is stopped early. It is also timed without t
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from multiprocessing import Process
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from time import process_time
 
 import pyshacl
 from rdflib import SH, Graph
 
-from benchmarks.timing import milliseconds, peak_megabytes, report
+from benchmarks.timing import Timed, milliseconds, peak_megabytes, report, timed
 from datanexus import Nexus
 from datanexus.catalog.editing import TermDraft
 from datanexus.ontology import vocabulary as v
@@ -31,13 +29,6 @@ from datanexus.workspace.live import LiveOntology
 
 TERMS = 50_000
 PEER_SECONDS = 40
-Row = tuple[str, float, float]
-
-
-def timed(name: str, work: Callable[[], object], repeats: int = 1) -> Row:
-    started = process_time()
-    wall = median(milliseconds(work, repeats))
-    return name, wall, (process_time() - started) * 1000 / repeats
 
 
 def workspace(root: Path) -> Path:
@@ -53,17 +44,17 @@ def plainly(file: Path, *, all_shapes: bool) -> None:
     pyshacl.validate(Graph().parse(file), shacl_graph=shapes)
 
 
-def plainly_for_a_while(file: Path) -> Row:
+def plainly_for_a_while(file: Path) -> Timed:
     peer, spent = Process(target=plainly, args=(file,), kwargs={"all_shapes": True}), os.times().children_user
     peer.start()
     (wall,) = milliseconds(lambda: peer.join(PEER_SECONDS))
     ending = ", stopped unfinished" if peer.is_alive() else ""
     peer.kill()
     peer.join()
-    return f"rdflib and pySHACL, same shapes{ending}", wall, (os.times().children_user - spent) * 1000
+    return Timed(f"rdflib and pySHACL, same shapes{ending}", wall, (os.times().children_user - spent) * 1000)
 
 
-def thesaurus(file: Path, root: Path) -> Iterator[Row]:
+def thesaurus(file: Path, root: Path) -> Iterator[Timed]:
     yield plainly_for_a_while(file)
     with Nexus.open(workspace(root)) as nexus:
         desk = nexus.glossary
@@ -74,7 +65,7 @@ def thesaurus(file: Path, root: Path) -> Iterator[Row]:
         yield from updates(nexus)
 
 
-def updates(nexus: Nexus) -> Iterator[Row]:
+def updates(nexus: Nexus) -> Iterator[Timed]:
     """Each ends with a look-up by label and in the hierarchy, so that a rebuilt index counts."""
     iri, number = min(nexus.ontology.glossary.terms), count()
 
@@ -107,7 +98,7 @@ def generated(number: int) -> Term:
     return concept(f"T{number}", *labels).merged(Term("", (), parent, (Note(v.DEFINITION, f"뜻 {number}", "ko"),)))
 
 
-def large(root: Path) -> Iterator[Row]:
+def large(root: Path) -> Iterator[Timed]:
     (workspace(root) / "ontology/glossary.ttl").write_text(turtle(map(generated, range(TERMS))), "utf-8")
     yield timed("first load", lambda: load_ontology(root))
     with Nexus.open(root) as nexus:

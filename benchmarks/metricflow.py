@@ -13,6 +13,7 @@ from benchmarks.timing import milliseconds, report
 from datanexus import Nexus
 from datanexus.catalog.drafting.survey import Scope
 from datanexus.catalog.founding import found
+from datanexus.compiler.plans import remembered_plans
 from datanexus.reader.reading import Understood, read
 
 # With -P the script's folder stays off the path, where this module would hide the package of the same name.
@@ -53,8 +54,9 @@ def run(folder: Path, *command: object) -> str:
 
 
 def to_sql(nexus: Nexus, question: str) -> str:
-    """Reading, compiling, the gate and printing. None of them keeps a result."""
+    """Reading, compiling, the gate and printing. With nothing kept from the last time."""
     ontology = nexus.ontology
+    ontology.derived(remembered_plans).cache_clear()
     reading = read(nexus.question(question), ontology, nexus.stores)
     if not isinstance(reading, Understood):
         sys.exit(f"{question}: {reading}")

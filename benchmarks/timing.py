@@ -3,7 +3,8 @@
 import resource
 import statistics
 from collections.abc import Callable, Iterable, Sequence
-from time import perf_counter
+from time import perf_counter, process_time
+from typing import NamedTuple
 
 from datanexus.cli.session import print_table
 
@@ -15,6 +16,20 @@ def milliseconds(work: Callable[[], object], repeats: int = 1) -> list[float]:
         work()
         times.append((perf_counter() - start) * 1000)
     return times
+
+
+class Timed(NamedTuple):
+    work: str
+    ms: float
+    """The median."""
+    cpu_ms: float
+    """The mean, over all threads of this process."""
+
+
+def timed(name: str, work: Callable[[], object], repeats: int = 1) -> Timed:
+    started = process_time()
+    wall = statistics.median(milliseconds(work, repeats))
+    return Timed(name, wall, (process_time() - started) * 1000 / repeats)
 
 
 def percentile(times: Sequence[float], rank: int) -> float:
