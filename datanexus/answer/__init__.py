@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from datanexus.errors import NexusError
+from datanexus.errors import InputError, NexusError
 from datanexus.messages import Language
 
 Status = Literal["answered", "clarify", "refused"]
@@ -40,6 +40,10 @@ class Reason:
     message: str
 
 
+class BadInput(Reason):
+    """The settings or the input are at fault, so no other wording would get an answer."""
+
+
 @dataclass(frozen=True)
 class Edge:
     """One step of a hierarchy or path, by label, for drawing."""
@@ -72,6 +76,9 @@ class Usage:
     cached_tokens: int = 0
     completion_tokens: int = 0
     cost: float = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
 @dataclass(frozen=True)
@@ -132,4 +139,5 @@ def _plain(value: Any) -> Any:
 
 def refused(route: Route, error: NexusError, language: Language) -> Answer:
     message = error.text(language)
-    return Answer("refused", route, message, reason=Reason(error.code, message), language=language)
+    reason = (BadInput if isinstance(error, InputError) else Reason)(error.code, message)
+    return Answer("refused", route, message, reason=reason, language=language)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
-from datanexus.answer import Route
+from datanexus.answer import Route, Usage
 from datanexus.benchmark.misses import parsed, tables
 from datanexus.benchmark.outputs import said
 from datanexus.benchmark.report import Figure, Table
@@ -59,15 +59,15 @@ def of_wording(trials: Sequence[Trial], ontology: Ontology) -> Iterator[Figure]:
 
 
 def of_cost(trials: Sequence[Trial]) -> Iterator[Figure]:
-    count, usages = len(trials), [each.answer.usage for each in trials]
+    count, used = len(trials), sum((each.answer.usage for each in trials), Usage())
     for rank in (50, 95, 99):
         seconds = float(numpy.percentile([each.answer.elapsed_ms / 1000 for each in trials], rank))
         yield Figure(f"p{rank}_seconds", seconds, count, is_share=False)
-    prompt = sum(each.prompt_tokens for each in usages)
+    prompt = used.prompt_tokens
     yield Figure("prompt_tokens", prompt, count, is_share=False)
-    yield Figure("completion_tokens", sum(each.completion_tokens for each in usages), count, is_share=False)
-    yield Figure("cache_hits", sum(each.cached_tokens for each in usages) / prompt if prompt else None, prompt)
-    yield Figure("cost", sum(each.cost for each in usages), count, is_share=False)
+    yield Figure("completion_tokens", used.completion_tokens, count, is_share=False)
+    yield Figure("cache_hits", used.cached_tokens / prompt if prompt else None, prompt)
+    yield Figure("cost", used.cost, count, is_share=False)
 
 
 def confusion(pairs: Sequence[tuple[Route, Route]]) -> Table:

@@ -23,6 +23,7 @@ from datanexus.skos.writing import turtle
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.inspection import Inspection
 from datanexus.workspace.contents import BINDINGS
+from datanexus.workspace.replacing import write_file
 from datanexus.workspace.settings_file import SETTINGS
 
 GLOSSARY = "ontology/glossary.ttl"
@@ -58,7 +59,9 @@ def found(root: Path, database: str | None, language: Language, scope: Scope, pr
         BINDINGS: _yaml(as_yaml(draft.bindings)),
         SETTINGS: _yaml(settings, False),
     }
-    write_files(root, files if (root / ".gitignore").exists() else {".gitignore": "state/\n.cache/\n", **files})
+    ignoring = {} if (root / ".gitignore").exists() else {".gitignore": "state/\n.cache/\n"}
+    for name, text in (ignoring | files).items():
+        write_file(root / name, text.encode())
     return Founded(len(draft.entities), len(draft.bindings.attributes), len(draft.relationships), tuple(draft.notes))
 
 
@@ -114,12 +117,3 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(dict, _Dumper.represent_dict)
-
-
-def write_files(root: Path, files: dict[str, str]) -> None:
-    try:
-        for name, text in files.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_text(text, "utf-8")
-    except OSError as error:
-        raise InputError("onboarding.cannot_write", file=root, cause=error.strerror) from None

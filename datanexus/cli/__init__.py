@@ -26,9 +26,18 @@ for topic in (demo, onboarding, asking, queries, templates, glossary, triples, r
     app.add_typer(topic.app)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"datanexus {version('datanexus')}")
+        raise typer.Exit
+
+
 @app.callback()
 def datanexus(
     workspace: Annotated[Path, typer.Option("--workspace", "-w", help="The workspace's folder.")] = Path(),
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """Ask about a company's data, terms and documents. DataNexus is right, or says that it cannot answer."""
 

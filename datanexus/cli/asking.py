@@ -68,7 +68,8 @@ def previous_of(line: dict[str, Any]) -> list[str]:
 
 
 def finish(answer: "Answer", as_json: bool) -> None:
-    """Prints an Answer, and exits with 1 if the question went unanswered."""
+    """Prints an Answer, and exits with 1 if the question went unanswered, or with 2 if the settings are why."""
+    from datanexus.answer import BadInput
     from datanexus.cli.showing import show
 
     if as_json:
@@ -76,7 +77,7 @@ def finish(answer: "Answer", as_json: bool) -> None:
     else:
         show(answer)
     if answer.status != "answered":
-        raise typer.Exit(1)
+        raise typer.Exit(2 if isinstance(answer.reason, BadInput) else 1)
 
 
 def _prompt() -> str | None:

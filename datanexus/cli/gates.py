@@ -9,6 +9,8 @@ from datanexus.benchmark import outputs
 from datanexus.benchmark.report import Report
 from datanexus.cli.session import print_table, printable, workspace
 from datanexus.errors import InputError
+from datanexus.workspace.replacing import write_file
+from datanexus.workspace.settings_file import read_settings
 
 
 def _writable(paths: list[Path] | None) -> list[Path] | None:
@@ -40,6 +42,7 @@ def gate_app(about: str) -> typer.Typer:
 
 def located(context: typer.Context, given: Path | None, usual: str) -> Path:
     """A file that was named, from here or else from the workspace; or the workspace's usual one."""
+    read_settings(workspace(context).resolve())  # With no workspace, that is the fault to name.
     return given if given and given.exists() else workspace(context) / (given or usual)
 
 
@@ -53,10 +56,6 @@ def conclude(report: Report, files: list[Path] | None, as_json: bool) -> None:
             print_table(table.header, ([outputs.shown(cell) for cell in row] for row in table.rows))
         print(printable("\n".join(outputs.verdict(report))))
     for path in files or ():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(outputs.WRITERS[path.suffix.lower()](report), "utf-8")
-        except OSError as error:
-            raise InputError("gates.unwritable", file=path, cause=error.strerror) from None
+        write_file(path, outputs.WRITERS[path.suffix.lower()](report).encode())
     if not report.passed:
         raise typer.Exit(1)

@@ -177,11 +177,11 @@ def export_osi(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")],
 ) -> None:
     """Write an Apache Ossie semantic model, and list what it cannot hold."""
-    from datanexus.catalog.founding import write_files
+    from datanexus.workspace.replacing import write_file
 
     with opened(context) as nexus:
         exported = nexus.imports.export_osi()
-    write_files(output.parent, {output.name: exported.text})
+    write_file(output, exported.text.encode())
     _notes(exported.notes)
     tell("onboarding.written", file=output)
 

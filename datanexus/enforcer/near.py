@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from datanexus.language.hangul import jamo
-from datanexus.stores.ledger.schema import batches
+from datanexus.stores.batching import batches
 
 THRESHOLD = 0.85
 SHORTEST_WHERE_AN_EDIT_PASSES = 7

@@ -14,8 +14,9 @@ from datanexus.enforcer.superseding import supersede_rivals
 from datanexus.messages import Language
 from datanexus.ontology.proposal import Proposal, ProposalKind
 from datanexus.ontology.triple import Triple, Verdict
+from datanexus.stores.batching import batches
 from datanexus.stores.ledger import Ledger, facts, queue, revisions, triples
-from datanexus.stores.ledger.schema import Transaction, batches
+from datanexus.stores.ledger.schema import Transaction
 from datanexus.stores.ledger.triples import Earlier, Outcome, Submission
 
 TURN = "judging"

@@ -1,7 +1,7 @@
 """Questions in several parts, each of which goes to its own route."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -123,10 +123,6 @@ def _joined(parts: Parts, case: Case) -> Answer:
         confidence=min(answer.confidence for answer in good),
         parts=tuple(part for _, answer in answers for part in answer.parts or (answer,)),
         model_calls=sum(answer.model_calls for _, answer in answers),
-        usage=_total([answer.usage for _, answer in answers]),
+        usage=sum((answer.usage for _, answer in answers), Usage()),
         **gathered,
     )
-
-
-def _total(usages: Sequence[Usage]) -> Usage:
-    return Usage(*map(sum, zip(*(vars(usage).values() for usage in usages), strict=True)))

@@ -9,7 +9,7 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.fact import row_of
 from datanexus.ontology.plan import Count, Field, OneOf, Plan
 from datanexus.stores import Stores
-from datanexus.stores.ledger.schema import batches
+from datanexus.stores.batching import batches
 from datanexus.stores.warehouse.visibility import visibility
 
 NAMES_A_QUERY = 900

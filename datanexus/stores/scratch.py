@@ -14,6 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from datanexus.errors import InputError, ServiceError
 from datanexus.stores import Stores
+from datanexus.stores.batching import batches
 from datanexus.stores.warehouse.database import Database
 from datanexus.stores.warehouse.engines import open_sqlite
 
@@ -106,10 +107,9 @@ def _type_of(values: Sequence[Any], dialect: str) -> tuple[sa.types.TypeEngine[A
 
 
 def _fill(table: sa.Table, rows: Rows, engine: sa.Engine) -> None:
-    step = _CELLS_AT_ONCE // len(table.columns) + 1
     with engine.begin() as connection:
-        for start in range(0, len(rows), step):
-            some = [dict(zip(table.columns.keys(), row, strict=True)) for row in rows[start : start + step]]
+        for batch in batches(rows, _CELLS_AT_ONCE // len(table.columns) + 1):
+            some = [dict(zip(table.columns.keys(), row, strict=True)) for row in batch]
             if engine.dialect.supports_multivalues_insert:
                 connection.execute(table.insert().values(some))
             else:

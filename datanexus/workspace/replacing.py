@@ -13,7 +13,7 @@ def write_file(path: Path, content: bytes) -> None:
     try:
         replace_file(path, content)
     except OSError as error:
-        raise InputError("glossary.unwritable", file=path, cause=error.strerror) from None
+        raise InputError("files.unwritable", file=path, cause=error.strerror) from None
 
 
 def replace_file(path: Path, content: bytes) -> None:

@@ -45,6 +45,9 @@ class YamlFile:
                 yield self.problem(path, unknown, did_you_mean(str(path[-1]), _keys_at(model, path[:-1])))
             elif fault["type"] == "missing":
                 yield self.problem(path, Message("workspace.missing_key", {"key": place}))
+            elif fault["type"] == "model_type":
+                keys = {"key": place, "known": _keys_at(model, path)}
+                yield self.problem(path, Message("workspace.not_a_section", keys))
             else:
                 yield self.problem(path, Message("workspace.bad_value", {"key": place, "cause": fault["msg"]}))
 

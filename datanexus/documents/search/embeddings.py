@@ -1,8 +1,8 @@
 """Passages as vectors from the model endpoint, kept in the cache with a file for each document."""
 
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from datanexus.documents.library import Shelf
 from datanexus.stores import Stores
 from datanexus.stores.model import Meter
+from datanexus.workspace.replacing import replace_file
 
 EMBEDDED_CHARACTERS = 2000
 Vectors = NDArray[np.float32]
@@ -53,10 +54,8 @@ class Embeddings:
         known |= zip((each.id for each in new), self._embed(texts, meter) if new else (), strict=True)
         ids, vectors = [each.id for each in passages], np.array([known[each.id] for each in passages], np.float32)
         if new:
-            path.parent.mkdir(exist_ok=True)
-            with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                np.savez(file, ids=ids, vectors=vectors)
-            Path(file.name).replace(path)
+            np.savez(packed := BytesIO(), ids=ids, vectors=vectors)
+            replace_file(path, packed.getvalue())
         return ids, vectors
 
     def _embed(self, texts: list[str], meter: Meter) -> Vectors:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from datanexus.errors import InputError, ServiceError
 from datanexus.ontology.glossary import reachable
+from datanexus.stores.batching import batches
 from datanexus.stores.datahub import ASPECTS, Entities, entity_type, require_sdk
 from datanexus.stores.datahub.changes import AspectChange
 
@@ -53,8 +54,8 @@ class DataHubServer:
         for kind, group in groupby(sorted(set(urns)), entity_type):
             names, wanted = ASPECTS[kind], list(group)
             found |= {urn: dict.fromkeys(names) for urn in wanted}
-            for start in range(0, len(wanted), BATCH):
-                body = [{"urn": urn, **{name: {} for name in names}} for urn in wanted[start : start + BATCH]]
+            for batch in batches(wanted, BATCH):
+                body = [{"urn": urn, **{name: {} for name in names}} for urn in batch]
                 # Not the SDK's `get_entities`, which drops an aspect that it cannot parse as if it were deleted.
                 with _faults_named():
                     for entity in self._request("POST", f"/openapi/v3/entity/{kind}/batchGet", json=body):

@@ -14,12 +14,13 @@ from neo4j.exceptions import AuthError, CypherSyntaxError, DriverError, Neo4jErr
 
 from datanexus.errors import NexusError, Refusal, ServiceError
 from datanexus.settings.graph import GraphSettings
+from datanexus.stores.batching import batches
 from datanexus.stores.graph import facts
 from datanexus.stores.graph.elements import IMPLIED_KINDS, NODE, TABLES, Dialect, Path, Rows, Step, link_from, node_from
 from datanexus.stores.graph.picture import Change, Part, Picture, difference
 from datanexus.stores.graph.writing import apply, fact_change
 from datanexus.stores.ledger import Ledger
-from datanexus.stores.ledger.schema import Transaction, batches
+from datanexus.stores.ledger.schema import Transaction
 from datanexus.stores.warehouse.deadline import stopped_by
 
 T = TypeVar("T")

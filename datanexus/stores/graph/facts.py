@@ -8,10 +8,11 @@ from sqlalchemy import Executable, func, select
 
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.fact import Fact
+from datanexus.stores.batching import batches
 from datanexus.stores.graph.elements import EARLIEST, LATEST, Link, Node, implied
 from datanexus.stores.ledger import revisions
 from datanexus.stores.ledger.facts import TOPIC, facts
-from datanexus.stores.ledger.schema import Transaction, batches
+from datanexus.stores.ledger.schema import Transaction
 
 LITERAL = v.NEXUS + "literal:"
 _COLUMNS = ("id", "subject", "predicate", "object", "datatype", "valid_from", "valid_to", "document", "state")

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import URL, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, OperationalError
 
 from datanexus.errors import InputError, ServiceError
 from datanexus.stores.ledger import revisions
@@ -27,6 +28,10 @@ class Ledger:
     def __init__(self, stores: "Stores") -> None:
         self.url = ledger_url(stores.settings.ledger.get_secret_value(), stores.root)
         self._embedded = self.url.get_backend_name() == "sqlite"
+        if not (self._embedded or find_spec("psycopg")):
+            raise InputError("ledger.no_driver")
+        if self._embedded and _is_the_warehouse(self.url, stores):
+            raise InputError("ledger.is_warehouse")
         self._one_writer = RLock()
         self._write_failed = False
         self._engine = create_engine(
@@ -93,13 +98,20 @@ class Ledger:
 def ledger_url(setting: str, root: Path) -> URL:
     try:
         url = make_url(setting)
-    except ArgumentError:
+    except (ArgumentError, ValueError):
         raise InputError("ledger.bad_url") from None
     if url.get_backend_name() == "postgresql":
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() != "sqlite" or not url.database:
         raise InputError("ledger.bad_url")
     return url.set(database=str((root / url.database).resolve()))
+
+
+def _is_the_warehouse(url: URL, stores: "Stores") -> bool:
+    database = stores.settings.database.get_secret_value() if stores.settings.database else ""
+    with suppress(InputError):
+        return ledger_url(database, stores.root).database == url.database
+    return False
 
 
 def _tune_sqlite(connection: Any, _record: object) -> None:
@@ -112,5 +124,8 @@ def _tune_sqlite(connection: Any, _record: object) -> None:
 def _faults_named() -> Iterator[None]:
     try:
         yield
-    except (OperationalError, InterfaceError) as error:
+    except (DatabaseError, InterfaceError) as error:
+        # SQLite reports a damaged file as a bare DatabaseError. Its other subclasses are faults of ours.
+        if type(error) is not DatabaseError and not isinstance(error, OperationalError | InterfaceError):
+            raise
         raise ServiceError("ledger.ledger_failed", cause=str(error.orig).partition("\n")[0]) from error

@@ -21,8 +21,9 @@ from sqlalchemy import (
 )
 
 from datanexus.ontology.fact import Fact
+from datanexus.stores.batching import batches
 from datanexus.stores.ledger import revisions, triples
-from datanexus.stores.ledger.schema import Transaction, batches, metadata, now
+from datanexus.stores.ledger.schema import Transaction, metadata, now
 
 TOPIC = "facts"
 

@@ -25,8 +25,9 @@ from sqlalchemy import (
 
 from datanexus.answer.caller import OPERATOR
 from datanexus.ontology.proposal import Proposal, ProposalKind
+from datanexus.stores.batching import batches
 from datanexus.stores.ledger import edits
-from datanexus.stores.ledger.schema import Transaction, batches, metadata, now
+from datanexus.stores.ledger.schema import Transaction, metadata, now
 from datanexus.stores.ledger.upsert import upsert
 
 State = Literal["open", "approved", "corrected", "remapped", "created", "rejected", "settled"]

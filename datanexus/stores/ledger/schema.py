@@ -1,16 +1,12 @@
 """The ledger's tables. Each topic's module declares its own on `metadata`."""
 
 import pkgutil
-from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from importlib import import_module
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from sqlalchemy import Connection, MetaData
 
-T = TypeVar("T")
 Transaction = Connection
 """Opaque outside `stores.ledger`: it is only handed back to the topics' functions."""
 
@@ -34,10 +30,3 @@ def every_table() -> MetaData:
 def now() -> datetime:
     """UTC, without a zone, which SQLite would drop."""
     return datetime.now(UTC).replace(tzinfo=None)
-
-
-def batches(values: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
-    """Lists short enough to bind as one statement's parameters."""
-    rest = iter(values)
-    while batch := list(islice(rest, size)):
-        yield batch

@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from sqlalchemy import JSON, BigInteger, Column, DateTime, Integer, String, Table, delete, insert, select, update
 
+from datanexus.stores.batching import batches
 from datanexus.stores.datahub.changes import AspectChange
-from datanexus.stores.ledger.schema import Transaction, batches, metadata, now
+from datanexus.stores.ledger.schema import Transaction, metadata, now
 from datanexus.stores.ledger.upsert import upsert
 
 Trigger = Literal["manual", "webhook", "poll", "schedule"]

@@ -7,8 +7,9 @@ from datetime import datetime
 from sqlalchemy import JSON, Column, ColumnElement, Date, DateTime, Integer, String, Table, delete, func, select, update
 
 from datanexus.ontology.triple import Action, Standing, Triple
+from datanexus.stores.batching import batches
 from datanexus.stores.ledger.queue import items
-from datanexus.stores.ledger.schema import Transaction, batches, metadata, now
+from datanexus.stores.ledger.schema import Transaction, metadata, now
 from datanexus.stores.ledger.upsert import upsert
 
 _GIVEN = [each.name for each in fields(Triple)]

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from datanexus.answer import Usage
 from datanexus.errors import ServiceError
+from datanexus.stores.batching import batches
 from datanexus.stores.ledger import model_calls
 from datanexus.stores.model.meter import Meter
 from datanexus.stores.model.turns import Turn, assistant, estimate_tokens, system, user
@@ -51,8 +52,7 @@ class Model:
             raise ServiceError("model.model_malformed") from None
 
     def embed(self, texts: Sequence[str], meter: Meter) -> list[list[float]]:
-        batches = (texts[start : start + EMBEDDING_BATCH] for start in range(0, len(texts), EMBEDDING_BATCH))
-        return [vector for batch in batches for vector in self._embed(batch, meter)]
+        return [vector for batch in batches(texts, EMBEDDING_BATCH) for vector in self._embed(batch, meter)]
 
     def close(self) -> None:
         self._line.close()

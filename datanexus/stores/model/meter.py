@@ -1,6 +1,6 @@
 """The running total of one question's, or one job's, calls to the model."""
 
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import Self
 
@@ -25,7 +25,7 @@ class Meter:
 
     def add(self, usage: Usage) -> None:
         self.calls += 1
-        self.usage = _total(self.usage, usage)
+        self.usage += usage
 
     def stop_if_cancelled(self) -> None:
         if self.cancel and self.cancel.is_set():
@@ -35,10 +35,6 @@ class Meter:
         return replace(
             answer,
             model_calls=answer.model_calls + self.calls,
-            usage=_total(answer.usage, self.usage),
+            usage=answer.usage + self.usage,
             findings=(*answer.findings, *self.findings),
         )
-
-
-def _total(first: Usage, second: Usage) -> Usage:
-    return Usage(*(a + b for a, b in zip(astuple(first), astuple(second), strict=True)))

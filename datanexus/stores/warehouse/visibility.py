@@ -62,12 +62,6 @@ class Visibility:
         self.concealed = cache(self._concealed)
         self.hides = cache(self._hides)
 
-    def masks(self, attribute: str) -> bool:
-        entity = self._bindings.entity_of.get(attribute)
-        if entity is None or self.hides(entity):
-            return False
-        return self._concealment(attribute, entity) == {"masked"}
-
     def restricts(self, table: BoundTable) -> bool:
         return bool(self.key) and (self.filters_table(table) or bool(self.concealed(table)))
 

@@ -112,7 +112,6 @@ def test_what_is_built_on_a_hidden_column_is_hidden(open_gate):
     seen = visibility(ontology, NORTH)
     hidden = {"Salary", "Phone", "WellPaid", "Payroll", "PayrollShare"}
     assert set(filter(seen.hides, ontology.bindings.kinds)) == hidden
-    assert list(filter(seen.masks, ontology.bindings.attributes)) == ["Phone"]
     assert (seen.columns("Clerk"), seen.hidden_collections) == (["id", "store_id", "name"], {"board"})
     assert seen.filters("Refund") and not visibility(ontology, ANYONE).filters("Refund")
     assert seen.key == visibility(ontology, replace(NORTH, name="nick")).key
