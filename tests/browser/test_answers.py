@@ -49,6 +49,11 @@ def test_time_is_a_line_and_the_table_sorts_by_value(demo_site, open_page):
         expect(turn.locator("td.number")).to_have_text([spell(each, "KRW", "en") for each in order])
 
 
+def test_a_ranking_of_months_is_bars(demo_site, open_page):
+    turn = ask(open_page(demo_site), "작년 순매출이 가장 높은 달 3개")
+    expect(turn.locator(".chart .mark-rect path")).to_have_count(3)
+
+
 def test_an_answer_shows_how_it_came_about(demo_site, open_page):
     page = open_page(demo_site, language="ko")
     turn = ask(page, "지난 달 VIP 고객의 순매출")

@@ -14,7 +14,8 @@ const ruler = document.createElement("canvas").getContext("2d");
  * `onOpen(node)` each is a button.
  */
 export function graph(edges, { label = String, focus, onOpen } = {}) {
-  const shown = edges.slice(0, MAX_EDGES);
+  // Dagre places the last sibling first.
+  const shown = edges.slice(0, MAX_EDGES).reverse();
   const said = new Set(shown.map((edge) => edge.predicate));
   const labelled = said.size > 1 || shown.length <= 2;
   const canvas = h(".scroll", { tabindex: 0, role: "group", "aria-label": t("answer.graph") });
@@ -24,6 +25,7 @@ export function graph(edges, { label = String, focus, onOpen } = {}) {
     const fits = across.graph().width * SMALLEST_SCALE <= width;
     const [layout] = fits ? [across] : [across, laidOut(dagre, shown, label, labelled, "TB")].sort((a, b) => a.graph().width - b.graph().width);
     fill(canvas, drawing(layout, width, { label, focus, onOpen }));
+    centre(canvas, canvas.querySelector(".focus"));
   });
   const notes = [!labelled && t("answer.arrows", shown[0]), edges.length > MAX_EDGES && t("answer.first_edges", { shown: MAX_EDGES, count: edges.length })];
   return h("figure.graph", canvas, notes.some(Boolean) && h("figcaption.faint", notes.filter(Boolean).join(" · ")));
@@ -91,6 +93,13 @@ function box({ node, root, x, y, width, height }, { label, focus, onOpen }) {
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 8 }),
     svg("text", { x, y }, short(label(node))),
   );
+}
+
+/** In a drawing larger than its frame, the root could otherwise be out of sight. */
+function centre(canvas, node) {
+  if (!node) return;
+  const [frame, box] = [canvas.getBoundingClientRect(), node.getBoundingClientRect()];
+  canvas.scrollBy(box.x - frame.x - (frame.width - box.width) / 2, box.y - frame.y - (frame.height - box.height) / 2);
 }
 
 function short(text) {

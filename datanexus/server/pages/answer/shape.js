@@ -4,7 +4,7 @@ import { DAY, isNumeric } from "./cells.js";
 export const MAX_SERIES = 8;
 
 /** `{form, measures, groups, time}` with columns by position, or null where only a table fits. */
-export function shapeOf({ columns, rows, route }) {
+export function shapeOf({ columns, rows, route, template_id }) {
   const places = columns.map((_, at) => at);
   const measures = places.filter((at) => isMeasure(columns, rows, at, route));
   const others = places.filter((at) => columns[at].kind !== "measure" && !measures.includes(at));
@@ -14,7 +14,7 @@ export function shapeOf({ columns, rows, route }) {
   const time = others.find((at) => columns[at].kind === "time" && rows.every((row) => DAY.test(row[at])));
   const groups = others.filter((at) => at !== time);
   const distinct = (some) => new Set(rows.map((row) => JSON.stringify(some.map((at) => row[at])))).size;
-  if (time === undefined || distinct([time]) < 3 || ranksBy(rows, measures, time)) return { form: "bars", measures, groups: others };
+  if (time === undefined || distinct([time]) < 3 || template_id === "TOP_N" || ranksBy(rows, measures, time)) return { form: "bars", measures, groups: others };
   return distinct(groups) <= MAX_SERIES && distinct(others) === rows.length ? { form: "line", measures, groups, time } : null;
 }
 
