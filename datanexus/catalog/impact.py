@@ -21,6 +21,7 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.change import Change, ChangeKind, Strategy, between
 from datanexus.ontology.edits import Edit
 from datanexus.ontology.term import Term
+from datanexus.review.clearance import Clearance
 from datanexus.stores import Stores
 from datanexus.stores.ledger import facts
 from datanexus.stores.warehouse.loosening import require_no_looser
@@ -142,7 +143,7 @@ def _saved_questions(
 ) -> tuple[dict[str, Question], dict[str, Question]]:
     """The verified ones by their text and the competency questions by id, as the caller would ask them."""
     today, language = before.settings.today(), before.settings.language
-    texts = (each.question for each in (*before.verified, *after.verified))
+    texts = (each.question for each in Clearance(caller, before, stores).readable((*before.verified, *after.verified)))
     return (
         {text: Question(text, today, language_of(text, language), caller) for text in texts},
         {each.id: replace(as_asked(each, before), caller=caller) for each in workspace_suite(stores.root).questions},
@@ -175,12 +176,16 @@ def _measures(before: Ontology, after: Ontology, touched: Set[str]) -> tuple[lis
         **after.bindings.segments,
     }:
         old = compiled_total(name, before)
-        if after.bindings is not before.bindings and old != compiled_total(name, after):
+        if after.bindings is not before.bindings and _computed(old) != _computed(compiled_total(name, after)):
             recomputed.append(name)
         used = (name, *old.terms) if isinstance(old, Compiled) else (name,)
         if name in recomputed[-1:] or any(before.term(each).iri in touched for each in used):
             affected.append(name)
     return affected, sorted(recomputed, key=lambda name: after.term(name).iri not in touched)
+
+
+def _computed(total: Compiled | Message | None) -> object:
+    return (total.tree, total.columns) if isinstance(total, Compiled) else total
 
 
 def _compared(question: Question, ask_before: Ask, ask_after: Ask) -> NumberChange | None:

@@ -23,6 +23,8 @@ class NumberChange:
     before: Rows | None
     after: Rows | None
     """The first rows, or None if there is no answer."""
+    unit: str | None = None
+    """Of a metric's total."""
 
 
 def compiled_total(name: str, ontology: Ontology) -> Compiled | Message | None:
@@ -45,7 +47,9 @@ def totals(
         label = (before if new is None else after).label(name, language)
         if isinstance(new, Message) and not isinstance(old, Message):
             problems.append(Problem(Message("glossary.no_number", {"name": label, "cause": new})))
-        numbers.append(NumberChange(label, *(None if isinstance(each, Message) else each for each in (old, new))))
+        was, becomes = (None if isinstance(each, Message) else each for each in (old, new))
+        metric = after.bindings.metrics.get(name) or before.bindings.metrics.get(name)
+        numbers.append(NumberChange(label, was, becomes, metric.unit if metric else None))
     return numbers, problems
 
 

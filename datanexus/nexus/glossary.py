@@ -21,7 +21,8 @@ from datanexus.messages import Language
 from datanexus.nexus.asking import AskingDesk
 from datanexus.nexus.datahub import DataHubDesk
 from datanexus.ontology import Ontology
-from datanexus.ontology.edits import Edit
+from datanexus.ontology.edits import Edit, PutVerified
+from datanexus.review.clearance import Clearance
 from datanexus.review.teaching import named_term
 from datanexus.skos.coverage import Coverage, coverage
 from datanexus.stores.datahub.changes import changes_in
@@ -95,7 +96,9 @@ class GlossaryDesk(DataHubDesk):
 
     def unsaved(self) -> list[Unsaved]:
         state = self._state()
-        return history.unsaved(state.unsaved, state.files)
+        hidden = Clearance(self.caller, state.ontology, self.stores).hidden_askers(x.actor for x in state.unsaved)
+        shown = [each for each in state.unsaved if each.actor not in hidden or not isinstance(each.edit, PutVerified)]
+        return history.unsaved(shown, state.files)
 
     def discard(self, origin: str) -> int:
         """Takes back the unsaved edits of one origin, unless others rest on them. Gives their number."""

@@ -18,6 +18,7 @@ from datanexus.nl2sql.presenting import presented
 from datanexus.nl2sql.schema import Schema
 from datanexus.ontology.edits import PutVerified
 from datanexus.ontology.verified import VerifiedQuestion
+from datanexus.review.clearance import Clearance
 from datanexus.stores.ledger import audit, edits
 from datanexus.stores.model.repair import Finding, Unsound
 from datanexus.stores.warehouse.visibility import visibility
@@ -105,7 +106,7 @@ class QueryDesk(Desk):
         ontology, language = self.ontology, self.stores.settings.language
         return [
             Verified(each.question, each.sql, each.verified_by, _said(verified.faults(each, ontology), language))
-            for each in ontology.verified
+            for each in Clearance(self.caller, ontology, self.stores).readable(ontology.verified)
         ]
 
     def _record(self, edit: PutVerified, action: str) -> None:

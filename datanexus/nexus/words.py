@@ -5,7 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from datanexus.catalog import browsing
+from datanexus.catalog.browsing import Entry
+from datanexus.enforcer.lexicon import term_lexicon
 from datanexus.errors import InputError
+from datanexus.messages import Language
 from datanexus.nexus.desk import Desk
 from datanexus.nexus.review import ReviewDesk
 from datanexus.ontology import Ontology
@@ -22,6 +26,7 @@ from datanexus.stores.ledger.schema import Transaction
 
 EXAMPLES = 3
 LOOKED_AT = 20
+SUGGESTIONS = 3
 RETRIED = 500
 
 
@@ -54,6 +59,13 @@ class WordDesk(Desk):
                 MissingWord(word, count, _examples(questions.missing(tx, word, hidden, LOOKED_AT)))
                 for word, count in islice((each for each in counted if not glossary.labelled(each[0])), limit)
             ]
+
+    def likely(self, word: str, language: Language | None = None) -> list[Entry]:
+        """The terms that a word may be a slip for, then those with a label like it."""
+        ontology, language = self.ontology, language or self.stores.settings.language
+        near = ontology.derived(term_lexicon).near([word]).values()
+        slips = [browsing.entry(ontology.term(x.uri), ontology, language) for each in near for x in each.candidates]
+        return list(dict.fromkeys([*slips, *browsing.search(word, ontology, language, SUGGESTIONS)]))[:SUGGESTIONS]
 
     def teach(self, word: str, term: str, *, dry_run: bool = False) -> Taught:
         self.caller.require("steward")

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from datanexus import documents
 from datanexus.answer.caller import Caller
 from datanexus.ontology import Ontology
+from datanexus.ontology.verified import VerifiedQuestion
 from datanexus.stores import Stores
 from datanexus.stores.ledger import users
 from datanexus.stores.ledger.queue import Mark
@@ -54,6 +55,11 @@ class Clearance:
         views = {user.name: visibility(self.ontology, user.caller) for user in known}
         covered = cache(lambda theirs: _covers(self._seen, theirs))
         return {name for name in others if not covered(views.get(name, self._by_default))}
+
+    def readable(self, verified: Collection[VerifiedQuestion]) -> list[VerifiedQuestion]:
+        """A verified question can name all that its verifier sees."""
+        hidden = self.hidden_askers(each.verified_by for each in verified)
+        return [each for each in verified if each.verified_by not in hidden]
 
     @cached_property
     def _seen(self) -> Visibility:

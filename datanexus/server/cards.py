@@ -12,6 +12,7 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Kind
 from datanexus.ontology.fact import row_of
 from datanexus.ontology.proposal import Proposal, ProposalKind
+from datanexus.review.rulings import AMBIGUOUS
 from datanexus.stores.ledger.edits import RecordedEdit
 from datanexus.stores.ledger.queue import Item, State
 
@@ -47,6 +48,7 @@ class Card(BaseModel):
     documents: list[str] = Field([], description="Those that the evidence comes from.")
     candidates: list[Likeness] = Field(description="Best first. Approving takes the first.")
     predicate: bool = Field(False, description="The doubtful name is a predicate.")
+    teaches: bool = Field(description="Approving or remapping adds the name as a synonym, unless `once` is set.")
     new_type: str | None = Field(description="The term that a proposed new instance would stand under.")
     changes: list[Change] = Field(description="The first of the edits that approving makes.")
     change_count: int
@@ -68,6 +70,7 @@ def card(item: Item, ontology: Ontology, language: Language) -> Card:
     own = {
         "actions": _actions(proposal) if item.state == "open" else [],
         "candidates": [_likeness(each, ontology, language) for each in detail.get("candidates", ())],
+        "teaches": proposal.kind == "name" and detail["why"] not in AMBIGUOUS and bool(detail["candidates"]),
         "new_type": detail.get("type") and ontology.label(detail["type"], language),
         "changes": [vars(each) for each in history.records(shown)],
         "change_count": len(proposal.edits),

@@ -23,6 +23,7 @@ from datanexus.errors import (
     disk_fault,
 )
 from datanexus.messages import Language
+from datanexus.stores.model.repair import Unsound
 
 _BY_CLASS = {NotFoundError: 404, InputError: 400, AccessError: 403, ConflictError: 409, Refusal: 422}
 _BY_KEY = {
@@ -53,9 +54,16 @@ def language_asked(request: HTTPConnection) -> Language:
 
 
 def described(error: NexusError, language: Language) -> dict[str, object]:
-    problems = [each.text(language) for each in error.problems] if isinstance(error, ProblemsError) else None
     message = error.message.text(language).encode(errors="replace").decode()
-    return Failure(error=Fault(code=error.code, message=message, problems=problems)).model_dump(exclude_none=True)
+    return Failure(error=Fault(code=error.code, message=message, problems=_problems(error, language))).model_dump(
+        exclude_none=True
+    )
+
+
+def _problems(error: NexusError, language: Language) -> list[str] | None:
+    if isinstance(error, Unsound):
+        return [each.message.text(language) for each in error.findings]
+    return [each.text(language) for each in error.problems] if isinstance(error, ProblemsError) else None
 
 
 def failure(request: HTTPConnection, error: NexusError, headers: Mapping[str, str] | None = None) -> JSONResponse:

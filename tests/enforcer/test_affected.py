@@ -11,7 +11,7 @@ from tests.workspaces import write_workspace
 
 QUEUED = [
     "순매출액 | IsA | 매출", "북부영업탐 | 운영 | 강남점", "남부영업탐 | 소재지 | 부산", "센터 | RelatedTo | 매출",
-    "순매출 | CalculatedFrom | 운임", "서울 | 운영 | 강남점", "북부영업팀 | 소재즈 | 서울",
+    "순매출 | CalculatedFrom | 우편료", "서울 | 운영 | 강남점", "북부영업팀 | 소재즈 | 서울",
 ]  # fmt: skip
 DRAFTS = {
     "a synonym": TermDraft("순매출", (Name("순매출", "ko"), Name("순매출액", "ko", "alt"))),
@@ -20,7 +20,7 @@ DRAFTS = {
     "a lost label": TermDraft("Seoul", (Name("서울", "ko"),)),
     "a renamed candidate": TermDraft("North", (Name("경기사업단", "ko"),)),
     "a move": TermDraft("Seoul", broader=("Team",)),
-    "a formula": BindingDraft("metrics", "순매출", {"formula": "총매출 - Returns - Freight"}),
+    "a formula": BindingDraft("metrics", "순매출", {"formula": "총매출 - Returns - Postage"}),
     "a predicate": TermDraft("BasedIn", (Name("소재지", "ko"), Name("소재즈", "ko", "alt"))),
 }
 

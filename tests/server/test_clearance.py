@@ -9,6 +9,7 @@ SECRETS = ("Zanzibar", "merger", "98765", "Quentin", "555-0202")
 VIEWS = [
     "/api/review", "/api/review?decided=true", "/api/review/trail", "/api/words", "/api/triples/rejections",
     "/api/triples/candidate-terms", "/api/documents", "/api/facts?name=Logistics&ended=true", "/api/overview",
+    "/api/verified", "/api/glossary/edits",
 ]  # fmt: skip
 
 
@@ -44,6 +45,7 @@ def client(stewarded):
         ).raise_for_status()
     nexus.ask("kerching of Quentin")
     propose(nexus, model_answer("best clerk", "SELECT 1 FROM clerks WHERE name = 'Quentin'", "sol"))
+    nexus.queries.verify("top clerk but Quentin", "SELECT name FROM clerks WHERE name <> 'Quentin'", force=True)
     propose(nexus, proposed_metric("Refunded", "SUM(98765)"))
     stewarded.headers.update(bearer(users.add("nora", "steward", **NORTHERN).token))
     return stewarded
@@ -91,6 +93,13 @@ def test_a_verdict_does_not_quote_a_hidden_fact_which_cannot_be_retracted(client
     assert "Zanzibar" in client.nexus.triples.submit(given["triples"], dry_run=True)[0].reason
     [fact] = client.nexus.triples.facts("Logistics")
     assert client.delete(f"/api/facts/{fact.id}").status_code == 404
+
+
+def test_an_impact_names_no_hidden_question(client):
+    moved = {"terms": [{"term": "Clerk", "broader": ["Team"]}]}
+    everything = bearer(client.nexus.users.add("root", "admin").token)
+    assert "Quentin" in client.post("/api/glossary/preview", json=moved, headers=everything).text
+    assert "Quentin" not in client.post("/api/glossary/preview", json=moved).raise_for_status().text
 
 
 def test_a_steward_with_no_policy_misses_only_personal_data(client):

@@ -100,6 +100,8 @@ def test_a_corrected_answer_becomes_a_verified_question(stewarded):
     right = "SELECT SUM(amount) FROM refunds"
     assert stewarded.post("/api/sql", json={"sql": right}).json()["rows"] == [[21]]
     assert stewarded.post("/api/sql/check", json={"sql": right}).json()["verdict"] == "pass"
+    wrong = decide(stewarded, item, action="correct", text="SELECT SUM(nothing) FROM refunds")
+    assert "nothing" in wrong.json()["error"]["problems"][0]
     assert decide(stewarded, item, action="correct", text=right).status_code == 200
     assert ask(stewarded, "what came back")["trust"] == "verified"
     assert [each["verified_by"] for each in stewarded.get("/api/verified").json()] == ["mina"]
@@ -128,6 +130,10 @@ def test_a_taught_word_fixes_questions_and_releases_triples(stewarded):
     submit(stewarded, "marketing teem | visits | Harbour", "research teem | visits | Harbour")
     stewarded.post("/api/words/synonyms", json={"word": "Marketing Teem", "term": "Marketing"})
     assert (titles(stewarded), len(stewarded.nexus.triples.facts("Harbour"))) == (["research teem"], 1)
+
+
+def test_a_slip_comes_with_the_term_that_was_meant(stewarded):
+    assert [each.id for each in stewarded.nexus.words.likely("revenu")] == ["Revenue"]
 
 
 def test_a_word_can_be_set_aside_and_brought_back(stewarded):

@@ -31,7 +31,7 @@ def test_an_edit_is_previewed_saved_listed_and_discarded(stewarded):
     }
     impact = stewarded.post("/api/glossary/preview", json=wanted).json()
     assert (impact["numbers"], impact["breaks"]) == (
-        [{"question": "largest refund", "before": None, "after": [[20]]}],
+        [{"question": "largest refund", "before": None, "after": [[20]], "unit": None}],
         [],
     )
     assert get(stewarded, "glossary/edits") == []

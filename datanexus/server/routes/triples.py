@@ -85,8 +85,7 @@ def submit_file(
         try:
             return _judged(nexus.triples.submit_file(path, dry_run=dry_run), language)
         except InputError as error:
-            told = error.message.params.items()
-            renamed = {key: str(value).replace(str(path), name) for key, value in told if str(path) in str(value)}
+            renamed = {key: name for key, value in error.message.params.items() if str(value) in (str(path), path.name)}
             raise InputError(error.message.key, **{**error.message.params, **renamed}) from error
 
 

@@ -8,8 +8,6 @@ from datanexus.nexus.words import Taught
 from datanexus.server.parameters import Body, Limit, Line, PageLanguage
 from datanexus.server.roles import Steward
 
-SUGGESTIONS = 3
-
 router = APIRouter(prefix="/api/words", tags=["review"])
 
 
@@ -37,7 +35,7 @@ class SetAside(BaseModel):
 def missing_words(nexus: Steward, language: PageLanguage, limit: Limit = 50) -> list[UnknownWord]:
     """Most asked first."""
     return [
-        UnknownWord(**vars(each), suggestions=nexus.glossary.search(each.word, language, SUGGESTIONS))
+        UnknownWord(**vars(each), suggestions=nexus.words.likely(each.word, language))
         for each in nexus.words.missing(limit)
     ]
 

@@ -18,5 +18,5 @@ export function auditView() {
 function details({ subject, detail }) {
   const told = Object.entries({ subject, ...detail }).filter(([, value]) => value !== null);
   const lines = told.map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
-  return h("details", h("summary", detail.question ?? detail.title ?? subject), h("pre", lines.join("\n")));
+  return h("details.event", h("summary", detail.question ?? detail.title ?? detail.sql ?? subject), h("pre", lines.join("\n")));
 }

@@ -2,7 +2,7 @@
 import { graph } from "../../answer/graph.js";
 import { api } from "../../shell/api.js";
 import { fill, h } from "../../shell/dom.js";
-import { t, when } from "../../shell/words.js";
+import { language, t, when } from "../../shell/words.js";
 import { button, listing, loaded, switcher } from "../parts.js";
 import { kindBadge } from "../picker.js";
 import { href, termHref } from "../place.js";
@@ -40,11 +40,11 @@ export function articleView(name, onEdited) {
 }
 
 function details(article, onSaved) {
-  const tagged = (text, language) => h("span", text, language && h("span.tag", language));
+  const tagged = (text, tag) => h("span", text, tag && h("span.tag", tag));
   const labels = (kind) => article.labels.filter((label) => label.kind === kind).map((label) => h("span.chip", tagged(label.text, label.language)));
   const links = (entries) => entries.map((entry) => h("a.chip", { href: termHref(entry.iri) }, entry.label));
   const fact = (name, values) => values.length > 0 && [h("dt", t(`console.part_${name}`)), h("dd.row", values)];
-  const definitions = Object.entries(article.definitions).map(([language, text]) => h("p.lines", tagged(text, language)));
+  const definitions = Object.entries(article.definitions).map(([tag, text]) => h("p.lines", { class: tag === language ? "first" : null }, tagged(text, tag)));
   return [
     h(
       "dl.facts",

@@ -27,7 +27,7 @@ export function openEditor(title, fields, wanted, onSaved) {
     running = false;
     if (JSON.stringify(drafts) !== JSON.stringify(wanted())) return preview();
     if (!found) fill(shown, h("p.faint", t(isEmpty(drafts) ? "console.nothing_changed" : "console.fill_in")));
-    else fill(shown, found instanceof Error ? failure(found) : impactView(found, drafts));
+    else fill(shown, found instanceof Error ? failure(found) : impactView(found));
     previewed = found.breaks?.length === 0 ? { ...drafts, revision: found.revision } : null;
     [save.disabled, panel.ariaBusy] = [!previewed, null];
   }

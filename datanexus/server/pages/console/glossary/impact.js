@@ -9,11 +9,8 @@ import { changeList } from "../statements.js";
 const TOUCHED = ["terms", "metrics", "facts", "verified_questions", "competency_questions"];
 const SHOWN_ROWS = 3;
 
-export function impactView(impact, { bindings = [] }) {
-  // The edited metric's own total comes first, and only its unit is known here.
-  const unit = bindings.find((each) => each.section === "metrics")?.body?.unit;
-  const number = ({ question, before, after }, at) =>
-    h("li", h("span.faint", question), h("p", h("span.before", rows(before, at ? null : unit)), " → ", h("strong", rows(after, at ? null : unit))));
+export function impactView(impact) {
+  const number = ({ question, before, after, unit }) => h("li", h("span.faint", question), h("p", h("span.before", rows(before, unit)), " → ", h("strong", rows(after, unit))));
   const touched = TOUCHED.filter((name) => impact[name].length).map((name) => touchedList(name, impact[name]));
   return [
     impact.breaks.length ? notice("danger", h("strong", t("console.cannot_save")), ["", ...impact.breaks].join("\n")) : notice("good", t("console.breaks_nothing")),
@@ -31,7 +28,9 @@ function touchedList(name, all) {
 
 function rows(found, unit) {
   if (!found) return t("console.no_answer");
-  const cell = (value) => (typeof value === "number" || value === null ? spell(value, unit, language) : String(value));
+  // Without a unit it may be a ratio, whose change two decimals would hide.
+  const figure = (value) => (unit ? spell(value, unit, language) : value.toLocaleString(language, { maximumFractionDigits: 4 }));
+  const cell = (value) => (typeof value === "number" ? figure(value) : String(value ?? "—"));
   const lines = found.slice(0, SHOWN_ROWS).map((row) => row.map(cell).join(" "));
   return [...lines, ...(found.length > SHOWN_ROWS ? ["…"] : [])].join("; ") || "—";
 }

@@ -27,10 +27,14 @@ export function itemCard(item, list) {
       h(".stack.tight", h(".row", h("span.badge.info", t(`console.kind_${item.kind}`)), h("span.faint", standing(item))), h("h2", item.title), item.reason && h("p.reason", item.reason)),
       item.question ? asked(item) : evidence(item),
       open && item.candidates.length > 0 && candidates(item, decide),
+      open && item.kind === "name" && item.evidence.some((text) => !text.includes(" → ")) && waitingTriples(item),
       item.changes.length > 0 && section(t("console.changes"), changeList(item.changes, item.change_count)),
-      open && item.kind === "name" && item.candidates.length > 0 && checkbox(t("console.remember"), remember),
     ),
-    h("footer.row", open ? item.actions.map((action) => keyed(KEYS[action], labelOf(action, item), act(action), lookOf(action))) : keyed("U", t("console.undo"), () => list.undo([item]))),
+    h(
+      "footer.row",
+      open ? item.actions.map((action) => keyed(KEYS[action], labelOf(action, item), act(action), lookOf(action))) : keyed("U", t("console.undo"), () => list.undo([item])),
+      open && item.teaches && checkbox(t("console.remember"), remember),
+    ),
   );
 }
 
@@ -72,20 +76,19 @@ function lookOf(action) {
 }
 
 function evidence(item) {
-  const triples = h("ul.stack.tight", { hidden: true });
   const quotes = item.evidence.map((text) => h("blockquote.lines", marked(text, item.title)));
-  // Not for each item that a held key passes.
-  setTimeout(async () => {
-    if (!triples.isConnected || item.kind !== "name") return;
-    const quoted = (await api.get(`api/review/items/${item.id}/triples`)).filter((triple) => triple.evidence);
-    fill(triples, quoted.map((triple) => h("li", statement(triple, item.title)))).hidden = !quoted.length;
-  }, LINGER_MS);
   const sources = item.documents.length > 0 && h("p.row.faint", icon("document"), item.documents.join(", "));
-  return [
-    item.new_type && h("p", t("console.new_type", { name: item.new_type })),
-    quotes.length > 0 && section(t("console.evidence"), h(".quotes.stack.tight", quotes), sources),
-    triples,
-  ];
+  return [item.new_type && h("p", t("console.new_type", { name: item.new_type })), quotes.length > 0 && section(t("console.evidence"), quotes, sources)];
+}
+
+/** Where the evidence is a quotation, what was read from it. It is not fetched for each item that a held key passes. */
+function waitingTriples(item) {
+  const place = h(".stack");
+  setTimeout(async () => {
+    const triples = place.isConnected ? await api.get(`api/review/items/${item.id}/triples`) : [];
+    fill(place, triples.length > 0 && section(t("console.view_triples"), h("ul", triples.map((triple) => h("li", statement(triple, item.title))))));
+  }, LINGER_MS);
+  return place;
 }
 
 function asked(item) {

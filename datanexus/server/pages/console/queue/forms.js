@@ -34,5 +34,10 @@ export const FORMS = {
 
 /** What the SQL gives under the steward's own access. */
 export function resultOf(sql) {
-  return loaded(async () => answerView(await api.post("api/sql", { sql })));
+  const result = loaded(async () => {
+    const answer = await api.post("api/sql", { sql });
+    requestAnimationFrame(() => result.scrollIntoView({ block: "nearest" }));
+    return answerView(answer);
+  });
+  return result;
 }

@@ -85,7 +85,8 @@ export class Worklist {
     });
   }
 
-  #send(request) {
+  /** Async, so that its promise is a new one, and a refusal that nobody awaits still reaches the page's toast. */
+  async #send(request) {
     this.#unsent++;
     this.#turn++;
     const sent = this.#sending.then(request);
