@@ -34,12 +34,12 @@ QUICK_MS = 50
 ALLOWED = {"flat": 3, "linear": 15}
 PAGES = (
     "me", "starters", "completions?text=net", "conversations", "conversations?search=sales", "pins", "verified",
-    "terms?name=NetSales", "facts?name=T5", "audit", "audit?actor=admin", "tokens?name=admin", "syncs", "words",
+    "terms?name=NetSales", "facts?name=T5", "audit", "audit?actor=admin", "tokens?name=admin", "syncs",
     "glossary/term?name=NetSales", "glossary/tree", "glossary/neighbourhood?name=T5", "glossary/predicates",
     "glossary/history?name=NetSales", "glossary/edits", "review?limit=50", "review/trail", "triples/rejections",
 )  # fmt: skip
 LISTS = (
-    "users", "documents", "overview", "review/backlog", "triples/candidate-terms", "glossary/search?q=sales",
+    "users", "words", "documents", "overview", "review/backlog", "triples/candidate-terms", "glossary/search?q=sales",
     "glossary/search?q=slaes", "glossary/bound?kind=metric", "glossary/export", "glossary/export?format=xlsx",
 )  # fmt: skip
 COMMANDS = (
@@ -112,6 +112,7 @@ def over_http(client: TestClient, nexus: Nexus, times: int) -> Iterator[Job]:
     ):
         yield Job(f"POST chat, {kind}", "flat", partial(post, "chat", question=text))
         yield Job(f"POST chat, {kind}, under a policy", "flat", partial(post, "chat", restricted, question=text))
+    yield Job("POST chat, follow-up", "flat", partial(post, "chat", question="지역별로", conversation="5"))
     yield Job("POST sql", "flat", partial(post, "sql", sql=PLAIN_SQL))
     yield Job("POST sql/check", "flat", partial(post, "sql/check", sql=PLAIN_SQL, question="orders by store"))
     for suffix in ("csv", "xlsx"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, Column, DateTime, Integer, String, Table, delete, insert, select
+from sqlalchemy import JSON, Column, DateTime, Index, Integer, String, Table, delete, insert, select
 
 from datanexus.stores.ledger.schema import Transaction, metadata, now
 
@@ -18,6 +18,7 @@ audit = Table(
     Column("action", String, nullable=False),
     Column("subject", String, nullable=False, index=True),
     Column("detail", JSON, nullable=False),
+    Index(None, "actor", "at"),
 )
 
 

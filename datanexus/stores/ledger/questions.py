@@ -14,6 +14,7 @@ from sqlalchemy import (
     DateTime,
     Float,
     ForeignKey,
+    Index,
     Integer,
     String,
     Table,
@@ -33,7 +34,7 @@ questions = Table(
     Column("number", Integer, primary_key=True),
     Column("id", String, nullable=False, unique=True),
     Column("asked_at", DateTime, nullable=False, index=True),
-    Column("asker", String, nullable=False, index=True),
+    Column("asker", String, nullable=False),
     Column("conversation", String, index=True),
     Column("question", String, nullable=False),
     Column("today", Date, nullable=False),
@@ -48,6 +49,7 @@ questions = Table(
     Column("model_calls", Integer, nullable=False),
     Column("cost", Float, nullable=False),
     Column("elapsed_ms", Float, nullable=False),
+    Index(None, "asker", "asked_at"),
 )
 unknown_words = Table(
     "unknown_words",

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
     )
     with op.batch_alter_table("audit", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_audit_actor_at"), ["actor", "at"], unique=False)
         batch_op.create_index(batch_op.f("ix_audit_at"), ["at"], unique=False)
         batch_op.create_index(batch_op.f("ix_audit_subject"), ["subject"], unique=False)
 
@@ -145,7 +146,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("questions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_questions_asked_at"), ["asked_at"], unique=False)
-        batch_op.create_index(batch_op.f("ix_questions_asker"), ["asker"], unique=False)
+        batch_op.create_index(batch_op.f("ix_questions_asker_asked_at"), ["asker", "asked_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_questions_conversation"), ["conversation"], unique=False)
 
     op.create_table(
