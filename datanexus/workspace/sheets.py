@@ -8,14 +8,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
 
 from datanexus.errors import InputError
 from datanexus.ontology.glossary import fold
+from datanexus.workspace.archives import refuse_zip_bomb
 from datanexus.workspace.text import decode, read_bytes
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-MAX_UNPACKED_BYTES = 500 * 2**20
 HEADER_ROWS = 50
 """How far down a header is looked for."""
 
@@ -69,15 +68,6 @@ def parse_sheets(raw: bytes, path: Path) -> list[Sheet]:
     if path.suffix.lower() in WORKBOOKS:
         return _workbook(raw, path)
     return [Sheet(path.name, _delimited(decode(raw, path), path))]
-
-
-def refuse_zip_bomb(raw: bytes, name: object) -> None:
-    try:
-        unpacked = sum(member.file_size for member in ZipFile(io.BytesIO(raw)).infolist())
-    except BadZipFile:
-        return
-    if unpacked > MAX_UNPACKED_BYTES:
-        raise InputError("files.unpacks_too_large", file=name, limit=MAX_UNPACKED_BYTES // 2**20)
 
 
 def _delimited(text: str, path: Path) -> list[list[str]]:

@@ -2,16 +2,16 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from datanexus.errors import InputError
+from datanexus.workspace.archives import ZIP_FAULTS
 
 MAX_CELLS = 20_000_000
 
@@ -40,7 +40,7 @@ def grids(raw: bytes, path: Path) -> Iterator[tuple[str, list[list[Any]]]]:
 
 def _stated_extents(raw: bytes) -> Iterator[int]:
     """Of an xlsx file's sheets. What is wrong with a damaged one is for Calamine to say."""
-    with suppress(BadZipFile, zlib.error, RuntimeError, EOFError), ZipFile(io.BytesIO(raw)) as book:
+    with suppress(*ZIP_FAULTS), ZipFile(io.BytesIO(raw)) as book:
         for name in book.namelist():
             if "/worksheets/" in name:
                 columns, last_row = {b"A"}, 0

@@ -4,15 +4,14 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
-from zlib import error as InflateError
+from zipfile import ZipFile
 
 from lxml.etree import _Element
 
 from datanexus.documents.formats.lines import Content, Line, paragraphs, row
 from datanexus.documents.formats.markup import parse_xml
 from datanexus.errors import InputError
-from datanexus.workspace.sheets import refuse_zip_bomb
+from datanexus.workspace.archives import ZIP_FAULTS, refuse_zip_bomb
 
 _SECTION = re.compile(r"Contents/section(\d+)\.xml")
 _OUTLINE_STYLE = re.compile(r"(?:개요|제목|Outline|Heading) ?(\d)")
@@ -23,10 +22,10 @@ def read_hwpx(raw: bytes, path: Path) -> Content:
     try:
         archive = ZipFile(io.BytesIO(raw))
         names = sorted((int(found[1]), name) for name in archive.namelist() if (found := _SECTION.fullmatch(name)))
-        header = parse_xml(archive.read("Contents/header.xml"), path)
-        sections = [parse_xml(archive.read(name), path) for _, name in names]
-    except (BadZipFile, InflateError, KeyError, RuntimeError):
+        parts = [archive.read(name) for name in ("Contents/header.xml", *(name for _, name in names))]
+    except ZIP_FAULTS:
         raise InputError("documents.damaged", file=path) from None
+    header, *sections = (parse_xml(part, path) for part in parts)
     styles = ((style.get("id"), _OUTLINE_STYLE.fullmatch(style.get("name", ""))) for style in header.iter("{*}style"))
     levels = {style: int(outline[1]) for style, outline in styles if outline}
     return Content([line for section in sections for line in _lines(section, levels)])

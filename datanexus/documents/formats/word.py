@@ -3,19 +3,20 @@
 import io
 import re
 from pathlib import Path
-from zipfile import BadZipFile
-from zlib import error as InflateError
 
 import docx
+from docx.document import Document
+from docx.exceptions import PythonDocxError
+from docx.oxml.exceptions import XmlchemyError
 from docx.oxml.table import CT_Tc
 from docx.table import Table
 from docx.text.paragraph import Paragraph
-from lxml.etree import XMLSyntaxError
+from lxml.etree import LxmlError
 
 from datanexus.documents.formats.lines import Content, Line, paragraphs, row
 from datanexus.documents.formats.word_numbering import Numbering
 from datanexus.errors import InputError
-from datanexus.workspace.sheets import refuse_zip_bomb
+from datanexus.workspace.archives import ZIP_FAULTS, refuse_zip_bomb
 
 _HEADING_STYLE = re.compile(r"Title|(?:Heading|제목) ?(\d)", re.IGNORECASE)
 _PAGE_TURNS = ".//w:lastRenderedPageBreak", './/w:br[@w:type="page"]'
@@ -25,9 +26,13 @@ _PAGE_TURNS = ".//w:lastRenderedPageBreak", './/w:br[@w:type="page"]'
 def read_docx(raw: bytes, path: Path) -> Content:
     refuse_zip_bomb(raw, path)
     try:
-        document = docx.Document(io.BytesIO(raw))
-    except (BadZipFile, InflateError, KeyError, ValueError, XMLSyntaxError):
+        return _content(docx.Document(io.BytesIO(raw)))
+    except (*ZIP_FAULTS, LxmlError, PythonDocxError, XmlchemyError, AttributeError, TypeError):
+        # python-docx checks nothing on opening: a missing part or attribute fails wherever it is first used.
         raise InputError("documents.damaged", file=path) from None
+
+
+def _content(document: Document) -> Content:
     headings = ((style.style_id, _HEADING_STYLE.fullmatch(style.name or "")) for style in document.styles)
     levels = {style: int(heading[1] or 1) for style, heading in headings if heading}
     turn = next((mark for mark in _PAGE_TURNS if document.element.xpath(mark)), None)
