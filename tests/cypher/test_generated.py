@@ -19,7 +19,7 @@ def nexus(demo_root, scripted_model):
 def test_a_sound_query_is_run_and_marked_as_a_models(nexus, scripted_model):
     scripted_model.say(f"```cypher\n{SOUND}\n```")
     answer = nexus.ask(QUESTION)
-    assert (answer.rows, answer.route, answer.trust, answer.model_calls) == ([(3,)], "LLM_FALLBACK", "model", 1)
+    assert (answer.rows, answer.route, answer.trust, answer.model_calls) == ([[3]], "LLM_FALLBACK", "model", 1)
     assert "`Supplies`" in str(scripted_model.prompts)
 
 
@@ -39,7 +39,7 @@ def test_a_sound_query_is_run_and_marked_as_a_models(nexus, scripted_model):
 def test_a_faulty_query_goes_back_for_repair(nexus, scripted_model, faulty, rule):
     scripted_model.say(faulty, SOUND)
     answer = nexus.ask(QUESTION)
-    assert (answer.rows, answer.findings[0], answer.model_calls) == ([(3,)], rule, 2)
+    assert (answer.rows, answer.findings[0], answer.model_calls) == ([[3]], rule, 2)
 
 
 def test_repairs_end_and_a_model_may_decline(nexus, scripted_model):

@@ -20,7 +20,7 @@ def test_korean_spacing_never_matters(demo):
 
 def test_a_near_miss_only_suggests(demo):
     answer = demo.ask("영엽본부의 하위 조직은?")
-    assert (answer.status, answer.rows, answer.options) == ("clarify", (), ("영업본부의 하위 조직은?",))
+    assert (answer.status, answer.rows, answer.options) == ("clarify", [], ("영업본부의 하위 조직은?",))
 
 
 def test_a_name_that_the_glossary_lacks_is_not_read_as_its_kind(demo):
