@@ -8,18 +8,19 @@ from datanexus.answer.question import Question
 from datanexus.errors import NexusError, ServiceError, disk_fault
 from datanexus.ontology import Ontology
 from datanexus.router.choice import Choice, Classification
-from datanexus.router.compound import in_parts, in_sentences
+from datanexus.router.compound import beside_a_reference, in_parts, in_sentences
 from datanexus.router.routes import EXACT, LOOSE, Case, fallback
 from datanexus.stores import Stores
 from datanexus.stores.tracing import span
 
+ROUTES = (in_sentences, beside_a_reference, *EXACT, in_parts, *LOOSE, fallback)
 log = logging.getLogger(__name__)
 
 
 def choices(question: Question, ontology: Ontology, stores: Stores) -> Iterator[Choice]:
     """Surest first, and ending with the fallback."""
     case = Case(question, ontology, stores)
-    return filter(None, (route(case) for route in (in_sentences, *EXACT, in_parts, *LOOSE, fallback)))
+    return filter(None, (route(case) for route in ROUTES))
 
 
 def classify(question: Question, ontology: Ontology, stores: Stores) -> Classification:

@@ -29,6 +29,12 @@ def in_sentences(case: Case) -> Choice | None:
     return in_parts(case) if opening and opening.route != "GOVERNED_SQL" else None
 
 
+def beside_a_reference(case: Case) -> Choice | None:
+    """A look-up passes over a few spare words, which may be a data question of their own."""
+    parts = in_parts(case) if case.reference and case.reference.spare else None
+    return parts if parts and parts.route == "GOVERNED_SQL" else None
+
+
 def in_parts(case: Case) -> Choice | None:
     """Only if every part has a sure route: a part that is guessed at would borrow the others' credit."""
     if "joining" not in case.sources:

@@ -105,3 +105,13 @@ def test_a_fault_of_ours_is_logged_and_refused_as_that(company, monkeypatch, cap
     assert company().ask("지난달 순매출", TODAY).reason.code == "own_fault"
     assert "ZeroDivisionError" in caplog.text
     caplog.clear()
+
+
+def test_a_figure_that_is_asked_beside_an_article_is_not_dropped(company):
+    answer = company(규정=RULES).ask("규정 제1조와 지난달 반품 금액은?", TODAY)
+    assert (answer.citations[0].locator, answer.rows) == ("제1조", [[100]])
+
+
+def test_the_topic_of_a_who_question_is_the_object(fresh_demo):
+    fresh_demo.triples.submit([{"subject": "서울영업팀", "predicate": "담당", "object": "강남점"}])
+    assert "서울영업팀" in fresh_demo.ask("강남점은 누가 담당해?").text

@@ -10,6 +10,7 @@ words:
 phrasings:
   - loose: true
     ko: |
+      <term> {이} {누가|어디서|어디가|@what {이}} <relation:reversed>
       <term> {이} [@what] <relation> [@what] [@where]
       <term> {을|에} [@what] <relation:reversed> [@what] [@where]
       {누가|@what {이}} <term> {을|에} <relation:reversed>
