@@ -2,12 +2,15 @@
 
 import statistics
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from datetime import date
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+
+from sqlalchemy import Connection
 
 from benchmarks.large_shop import build
 from benchmarks.timing import milliseconds, report
@@ -95,15 +98,20 @@ WORK = {
 
 
 def timings(nexus: Nexus, repeats: int) -> Iterator[tuple[str, float, float, float]]:
-    """The fastest of alternating runs on one connection, once both are seen to give the same rows."""
+    """The fastest of alternating runs on one connection. Both must give the same rows."""
     warehouse, ontology = nexus.stores.warehouse, nexus.ontology
+    found: dict[str, Sequence[Any]] = {}
+
+    def fetch(connection: Connection, sql: str) -> None:
+        found[sql] = connection.exec_driver_sql(sql).all()
+
     for name, (plan, written) in WORK.items():
         compiled = warehouse.admit(compile_plan(plan, ontology).tree, ontology, nexus.caller, compiled=True).sql
         with warehouse.connect() as connection:
-            runs = [partial(lambda sql: connection.exec_driver_sql(sql).all(), sql) for sql in (compiled, written)]
-            if not same_rows(*(run() for run in runs)):
-                sys.exit(f"{name}: the two queries give different rows")
+            runs = [partial(fetch, connection, sql) for sql in (compiled, written)]
             ours, theirs = map(min, zip(*([milliseconds(run)[0] for run in runs] for _ in range(repeats)), strict=True))
+        if not same_rows(found[compiled], found[written]):
+            sys.exit(f"{name}: the two queries give different rows")
         yield name, ours, theirs, ours / theirs
 
 
@@ -113,7 +121,7 @@ def main(engine: str, lines: str = "10_000_000") -> None:
         embedded = engine == "duckdb"
         url = f"duckdb:///{root}/large.duckdb" if embedded else stack.enter_context(running_postgres()).new_database()
         build(root / "shop", url, int(lines))
-        rows = list(timings(stack.enter_context(Nexus.open(root / "shop")), 7 if embedded else 2))
+        rows = list(timings(stack.enter_context(Nexus.open(root / "shop")), 5 if embedded else 2))
     ratios = [row[3] for row in rows]
     summary = [("median", "", "", statistics.median(ratios)), ("worst", "", "", max(ratios))]
     report([f"{engine}, {int(lines):,} lines", "compiled ms", "hand-written ms", "ratio"], [*rows, *summary])

@@ -28,7 +28,7 @@ from datanexus.workspace.assembly import load_ontology
 from datanexus.workspace.live import LiveOntology
 
 TERMS = 50_000
-PEER_SECONDS = 40
+PEER_SECONDS = 20
 
 
 def workspace(root: Path) -> Path:

@@ -10,9 +10,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
 
-from benchmarks.timing import milliseconds, peak_megabytes, report
+from benchmarks.timing import peak_megabytes, report, timed
 from datanexus import Nexus
 from datanexus.catalog.drafting.survey import Scope
 from datanexus.catalog.founding import found
@@ -63,11 +62,6 @@ def write_sources(folder: Path, tables: int) -> None:
     (folder / "log.sql").write_text("".join(queries), "utf-8")
 
 
-def timed(name: str, work: Callable[[], object]) -> tuple[str, float, float]:
-    started = process_time()
-    return name, milliseconds(work)[0] / 1000, process_time() - started
-
-
 def main(tables: int) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -86,7 +80,7 @@ def main(tables: int) -> None:
             }
             rows += (timed(name, work) for name, work in steps.items())
             bindings = nexus.ontology.bindings
-    report((f"{tables} tables of {ROWS} rows", "seconds", "CPU seconds"), rows)
+    report((f"{tables} tables of {ROWS} rows", "ms", "CPU ms"), rows)
     print(f"{len(bindings.relationships)} relationships, {len(bindings.metrics)} metrics, {peak_megabytes():.0f} MB")
 
 

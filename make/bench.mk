@@ -1,4 +1,5 @@
-# Every benchmark, each beside its peer. Run them on a quiet machine; `make --keep-going bench` outlasts one that fails.
+# Every benchmark, each beside its peer. `make --keep-going bench` outlasts one that fails.
+# `bench-timed` reads the clock, and needs a quiet machine. `bench-counted` gives CPU time, memory and counts.
 #
 # Some need outside data, and are skipped unless their variable names it:
 #   THESAURUS       a SKOS file in Turtle, such as STW
@@ -6,16 +7,16 @@
 #   WORKSPACE_SETS  folders that each hold a workspace on data.sqlite, and questions.jsonl with gold SQL
 #   DATABASE_SETS   folders that each hold databases/NAME.sqlite, and questions.jsonl with gold SQL
 BENCH := $(BIN)/python -m benchmarks
-BENCHMARKS := metricflow load scale growth duckdb postgres pushdown onboarding review chat-page \
-	glossary triples datahub documents checks prompts vanna
+TIMED := $(addprefix bench-,metricflow load scale duckdb postgres glossary vanna triples datahub documents review chat-page)
+COUNTED := $(addprefix bench-,growth onboarding pushdown checks prompts)
 given = $(if $($(1)),$(2),@echo "$@ is skipped: set $(1), which make/bench.mk describes.")
 
-.PHONY: bench $(addprefix bench-,$(BENCHMARKS))
-.NOTPARALLEL: bench
+.PHONY: bench bench-timed bench-counted $(TIMED) $(COUNTED)
 
-bench: $(addprefix bench-,$(BENCHMARKS))
-
-$(addprefix bench-,$(BENCHMARKS)): $(SETUP)
+bench: bench-timed bench-counted
+bench-timed: $(TIMED)
+bench-counted: $(COUNTED)
+$(TIMED) $(COUNTED): $(SETUP)
 
 bench-load bench-scale bench-growth bench-pushdown bench-onboarding bench-review:
 	$(BENCH).$(@:bench-%=%)
@@ -45,4 +46,4 @@ bench-prompts: $(if $(DATABASE_SETS),model)
 	$(call given,DATABASE_SETS,$(BENCH).prompts $(DATABASE_SETS))
 
 bench-vanna: $(if $(WORKSPACE_SETS),model)
-	$(call given,WORKSPACE_SETS,$(BENCH).vanna $(WORKSPACE_SETS) --count 6)
+	$(call given,WORKSPACE_SETS,$(BENCH).vanna $(WORKSPACE_SETS) --count 4)

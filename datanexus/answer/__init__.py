@@ -1,7 +1,7 @@
 """What every door gives back for a question."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from datanexus.errors import InputError, NexusError
@@ -123,7 +123,7 @@ class Answer:
             object.__setattr__(self, "rows", [list(row) for row in self.rows])
 
     def to_json(self) -> dict[str, Any]:
-        # `asdict` on the whole answer would deep-copy every cell.
+        # `asdict` would deep-copy every cell and name.
         plain = {name: _plain(value) for name, value in vars(self).items() if name != "rows"}
         plain["columns"] = [{k: v for k, v in column.items() if v is not None} for column in plain["columns"]]
         return plain | {"rows": self.rows}
@@ -134,7 +134,9 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, Answer):
         return value.to_json()
-    return asdict(value) if hasattr(value, "__dataclass_fields__") else value
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: _plain(part) for name, part in vars(value).items()}
+    return dict(value) if isinstance(value, dict) else value
 
 
 def refused(route: Route, error: NexusError, language: Language) -> Answer:

@@ -18,7 +18,12 @@ from datanexus.stores.ledger.history import Event
 from datanexus.stores.ledger.schema import now
 
 _ON_FIRST_USE = ("datanexus.cypher.answering", "datanexus.router.truth.figures", "datanexus.router.truth.statements")
-_FOR_THE_MODEL = ("datanexus.stores.model.line", "openai.resources.chat", "datanexus.nl2sql.writer")
+_FOR_THE_MODEL = (
+    "datanexus.stores.model.line",
+    "openai.resources.chat.chat",
+    "datanexus.nl2sql.answering",
+    "datanexus.nl2sql.writer",
+)
 
 
 class OperationsDesk(Desk):

@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -53,6 +54,9 @@ def serve(
         gc.freeze()
         # Unlike a command, a server makes garbage: each ontology that an edit replaces.
         gc.set_threshold(10_000, 10, 10)
+        # A quick question gives up the interpreter's lock at each call to a database. Behind one busy thread, the
+        # usual wait to get it back, 5 ms, would be most of its time.
+        sys.setswitchinterval(0.0005)
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         server.run([listener])
 
