@@ -57,7 +57,7 @@ class ReviewDesk(Desk):
     def page(
         self,
         kinds: Collection[ProposalKind] = (),
-        states: Collection[State] = ("open",),
+        states: Sequence[State] = ("open",),
         text: str = "",
         limit: int | None = 50,
         offset: int = 0,
@@ -130,7 +130,7 @@ class ReviewDesk(Desk):
         undecided = Choice(hidden=self._hidden_marks())
         with self.stores.ledger.read() as tx:
             waiting = {kind: count for (kind, _), count in queue.counts(tx, undecided).items()}
-            drafts, oldest = Counter(queue.counts(tx, Choice(("draft",), DECIDED))), queue.oldest(tx, undecided)
+            drafts, oldest = Counter(queue.counts(tx, Choice(["draft"], DECIDED))), queue.oldest(tx, undecided)
         decided = drafts.total()
         return Backlog(waiting, oldest, decided, drafts["draft", "approved"] / decided if decided else None)
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from datanexus.catalog import history
-from datanexus.messages import Language
+from datanexus.messages import Language, language_of, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Kind
 from datanexus.ontology.fact import row_of
@@ -67,14 +67,20 @@ class Card(BaseModel):
 def card(item: Item, ontology: Ontology, language: Language) -> Card:
     proposal, detail = item.proposal, item.proposal.detail
     shown = [RecordedEdit(0, edit, "", "", item.opened_at) for edit in proposal.edits[: history.SHOWN_EDITS]]
+    spelling = language_of(proposal.title, language)
+    candidates = [_likeness(each, ontology, language, spelling) for each in detail.get("candidates", ())]
     own = {
         "actions": _actions(proposal) if item.state == "open" else [],
-        "candidates": [_likeness(each, ontology, language) for each in detail.get("candidates", ())],
+        "candidates": candidates,
         "teaches": proposal.kind == "name" and detail["why"] not in AMBIGUOUS and bool(detail["candidates"]),
         "new_type": detail.get("type") and ontology.label(detail["type"], language),
         "changes": [vars(each) for each in history.records(shown)],
         "change_count": len(proposal.edits),
     }
+    if proposal.kind == "name":
+        own["reason"] = say(
+            f"enforcer.{detail['why']}", language, name=proposal.title, terms=[x.label for x in candidates]
+        )
     return Card.model_validate({**detail, **vars(proposal), **vars(item), **own})
 
 
@@ -92,12 +98,13 @@ def _actions(proposal: Proposal) -> list[Action]:
     return ["approve", "reject"]
 
 
-def _likeness(candidate: Mapping[str, Any], ontology: Ontology, language: Language) -> Likeness:
+def _likeness(candidate: Mapping[str, Any], ontology: Ontology, language: Language, spelling: Language) -> Likeness:
+    """Its label is in the language of the doubtful name, so that the two can be compared."""
     iri = candidate["uri"]
     term, row = ontology.glossary.predicates.get(iri) or ontology.term(iri), row_of(iri)
     return Likeness(
         iri=iri,
-        label=candidate["label"],
+        label=term.label(spelling) if term.labels else candidate["label"],
         similarity=candidate["similarity"],
         kind=None if row else ontology.bindings.kinds.get(term.id),
         definition=term.definition(language),

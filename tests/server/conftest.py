@@ -41,10 +41,11 @@ def serve_chain(serving, tmp_path_factory):
     return serve
 
 
-@pytest.fixture
-def stewarded(serving, tmp_path_factory):
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.engines)])
+def stewarded(request, serving, tmp_path_factory):
     """A client that is signed in as the steward mina. `client.nexus` is the operator."""
-    root = write_workspace(tmp_path_factory.mktemp("stewarded"), **FILES)
+    ledger = f"ledger: {request.getfixturevalue('postgres_url')}" if request.param == "postgres" else ""
+    root = write_workspace(tmp_path_factory.mktemp("stewarded"), **FILES | {"settings": FILES["settings"] + ledger})
     (root / "competency_questions.yaml").write_text(SUITE)
     client = serving(root)
     client.nexus = client.tenants[SOLE_TENANT]

@@ -5,6 +5,8 @@ import pytest
 from tests.serving import bearer
 from tests.stewarded import NORTHERN, SOUTHERN, model_answer, propose, proposed_metric, triple
 
+SOL = "sol o'neil \\ 100%s :x %(y)s"
+"""A name that stays whole only if it is rightly quoted."""
 SECRETS = ("Zanzibar", "merger", "98765", "Quentin", "555-0202")
 VIEWS = [
     "/api/review", "/api/review?decided=true", "/api/review/trail", "/api/words", "/api/triples/rejections",
@@ -34,7 +36,7 @@ def client(stewarded):
     )
     nexus.review.reject(verdicts[2].review_ids)
     for name, policy, question in (
-        ("sol", SOUTHERN, "kerching of Zanzibar"),
+        (SOL, SOUTHERN, "kerching of Zanzibar"),
         ("hana", {"groups": ["hr"]}, "kerching of 555-0202"),
         ("ned", NORTHERN, "kerching of Harbour"),
     ):
@@ -44,7 +46,7 @@ def client(stewarded):
             f"/api/answers/{answer['id']}/report", json={"comment": question}, headers=asker
         ).raise_for_status()
     nexus.ask("kerching of Quentin")
-    propose(nexus, model_answer("best clerk", "SELECT 1 FROM clerks WHERE name = 'Quentin'", "sol"))
+    propose(nexus, model_answer("best clerk", "SELECT 1 FROM clerks WHERE name = 'Quentin'", SOL))
     nexus.queries.verify("top clerk but Quentin", "SELECT name FROM clerks WHERE name <> 'Quentin'", force=True)
     propose(nexus, proposed_metric("Refunded", "SUM(98765)"))
     stewarded.headers.update(bearer(users.add("nora", "steward", **NORTHERN).token))

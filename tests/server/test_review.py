@@ -32,6 +32,8 @@ def test_an_item_holds_all_that_deciding_it_needs(stewarded):
     assert [(x["label"], x["definition"], x["broader"]) for x in card["candidates"]] == [
         ("logistics team", "Moves goods.", ["team"])
     ]
+    in_korean = stewarded.get(f"/api/review/items/{item}", headers={"Accept-Language": "ko"}).json()
+    assert ("logistics team" in card["reason"], "용어집" in in_korean["reason"]) == (True, True)
     assert card["actions"] == ["approve", "remap", "create", "reject"]
     assert [each["object"] for each in stewarded.get(f"/api/review/items/{item}/triples").json()] == ["Harbour"]
 
@@ -164,3 +166,15 @@ def test_a_word_can_be_set_aside_and_brought_back(stewarded):
 )
 def test_bad_requests_are_refused(stewarded, method, path, body, status):
     assert stewarded.request(method, path, json=body).status_code == status
+
+
+def test_a_models_drafts_are_asked_for_and_corrected(serve_chain, scripted_model):
+    client = serve_chain(scripted_model.settings())
+    client.headers.update(bearer(client.nexus.users.add("mina", "steward").token))
+    scripted_model.say({"definition": "A shop.", "synonyms": [], "korean": "", "english": ""})
+    assert client.post("/api/review/drafts", params={"limit": 1}).json() == {"count": 1}
+    [card] = client.get("/api/review", params={"kind": "draft"}).json()["items"]
+    assert (card["text"], card["changes"][0]["added"]) == ("A shop.", ["definition@en: A shop."])
+    decide(client, card["id"], action="correct", text="Where we sell.")
+    assert client.nexus.glossary.term(card["changes"][0]["subject"]).definitions == {"en": "Where we sell."}
+    assert client.get("/api/review/backlog").json()["drafts_unchanged"] == 0

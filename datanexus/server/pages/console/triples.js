@@ -29,6 +29,7 @@ function submitting() {
     const dry = trial.checked;
     fill(outcome, h(".waiting", h("span.spinner")));
     fill(outcome, await sent.then((judged) => [dry && notice("info", t("console.nothing_stored")), judgedView(judged)], failure));
+    outcome.scrollIntoView({ block: "nearest" });
     recount();
   }
 

@@ -64,10 +64,19 @@ function neighbourhood({ entry }) {
     const { nodes, edges, truncated } = await api.get("api/glossary/neighbourhood", { name: entry.iri, limit: 40 });
     if (!edges.length) return h("p.faint", t("console.no_links"));
     const labels = new Map(nodes.map((node) => [node.iri, node.label]));
-    const own = edges.filter((edge) => edge.source === entry.iri || edge.target === entry.iri);
     const options = { label: (iri) => labels.get(iri), focus: entry.iri, onOpen: (iri) => (location.hash = termHref(iri)) };
-    return [graph(own.map((edge) => ({ ...edge, predicate: edge.label })), options), truncated && h("p.faint", t("console.nearest_only", { count: nodes.length }))];
+    return [graph(spokes(entry.iri, edges), options), truncated && h("p.faint", t("console.nearest_only", { count: nodes.length }))];
   });
+}
+
+/** One edge to each neighbour, as links both ways would be drawn over each other. A formula's link tells most. */
+function spokes(centre, edges) {
+  const byNeighbour = new Map();
+  for (const { source, predicate, label, target } of edges.filter((edge) => edge.source === centre || edge.target === centre)) {
+    const neighbour = source === centre ? target : source;
+    if (!byNeighbour.has(neighbour) || /calculatedFrom$/i.test(predicate)) byNeighbour.set(neighbour, { source, predicate: label, target });
+  }
+  return [...byNeighbour.values()];
 }
 
 function history({ entry }) {

@@ -51,7 +51,8 @@ export function openEditor(title, fields, wanted, onSaved) {
   const soon = debounced(preview, TYPING_MS);
   const oninput = () => (([save.disabled, panel.ariaBusy] = [true, "true"]), soon());
   const cancel = h("button.button", { type: "button", onclick: () => dialog.close() }, t("shell.cancel"));
-  const form = h("form.editor", { oninput, onsubmit }, h(".stack", fields), panel, h("footer.row.end", cancel, save));
+  const toImpact = h("button.link.to-impact", { type: "button", onclick: () => panel.scrollIntoView() }, t("console.before_saving"));
+  const form = h("form.editor", { oninput, onsubmit }, h(".stack", fields), panel, h("footer.row.end", toImpact, cancel, save));
   const dialog = openDialog(title, form);
   dialog.classList.add("wide");
   // A stray click beside the dialog must not throw away what was typed.

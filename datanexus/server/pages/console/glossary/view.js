@@ -26,6 +26,7 @@ export function glossaryView(view) {
     desk.classList.toggle("reading", Boolean(term));
     fill(pane, term ? articleView(term, finder.reload) : empty(t("console.choose_from_tree"), "search"));
     markCurrent(finder);
+    scrollTo(0, 0);
   };
   view.onQuery(view.query);
   const created = (id) => ((location.hash = termHref(id)), finder.reload());

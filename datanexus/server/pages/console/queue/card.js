@@ -67,8 +67,9 @@ function standing(item) {
 }
 
 function labelOf(action, item) {
-  if (action === "approve") return item.kind === "name" && !item.candidates.length ? t("console.approve_instance") : t(`console.approve_${item.kind}`);
-  return t(`console.do_${action}`);
+  if (action !== "approve") return t(`console.do_${action}`);
+  if (item.kind === "name" && !item.candidates.length) return t("console.approve_instance");
+  return item.kind === "conflict" && item.changes.length ? t("console.approve_held") : t(`console.approve_${item.kind}`);
 }
 
 function lookOf(action) {

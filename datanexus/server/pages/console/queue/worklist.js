@@ -4,6 +4,9 @@ import { recount } from "../navigation.js";
 
 export const PAGE = 100;
 
+/** Closing the page would lose the decisions that are not yet sent. */
+const stay = (event) => event.preventDefault();
+
 export class Worklist {
   filter = { decided: false, q: "", offset: 0 };
   items = null;
@@ -88,10 +91,14 @@ export class Worklist {
   /** Async, so that its promise is a new one, and a refusal that nobody awaits still reaches the page's toast. */
   async #send(request) {
     this.#unsent++;
+    addEventListener("beforeunload", stay);
     this.#turn++;
     const sent = this.#sending.then(request);
     this.#sending = sent.catch(() => {}).then((wanted) => {
-      if (--this.#unsent === 0) this.load(wanted), recount();
+      if (--this.#unsent) return;
+      removeEventListener("beforeunload", stay);
+      this.load(wanted);
+      recount();
     });
     return sent;
   }
