@@ -1,6 +1,7 @@
 """A large workspace beside the demo: python -m benchmarks.scale [TERMS TABLES VALUES FACTS]
 
 The large one is the demo with generated terms, tables, values and facts added, so both take the same questions.
+They are asked as a viewer, from whom personal data is masked.
 It is made by another process, so that the peak memory is that of answering.
 """
 
@@ -16,6 +17,7 @@ from benchmarks.demo_questions import ABOUT_DATA
 from benchmarks.large_workspace import BRANCHES, Size, fact, grow, parent_of, topic, value, word
 from benchmarks.timing import Timed, peak_megabytes, report, timed
 from datanexus import Nexus
+from datanexus.answer.caller import Caller
 from datanexus.compiler.plans import remembered_plans
 from datanexus.demo import create
 from datanexus.ontology import vocabulary as v
@@ -46,6 +48,8 @@ def about_data(demo: Nexus, large: Nexus, size: Size) -> Iterator[Timed]:
     spread = [f"{word(each)} revenue of {value(parent_of(each), 7)} in 2022" for each in range(1, size.tables, 10)]
     yield each_once("a stored value, first time at its table", large, spread)
     yield each_once("a stored value", large, spread)
+    for work, nexus in (("a refusal, on the demo", demo), ("a refusal", large)):
+        yield timed(work, partial(nexus.ask, "net sales by happiness"), REPEATS)
 
 
 def about_terms(nexus: Nexus, size: Size) -> Iterator[Timed]:
@@ -91,7 +95,8 @@ def main(size: Size) -> None:
         maker.join()
         rebuild(small)
         rows = [timed(f"open and answer, {how}", partial(rebuild, large)) for how in ("first time", "parse cached")]
-        with Nexus.open(small, **NO_CACHE) as demo, Nexus.open(large, **NO_CACHE) as nexus:
+        with Nexus.open(small, **NO_CACHE) as owner, Nexus.open(large, **NO_CACHE) as operator:
+            demo, nexus = (each.acting_as(Caller("viewer")) for each in (owner, operator))
             rows += [*about_data(demo, nexus, size), *about_terms(nexus, size), *after_edits(nexus)]
     report((f"{size}, no SQL or result cached", "median ms", "CPU ms"), rows)
     print(f"Peak memory: {peak_megabytes():,.0f} MB")

@@ -1,6 +1,6 @@
 """A statement as one engine's Cypher, in which every pattern sees only what holds on the day and the caller may see."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -18,8 +18,8 @@ class Expansion:
     """For the types of each link pattern."""
     reach: int
     """The most steps that any walk takes."""
-    guarded: bool
-    """Whether something is hidden from the caller."""
+    guarded: Collection[str]
+    """The properties by which a node may be hidden from the caller."""
     parameters: dict[str, list[str]] = field(default_factory=dict)
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
@@ -48,11 +48,12 @@ class Expansion:
     def _chain(self, chain: Chain, conditions: list[str]) -> str:
         names = [self._name(node.variable) for node in chain.nodes]
         nodes = list(map(self._node, names, chain.nodes))
-        conditions += [condition for name in names for condition in self._node_conditions(name)]
         named = f"`{chain.variable}` = " if chain.variable else ""
         if chain.links and chain.links[0].walks:
-            conditions.append(f"{names[0]}.iri <> {names[1]}.iri")
+            # One condition on both ends: given one for each, Ladybug tests every node in the graph before it walks.
+            conditions += [*self._seen(*names), f"{names[0]}.iri <> {names[1]}.iri"]
             return named + self._walk(chain, *nodes)
+        conditions += [condition for name in names for condition in self._seen(name)]
         written, earlier = nodes[0], list[str]()
         for link, node in zip(chain.links, nodes[1:], strict=True):
             name = self._name(link.variable)
@@ -66,7 +67,7 @@ class Expansion:
         """One shortest route to each node; between two given nodes, all the shortest."""
         link, step, node = chain.links[0], self._name(None), self._name(None)
         every, most = chain.pinned, min(link.bound or self.reach, self.reach)
-        allowed = " AND ".join([*self._link_conditions(step, link), *self._node_conditions(node)])
+        allowed = " AND ".join([*self._link_conditions(step, link), *self._seen(node)])
         if self.dialect == "ladybug":
             walk = f":{self._tables(link)}* {'ALL ' * every}SHORTEST 1..{most} ({step}, {node} | WHERE {allowed})"
             return start + self._arrow(link, walk) + end
@@ -88,13 +89,13 @@ class Expansion:
         parameter = f"nexus_links{list(self.relations).index(link.types)}"
         self.parameters[parameter] = list(self.relations[link.types].iris) or [""]
         yield f"{name}.predicate IN ${parameter} AND {name}.valid_from <= $nexus_day AND $nexus_day < {name}.valid_to"
-        if self.guarded:
+        if "document" in self.guarded:
             yield f"NOT coalesce({name}.document, '') IN $nexus_documents"
 
-    def _node_conditions(self, name: str) -> Iterator[str]:
-        if self.guarded:
-            for key, hidden in (("scope", "things"), ("named_row", "things"), ("document", "documents")):
-                yield f"NOT coalesce({name}.{key}, '') IN $nexus_{hidden}"
+    def _seen(self, *names: str) -> Iterator[str]:
+        lists = {key: "documents" if key == "document" else "things" for key in self.guarded}
+        if tests := [f"coalesce({name}.{key}, '') IN $nexus_{lists[key]}" for name in names for key in lists]:
+            yield f"NOT ({' OR '.join(tests)})"
 
     def _name(self, variable: str | None) -> str:
         return f"`{variable}`" if variable else f"nexus{next(self._numbers)}"

@@ -71,7 +71,7 @@ class Visit:
         followed = tuple(dict.fromkeys(iri for each in relations.values() for iri in each.iris))
         if not set(STRUCTURAL).isdisjoint(followed):
             graph.include_documents()
-        expansion = Expansion(graph.dialect, self.question.language, relations, reach, any(self.hidden))
+        expansion = Expansion(graph.dialect, self.question.language, relations, reach, self.hidden.marks)
         cypher = expansion.of(statement)
         given: dict[str, Any] = {name: _for_engine(values[name]) for name in statement.parameters}
         given |= expansion.parameters | {"nexus_day": self._day(values)}

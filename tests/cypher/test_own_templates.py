@@ -164,7 +164,7 @@ def test_no_writing_word_survives_parsing(pieces, space, dialect):
     with suppress(InputError):
         statement = parse(f"MATCH (n) WITH n AS {space.join(pieces)} RETURN n")
         relations = {link.types: Relation(("x",)) for link in statement.links}
-        written = Expansion(dialect, "en", relations, 3, guarded=True).of(statement)
+        written = Expansion(dialect, "en", relations, 3, guarded=("scope", "named_row", "document")).of(statement)
         bare = re.sub("'[^']*'|`[^`]*`", " ", written)
         assert set(re.findall(r"\w+|;|//|/\*", bare)).isdisjoint([*WRITING, ";", "//", "/*"])
 

@@ -24,6 +24,21 @@ def test_nothing_hidden_shows_or_serves_as_a_step(nexus):
         assert not guest.ask(f"Show the path from {far} to Company").rows
 
 
+def test_a_hidden_row_that_a_later_fact_first_names_is_hidden_too(open_workspace):
+    nexus = open_workspace(settings=guarded.SETTINGS, **guarded.FILES)
+    for store in ("Gangnam", "Haeundae"):
+        nexus.triples.submit([{"subject": store, "predicate": "PartOf", "object": "Company"}])
+        assert store in names(nexus.ask("What is under Company?"))
+        assert names(nexus.acting_as(guarded.GUEST).ask("What is under Company?")) == ["Gangnam"]
+
+
+def test_a_term_is_neither_an_end_nor_a_step_when_nothing_else_is_hidden(open_workspace):
+    nexus = open_workspace(settings="language: en\npolicies: [{groups: [guests], hide: [Rent]}]", **guarded.FILES)
+    nexus.triples.submit([{"subject": "Lab", "predicate": "PartOf", "object": "Rent"}])
+    assert names(nexus.ask("What is under Cost?")) == ["Rent", "Lab"]
+    assert not nexus.acting_as(guarded.GUEST).ask("What is under Cost?").rows
+
+
 def test_a_hidden_row_is_as_unknown_as_one_that_does_not_exist(nexus):
     guest = nexus.acting_as(guarded.GUEST)
     assert names(guest.ask("What is under Gangnam?")) == ["Bakery"]
