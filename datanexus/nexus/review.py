@@ -121,6 +121,8 @@ class ReviewDesk(Desk):
         self.caller.require("steward")
         with self.stores.ledger.read() as tx:
             entries = audit.entries(tx, recording.origin(item_id) if item_id else "review:%", limit, offset)
+        # A verified question's entry has its text as the subject, which could begin in the same way.
+        entries = [entry for entry in entries if "title" in entry.detail]
         ids = [int(entry.subject.partition(":")[2]) for entry in entries]
         hidden = self._hidden_among(ids)
         return [entry for entry, each in zip(entries, ids, strict=True) if each not in hidden]

@@ -21,6 +21,7 @@ from datanexus.messages import say
 from datanexus.nexus.desk import Desk
 from datanexus.nexus.review import ReviewDesk
 from datanexus.ontology.fact import Fact
+from datanexus.ontology.glossary import fold
 from datanexus.ontology.passage import Passage
 from datanexus.ontology.triple import Standing, Triple, Verdict
 from datanexus.review.clearance import Clearance
@@ -97,7 +98,7 @@ class TripleDesk(Desk):
         item = ReviewDesk(self.stores, self.caller).item(item_id)
         with self.stores.ledger.read() as tx:
             waiting = [each.triple for each in triples.waiting_on(tx, item.id, limit)]
-        hidden = self._hidden(waiting)
+        hidden = self._hidden([(triple, item.proposal.title) for triple in waiting])
         return [triple for triple in waiting if triple not in hidden]
 
     def candidate_terms(self, limit: int = 20) -> list[tuple[str, int]]:
@@ -142,19 +143,29 @@ class TripleDesk(Desk):
                 batch = triples.rejections(tx, size, offset)
             if not batch:
                 return
-            hidden = self._hidden([each.triple for each in batch])
+            hidden = self._hidden([(each.triple, each.unknown_name) for each in batch])
             # One with no unknown name may have been rejected for a conflict, whose reason quotes other facts.
             yield from (x for x in batch if x.triple not in hidden and (x.unknown_name or not narrowed))
 
-    def _hidden(self, given: Sequence[Triple]) -> set[Triple]:
-        """Those that come from a hidden document, or name a hidden term or row."""
+    def _hidden(self, given: Sequence[tuple[Triple, str | None]]) -> set[Triple]:
+        """Those from a hidden document, or that name what could be hidden. Each comes with the name that is in doubt.
+
+        Names are looked up as the caller, so that a hidden row and one that does not exist are treated alike.
+        """
         if (clearance := self._clearance).is_whole:
             return set()
-        meanings, closed = Meanings(self.ontology, self.stores, OPERATOR), documents.hidden(self.caller, self.stores)
-        meanings.look_up(given)
+        meanings, closed = Meanings(self.ontology, self.stores, self.caller), documents.hidden(self.caller, self.stores)
+        meanings.look_up([triple for triple, _ in given])
         hidden = clearance.hidden_iris({x.uri for meaning in meanings.things.values() for x in meaning.candidates})
-        names = {name for name, meaning in meanings.things.items() if any(x.uri in hidden for x in meaning.candidates)}
-        return {each for each in given if each.document in closed or not names.isdisjoint((each.subject, each.object))}
+        barred = {name for name, each in meanings.things.items() if any(x.uri in hidden for x in each.candidates)}
+        unplaced = {fold(name) for name, each in meanings.things.items() if not each.uri and clearance.hides_rows}
+        return {
+            triple
+            for triple, doubted in given
+            if triple.document in closed
+            or barred & {triple.subject, triple.object}
+            or unplaced & ({fold(triple.subject), fold(triple.object)} - {fold(doubted or "")})
+        }
 
     @property
     def _clearance(self) -> Clearance:

@@ -18,6 +18,7 @@ from datanexus.review import recording
 from datanexus.review.clearance import Clearance
 from datanexus.review.rulings import Ruling
 from datanexus.review.teaching import named_term, synonym
+from datanexus.review.word_forms import forms, grouped
 from datanexus.router import classify
 from datanexus.stores.ledger import questions, queue
 from datanexus.stores.ledger.questions import Asked
@@ -54,9 +55,9 @@ class WordDesk(Desk):
         glossary, hidden = self.ontology.glossary, self._hidden_askers()
         with self.stores.ledger.read() as tx:
             aside = {item.proposal.key for item in queue.listed(tx, "word", "rejected")}
-            counted = (each for each in questions.missing_words(tx, hidden) if each[0] not in aside)
+            counted = (each for each in grouped(questions.missing_words(tx, hidden)) if each[0] not in aside)
             return [
-                MissingWord(word, count, _examples(questions.missing(tx, word, hidden, LOOKED_AT)))
+                MissingWord(word, count, _examples(questions.missing(tx, forms(word), hidden, LOOKED_AT)))
                 for word, count in islice((each for each in counted if not glossary.labelled(each[0])), limit)
             ]
 
@@ -105,7 +106,8 @@ class WordDesk(Desk):
     def _retry(self, word: str, ontology: Ontology) -> tuple[int, int]:
         hidden = self._hidden_askers()
         with self.stores.ledger.read() as tx:
-            stopped = Counter((each.question, each.today) for each in questions.missing(tx, word, hidden, RETRIED))
+            latest = questions.missing(tx, forms(word), hidden, RETRIED)
+        stopped = Counter((each.question, each.today) for each in latest)
         read = {asked: classify(self.question(*asked), ontology, self.stores) for asked in stopped}
         return stopped.total(), sum(times for asked, times in stopped.items() if read[asked].confidence == 1)
 

@@ -31,6 +31,13 @@ class Clearance:
         """A policy hides more than the personal data that is masked for everybody."""
         return not _covers(self._seen, self._by_default)
 
+    @cached_property
+    def hides_rows(self) -> bool:
+        """A name that the steward cannot place could be that of a hidden row. An admin reads those in the audit."""
+        named = {entity: each.name for entity, each in self.ontology.bindings.entities.items() if each.name}
+        concealed = (self._seen.filters(entity) or self._seen.hides(name) for entity, name in named.items())
+        return self.steward.role != "admin" and any(concealed)
+
     def hidden_marks(self, marks: Collection[Mark]) -> set[Mark]:
         hidden = {
             "document": documents.hidden(self.steward, self.stores),

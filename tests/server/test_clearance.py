@@ -97,6 +97,15 @@ def test_a_verdict_does_not_quote_a_hidden_fact_which_cannot_be_retracted(client
     assert client.delete(f"/api/facts/{fact.id}").status_code == 404
 
 
+def test_a_hidden_row_cannot_be_told_from_one_that_does_not_exist(client):
+    def traces(name):
+        given = [triple(f"{name} | visits | store"), triple(f"aliens | visits | {name}")]
+        statuses = [each["status"] for each in client.post("/api/triples", json={"triples": given}).json()]
+        return statuses, client.get("/api/triples/rejections").text.count(name)
+
+    assert traces("Zanzibar") == traces("Timbuktu")
+
+
 def test_an_impact_names_no_hidden_question(client):
     moved = {"terms": [{"term": "Clerk", "broader": ["Team"]}]}
     everything = bearer(client.nexus.users.add("root", "admin").token)

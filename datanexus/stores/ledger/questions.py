@@ -127,8 +127,8 @@ def missing_words(tx: Transaction, but_askers: Collection[str]) -> list[tuple[st
     return [(text, times) for text, times in tx.execute(query)]
 
 
-def missing(tx: Transaction, word: str, but_askers: Collection[str], limit: int) -> list[Asked]:
-    holding = select(unknown_words.c.question).where(unknown_words.c.word == word.casefold())
+def missing(tx: Transaction, words: Collection[str], but_askers: Collection[str], limit: int) -> list[Asked]:
+    holding = select(unknown_words.c.question).where(unknown_words.c.word.in_(words))
     return _latest(tx, questions.c.id.in_(holding) & questions.c.asker.not_in(but_askers), limit)
 
 

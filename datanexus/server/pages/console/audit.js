@@ -12,7 +12,14 @@ export function auditView() {
     [t("console.details")]: details,
   };
   const list = paged((page) => api.get("api/audit", { actor, ...page }), columns, empty(t("console.nothing_found"), "search"));
-  return [heading("audit"), h(".toolbar", searchBox(t("console.exact_user"), (text) => ((actor = text), list.restart()))), list];
+  return [
+    heading("audit"),
+    h(
+      ".toolbar",
+      searchBox(t("console.exact_user"), (text) => ((actor = text), list.restart())),
+    ),
+    list,
+  ];
 }
 
 function details({ subject, detail }) {

@@ -18,7 +18,10 @@ export function documentsView() {
 
   async function read({ limit, offset }) {
     all ??= (await api.get("api/documents")).sort((a, b) => b.added_at.localeCompare(a.added_at));
-    fill(collections, [...new Set(all.map((each) => each.collection))].map((value) => h("option", { value })));
+    fill(
+      collections,
+      [...new Set(all.map((each) => each.collection))].map((value) => h("option", { value })),
+    );
     return all.filter((each) => `${each.name} ${each.collection}`.toLowerCase().includes(wanted)).slice(offset, offset + limit);
   }
 
@@ -26,19 +29,31 @@ export function documentsView() {
     fill(outcomes);
     for (const file of files) {
       const waiting = outcomes.appendChild(h(".row.faint", h("span.spinner"), file.name));
-      const outcome = await api.post("api/documents", formOf({ file, collection: collection.value })).catch((error) => ({ status: "skipped", reason: error.message }));
+      const outcome = await api
+        .post("api/documents", formOf({ file, collection: collection.value }))
+        .catch((error) => ({ status: "skipped", reason: error.message }));
       waiting.replaceWith(outcomeNotice(file.name, outcome));
     }
     await refresh();
   }
 
-  const remove = ({ name }) => confirmed(t("console.remove_document", { name }), t("console.remove"), async () => (await api.delete("api/documents", { name }), refresh()));
+  const remove = ({ name }) =>
+    confirmed(
+      t("console.remove_document", { name }),
+      t("console.remove"),
+      async () => (await api.delete("api/documents", { name }), refresh()),
+    );
   const columns = {
     [t("console.document")]: (each) => h("div", h("strong", each.name), h("p.faint", each.file)),
     [t("console.collection")]: (each) => each.collection,
     [t("console.passages")]: (each) => each.passages,
     [t("console.added")]: (each) => time(each.added_at),
-    "": (each) => h(".row", button(t("console.extract"), () => extract(each.name)), iconButton("trash", t("console.remove_named", each), () => remove(each))),
+    "": (each) =>
+      h(
+        ".row",
+        button(t("console.extract"), () => extract(each.name)),
+        iconButton("trash", t("console.remove_named", each), () => remove(each)),
+      ),
   };
   const list = paged(read, columns, empty(t("console.no_documents"), "document"));
   return [
@@ -49,7 +64,10 @@ export function documentsView() {
       h(".stack.tight", field(t("console.collection"), collection), h("p.faint", t("console.collection_hint")), collections),
     ),
     outcomes,
-    h(".toolbar", searchBox(t("console.search_documents"), (text) => ((wanted = text.toLowerCase()), list.restart()))),
+    h(
+      ".toolbar",
+      searchBox(t("console.search_documents"), (text) => ((wanted = text.toLowerCase()), list.restart())),
+    ),
     list,
   ];
 }

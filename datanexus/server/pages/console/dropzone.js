@@ -9,7 +9,15 @@ export function dropzone(label, hint, onFiles, attributes = {}) {
     await onFiles(files).finally(() => (input.disabled = false));
   }
   const over = (on) => () => zone.classList.toggle("over", on);
-  const input = h("input", { type: "file", title: "", onchange, ondragenter: over(true), ondragleave: over(false), ondrop: over(false), ...attributes });
+  const input = h("input", {
+    type: "file",
+    title: "",
+    onchange,
+    ondragenter: over(true),
+    ondragleave: over(false),
+    ondrop: over(false),
+    ...attributes,
+  });
   const zone = h("label.dropzone", icon("plus"), h("strong", label), h("span.faint", hint), input);
   return zone;
 }

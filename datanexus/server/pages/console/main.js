@@ -50,7 +50,7 @@ function show() {
 
 addEventListener("hashchange", () => {
   const main = frame?.element.isConnected && show();
-  if (main instanceof Element) main.focus({ preventScroll: true }), scrollTo(0, 0);
+  if (main instanceof Element) (main.focus({ preventScroll: true }), scrollTo(0, 0));
 });
 addEventListener("keydown", (event) => frame?.element.isConnected && shown.onKey?.(event));
 

@@ -44,7 +44,14 @@ function wordRow({ word, count, examples, suggestions }) {
     );
   return h(
     "li",
-    h("div", h(".row", h("h2", word), h("span.badge", t("console.questions", { count }))), h("ul.faint", examples.map((text) => h("li", marked(text, word))))),
+    h(
+      "div",
+      h(".row", h("h2", word), h("span.badge", t("console.questions", { count }))),
+      h(
+        "ul.faint",
+        examples.map((text) => h("li", marked(text, word))),
+      ),
+    ),
     offer(),
   );
 }

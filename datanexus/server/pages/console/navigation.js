@@ -17,7 +17,12 @@ let waiting = {};
 
 export function navigation(current, me) {
   const link = (name) =>
-    h("a", { href: href(name), "aria-current": name === current ? "page" : null }, t(`console.view_${name}`), counted(h("span.count", { "data-count": name })));
+    h(
+      "a",
+      { href: href(name), "aria-current": name === current ? "page" : null },
+      t(`console.view_${name}`),
+      counted(h("span.count", { "data-count": name })),
+    );
   const groups = Object.entries(GROUPS).filter(([group]) => group !== "admin" || me.role === "admin");
   const nav = h(
     "nav.views",

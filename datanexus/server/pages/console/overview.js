@@ -8,26 +8,49 @@ import { QUEUES, waitingIn } from "./queue/kinds.js";
 const SPANS = [7, 30, 90];
 const ROUTES = ["GOVERNED_SQL", "CYPHER_TEMPLATE", "DOCUMENT_SEARCH", "LLM_FALLBACK"];
 const STANDINGS = ["ACCEPT", "REMAP", "REVIEW", "REJECT"];
-const AGES = [["day", 86_400], ["hour", 3600], ["minute", 60]];
+const AGES = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
 
 export function overviewView() {
   let days = 30;
   const body = loaded(async () => figures(await api.get("api/overview", { days })));
   const spans = Object.fromEntries(SPANS.map((count) => [count, t("console.days", { count })]));
-  return [heading("overview", switcher(spans, days, (chosen) => ((days = chosen), body.reload()))), body];
+  return [
+    heading(
+      "overview",
+      switcher(spans, days, (chosen) => ((days = chosen), body.reload())),
+    ),
+    body,
+  ];
 }
 
 function figures(found) {
   const { backlog, model, statuses } = found;
-  const queues = Object.keys(QUEUES).map((name) => [h("a", { href: href(name) }, t(`console.view_${name}`)), waitingIn(name, backlog.waiting)]);
-  const drafts = backlog.drafts_decided > 0 && h("p.faint", t("console.drafts_unchanged", { count: backlog.drafts_decided, share: percent(backlog.drafts_unchanged) }));
+  const queues = Object.keys(QUEUES).map((name) => [
+    h("a", { href: href(name) }, t(`console.view_${name}`)),
+    waitingIn(name, backlog.waiting),
+  ]);
+  const drafts =
+    backlog.drafts_decided > 0 &&
+    h("p.faint", t("console.drafts_unchanged", { count: backlog.drafts_decided, share: percent(backlog.drafts_unchanged) }));
   return [
     h(
       "dl.tiles",
       tile("questions", found.questions.toLocaleString(language), t("console.answered_count", { count: statuses.answered ?? 0 })),
-      tile("unanswered", percent(found.unanswered_rate), t("console.unanswered_parts", { refused: statuses.refused ?? 0, clarify: statuses.clarify ?? 0 })),
+      tile(
+        "unanswered",
+        percent(found.unanswered_rate),
+        t("console.unanswered_parts", { refused: statuses.refused ?? 0, clarify: statuses.clarify ?? 0 }),
+      ),
       tile("latency", duration(found.median_ms), `P95 ${duration(found.p95_ms)}`),
-      tile("cost", model.usage.cost.toLocaleString(language, { maximumFractionDigits: 4 }), t("console.model_use", { count: model.calls, tokens: model.usage.prompt_tokens + model.usage.completion_tokens })),
+      tile(
+        "cost",
+        model.usage.cost.toLocaleString(language, { maximumFractionDigits: 4 }),
+        t("console.model_use", { count: model.calls, tokens: model.usage.prompt_tokens + model.usage.completion_tokens }),
+      ),
       tile("compliance", percent(found.compliance), t("console.compliance_note")),
       tile("age", age(backlog.oldest), t("console.items", { count: queues.reduce((sum, [, count]) => sum + count, 0) })),
     ),
@@ -58,7 +81,12 @@ function bar(look, side, share) {
 function shares(parts) {
   const total = parts.reduce((sum, [, count]) => sum + count, 0);
   const row = ([label, count]) =>
-    h("li", h("span", label), h("span.faint", count.toLocaleString(language), count > 0 && ` · ${percent(count / total)}`), h(".track", bar("answered", "width", count / (total || 1))));
+    h(
+      "li",
+      h("span", label),
+      h("span.faint", count.toLocaleString(language), count > 0 && ` · ${percent(count / total)}`),
+      h(".track", bar("answered", "width", count / (total || 1))),
+    );
   return h("ul.shares", parts.map(row));
 }
 
@@ -67,7 +95,11 @@ function columns(days) {
   const date = ({ day }) => new Date(`${day}T00:00`).toLocaleDateString(language, { month: "short", day: "numeric" });
   const column = (each) => {
     const told = t("console.day_counts", { ...each, day: date(each) });
-    return h("li", { title: told, "aria-label": told }, ["unanswered", "answered"].map((part) => bar(part, "height", each[part] / (most || 1))));
+    return h(
+      "li",
+      { title: told, "aria-label": told },
+      ["unanswered", "answered"].map((part) => bar(part, "height", each[part] / (most || 1))),
+    );
   };
   const key = (part) => h("span.key", h("span", { class: part }), t(`console.day_${part}`));
   return h(

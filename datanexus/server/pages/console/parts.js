@@ -9,7 +9,11 @@ import { language, t, when } from "../shell/words.js";
 const PAGE = 50;
 
 export function heading(name, ...tools) {
-  return h("header.heading", h("div", h("h1", t(`console.view_${name}`)), h("p.faint", t(`console.about_${name}`))), h(".row", tools));
+  return h(
+    "header.heading",
+    h("div", h("h1", t(`console.view_${name}`)), h("p.faint", t(`console.about_${name}`))),
+    h(".row", tools),
+  );
 }
 
 /** While its `run` is pending, it cannot be pressed again. */
@@ -50,14 +54,33 @@ export function loaded(draw) {
 /** `columns` maps each heading to a function that gives a row's cell. On a phone each row is a card. */
 export function listing(rows, columns) {
   const entries = Object.entries(columns);
-  const cell = (name, content) => h("td", { "data-heading": name, class: typeof content === "number" ? "number" : null }, typeof content === "number" ? content.toLocaleString(language) : content);
+  const cell = (name, content) =>
+    h(
+      "td",
+      { "data-heading": name, class: typeof content === "number" ? "number" : null },
+      typeof content === "number" ? content.toLocaleString(language) : content,
+    );
   const numeric = (read) => rows.length > 0 && typeof read(rows[0]) === "number";
   return h(
     ".listing.card",
     h(
       "table.table",
-      h("thead", h("tr", entries.map(([name, read]) => h(name ? "th" : "td", { class: numeric(read) ? "number" : null }, name)))),
-      h("tbody", rows.map((row) => h("tr", entries.map(([name, read]) => cell(name, read(row)))))),
+      h(
+        "thead",
+        h(
+          "tr",
+          entries.map(([name, read]) => h(name ? "th" : "td", { class: numeric(read) ? "number" : null }, name)),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map((row) =>
+          h(
+            "tr",
+            entries.map(([name, read]) => cell(name, read(row))),
+          ),
+        ),
+      ),
     ),
   );
 }
@@ -76,7 +99,10 @@ export function paged(read, columns, nothing) {
 
 export function pager(back, on, turn, between) {
   const step = (label, way, possible) => button(label, () => turn(way), { disabled: !possible });
-  return (back || on) && h(".row.pager", step(t("console.previous"), -1, back), h("span.faint", between), step(t("console.next"), 1, on));
+  return (
+    (back || on) &&
+    h(".row.pager", step(t("console.previous"), -1, back), h("span.faint", between), step(t("console.next"), 1, on))
+  );
 }
 
 /** One of a few. `labels` maps each value to its text. */
@@ -85,18 +111,33 @@ export function switcher(labels, chosen, onChoose) {
     for (const each of group.children) each.ariaPressed = each === pressed;
     onChoose(value);
   };
-  const option = ([value, label]) => h("button", { type: "button", "aria-pressed": value === String(chosen), onclick: (event) => choose(value, event.currentTarget) }, label);
+  const option = ([value, label]) =>
+    h(
+      "button",
+      { type: "button", "aria-pressed": value === String(chosen), onclick: (event) => choose(value, event.currentTarget) },
+      label,
+    );
   const group = h(".switcher", { role: "group" }, Object.entries(labels).map(option));
   return group;
 }
 
 export function searchBox(label, onSearch) {
-  const input = h("input.input", { type: "search", placeholder: label, "aria-label": label, maxlength: 200, oninput: debounced(() => onSearch(input.value.trim()), 200) });
+  const input = h("input.input", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    maxlength: 200,
+    oninput: debounced(() => onSearch(input.value.trim()), 200),
+  });
   return input;
 }
 
 export function select(options, value) {
-  return h("select.input", { value: value ?? "" }, options.map(([each, label]) => h("option", { value: each }, label)));
+  return h(
+    "select.input",
+    { value: value ?? "" },
+    options.map(([each, label]) => h("option", { value: each }, label)),
+  );
 }
 
 export function checkbox(label, input) {
@@ -121,7 +162,10 @@ export function percent(share) {
 
 /** What was typed with commas or line breaks between. */
 export function split(text, separator = /[,\n]/) {
-  return text.split(separator).map((part) => part.trim()).filter(Boolean);
+  return text
+    .split(separator)
+    .map((part) => part.trim())
+    .filter(Boolean);
 }
 
 export function debounced(run, milliseconds) {

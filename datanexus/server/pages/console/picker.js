@@ -32,7 +32,11 @@ export function picker(label, onPick, { search = searchTerms, ...attributes } = 
         h(".row", h("strong", entry.label), kindBadge(entry.kind)),
         h("p.faint", entry.definition ?? entry.id),
       );
-    fill(list, entries.map(option), searched && !entries.length && h("li.faint", { role: "presentation" }, t("console.no_terms")));
+    fill(
+      list,
+      entries.map(option),
+      searched && !entries.length && h("li.faint", { role: "presentation" }, t("console.no_terms")),
+    );
     input.ariaExpanded = entries.length > 0;
     input.setAttribute("aria-activedescendant", list.children[at]?.id ?? "");
     list.children[at]?.scrollIntoView({ block: "nearest" });
@@ -64,8 +68,22 @@ export function picker(label, onPick, { search = searchTerms, ...attributes } = 
 
   const soon = debounced(look, 150);
   const oninput = (event) => (event.stopPropagation(), soon());
-  const aria = { role: "combobox", "aria-label": label, "aria-controls": list.id, "aria-expanded": false, "aria-autocomplete": "list" };
-  const input = h("input.input", { placeholder: t("console.search_terms"), autocomplete: "off", maxlength: 200, oninput, onkeydown, ...aria, ...attributes });
+  const aria = {
+    role: "combobox",
+    "aria-label": label,
+    "aria-controls": list.id,
+    "aria-expanded": false,
+    "aria-autocomplete": "list",
+  };
+  const input = h("input.input", {
+    placeholder: t("console.search_terms"),
+    autocomplete: "off",
+    maxlength: 200,
+    oninput,
+    onkeydown,
+    ...aria,
+    ...attributes,
+  });
   if (search !== searchTerms) look();
   return h(".picker", input, list);
 }
@@ -73,7 +91,11 @@ export function picker(label, onPick, { search = searchTerms, ...attributes } = 
 /** A dialog that closes once `onPick` succeeds. */
 export function openPicker(title, onPick, search) {
   const fault = h("div");
-  const pick = (entry) => onPick(entry).then(() => dialog.close(), (error) => fill(fault, failure(error)));
+  const pick = (entry) =>
+    onPick(entry).then(
+      () => dialog.close(),
+      (error) => fill(fault, failure(error)),
+    );
   const dialog = openDialog(title, [picker(title, pick, { search, autofocus: true }), fault]);
 }
 
@@ -83,7 +105,12 @@ export function termsField(label, given, most = Infinity) {
   const set = (entries) => {
     element.entries = entries;
     const without = (entry) => () => (set(entries.filter((each) => each !== entry)), element.querySelector("input").focus());
-    fill(chips, entries.map((entry) => h("span.chip", entry.label, iconButton("close", t("console.remove_named", { name: entry.label }), without(entry)))));
+    fill(
+      chips,
+      entries.map((entry) =>
+        h("span.chip", entry.label, iconButton("close", t("console.remove_named", { name: entry.label }), without(entry))),
+      ),
+    );
     element.dispatchEvent(new Event("input", { bubbles: true }));
   };
   const add = (entry) => set([...element.entries.filter((each) => each.iri !== entry.iri), entry].slice(-most));

@@ -22,7 +22,12 @@ export function syncsView() {
 }
 
 function outcome(job) {
-  const part = (name) => h(QUEUE_OF[name] ? "a" : "span", { href: QUEUE_OF[name] && href(QUEUE_OF[name]) }, t(`console.synced_${name}`, { count: job[name] }));
+  const part = (name) =>
+    h(
+      QUEUE_OF[name] ? "a" : "span",
+      { href: QUEUE_OF[name] && href(QUEUE_OF[name]) },
+      t(`console.synced_${name}`, { count: job[name] }),
+    );
   const parts = COUNTS.filter((name) => job[name]).map(part);
   return job.error ?? (parts.length ? h(".row", parts) : job.finished_at && t("console.no_change"));
 }

@@ -7,7 +7,12 @@ import { t } from "../shell/words.js";
 import { button, confirmed, listing, loaded, time } from "./parts.js";
 
 export function openTokens(name) {
-  const revoke = ({ id }) => confirmed(t("console.revoke_question", { id }), t("console.revoke"), async () => (await api.delete(`api/tokens/${id}`, { name }), list.reload()));
+  const revoke = ({ id }) =>
+    confirmed(
+      t("console.revoke_question", { id }),
+      t("console.revoke"),
+      async () => (await api.delete(`api/tokens/${id}`, { name }), list.reload()),
+    );
   const columns = {
     ID: (token) => h(".row", h("code", token.id), token.session && h("span.badge", t("console.session"))),
     [t("console.added")]: (token) => time(token.created_at),
@@ -25,13 +30,19 @@ export function openTokens(name) {
       list.reload();
     });
   }
-  openDialog(`${t("console.tokens")}: ${name}`, [list, h("div", button(t("console.new_token"), issue, { symbol: "plus" }))]).classList.add("wide");
+  openDialog(`${t("console.tokens")}: ${name}`, [
+    list,
+    h("div", button(t("console.new_token"), issue, { symbol: "plus" })),
+  ]).classList.add("wide");
 }
 
 export function showGrant({ name, token }) {
   openDialog(`${t("console.new_token")}: ${name}`, [
     notice("caution", t("console.shown_once")),
     h("pre.secret", token),
-    h(".row.end", button(t("shell.copy"), () => copy(token), { look: "primary", symbol: "copy" })),
+    h(
+      ".row.end",
+      button(t("shell.copy"), () => copy(token), { look: "primary", symbol: "copy" }),
+    ),
   ]);
 }

@@ -18,7 +18,14 @@ const PLACES = ["subject", "predicate", "object"];
 export function triplesView() {
   const body = h(".stack", submitting());
   const labels = Object.fromEntries(Object.keys(TABS).map((name) => [name, t(`console.tab_${name}`)]));
-  return [heading("triples"), h(".toolbar", switcher(labels, "submit", (name) => fill(body, TABS[name]()))), body];
+  return [
+    heading("triples"),
+    h(
+      ".toolbar",
+      switcher(labels, "submit", (name) => fill(body, TABS[name]())),
+    ),
+    body,
+  ];
 }
 
 function submitting() {
@@ -41,19 +48,35 @@ function submitting() {
 
   return [
     checkbox(t("console.dry_run"), trial),
-    h("form.triple", { onsubmit }, PLACES.map((place) => field(t(`console.place_${place}`), inputs[place])), h("button.button.primary", t("console.submit"))),
-    dropzone(t("console.drop_triples"), t("console.triple_formats"), ([file]) => show(api.post("api/triples/file", formOf({ file, dry_run: trial.checked })))),
+    h(
+      "form.triple",
+      { onsubmit },
+      PLACES.map((place) => field(t(`console.place_${place}`), inputs[place])),
+      h("button.button.primary", t("console.submit")),
+    ),
+    dropzone(t("console.drop_triples"), t("console.triple_formats"), ([file]) =>
+      show(api.post("api/triples/file", formOf({ file, dry_run: trial.checked }))),
+    ),
     outcome,
   ];
 }
 
 function candidateTerms() {
   const learnt = (name) => (toast(t("console.submit_again", { name })), list.reload());
-  const teach = (word) => openPicker(t("console.means", { name: word }), async (entry) => (await api.post("api/words/synonyms", { word, term: entry.iri }), learnt(word)));
+  const teach = (word) =>
+    openPicker(
+      t("console.means", { name: word }),
+      async (entry) => (await api.post("api/words/synonyms", { word, term: entry.iri }), learnt(word)),
+    );
   const columns = {
     [t("console.name")]: ({ name }) => h("strong", name),
     [t("console.tab_rejections")]: ({ count }) => count,
-    "": ({ name }) => h(".row", button(t("console.make_synonym"), () => teach(name)), button(t("console.do_create"), () => openTermEditor(null, () => learnt(name), name))),
+    "": ({ name }) =>
+      h(
+        ".row",
+        button(t("console.make_synonym"), () => teach(name)),
+        button(t("console.do_create"), () => openTermEditor(null, () => learnt(name), name)),
+      ),
   };
   const list = loaded(async () => {
     const names = await api.get("api/triples/candidate-terms", { limit: 50 });
@@ -64,7 +87,8 @@ function candidateTerms() {
 
 function rejections() {
   const columns = {
-    [t("console.triple")]: (each) => h("div", statement(each.triple, each.unknown_name), each.triple.document && h("p.faint", each.triple.document)),
+    [t("console.triple")]: (each) =>
+      h("div", statement(each.triple, each.unknown_name), each.triple.document && h("p.faint", each.triple.document)),
     [t("console.reason")]: (each) => each.reason,
     [t("console.time")]: (each) => time(each.at),
   };

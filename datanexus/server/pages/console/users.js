@@ -12,17 +12,30 @@ const NOBODY = { name: "", role: "viewer", groups: [], attributes: {}, disabled:
 export function usersView() {
   let wanted = "";
   const columns = {
-    [t("console.name")]: (user) => h(".row", h("strong", user.name), user.disabled && h("span.badge.danger", t("console.disabled"))),
+    [t("console.name")]: (user) =>
+      h(".row", h("strong", user.name), user.disabled && h("span.badge.danger", t("console.disabled"))),
     [t("console.role")]: (user) => t(`shell.role_${user.role}`),
     [t("console.groups")]: (user) => user.groups.join(", "),
     [t("console.attributes")]: (user) => spelled(user.attributes) && h("span.lines", spelled(user.attributes)),
-    "": (user) => h(".row", button(t("console.edit"), () => openUser(user, list.reload)), button(t("console.tokens"), () => openTokens(user.name))),
+    "": (user) =>
+      h(
+        ".row",
+        button(t("console.edit"), () => openUser(user, list.reload)),
+        button(t("console.tokens"), () => openTokens(user.name)),
+      ),
   };
-  const read = async ({ limit, offset }) => (await api.get("api/users")).filter((user) => user.name.toLowerCase().includes(wanted)).slice(offset, offset + limit);
+  const read = async ({ limit, offset }) =>
+    (await api.get("api/users")).filter((user) => user.name.toLowerCase().includes(wanted)).slice(offset, offset + limit);
   const list = paged(read, columns, empty(t("console.nothing_found"), "search"));
   return [
-    heading("users", button(t("console.add_user"), () => openUser(NOBODY, list.reload), { look: "primary", symbol: "plus" })),
-    h(".toolbar", searchBox(t("console.search_users"), (text) => ((wanted = text.toLowerCase()), list.restart()))),
+    heading(
+      "users",
+      button(t("console.add_user"), () => openUser(NOBODY, list.reload), { look: "primary", symbol: "plus" }),
+    ),
+    h(
+      ".toolbar",
+      searchBox(t("console.search_users"), (text) => ((wanted = text.toLowerCase()), list.restart())),
+    ),
     list,
   ];
 }
@@ -30,7 +43,10 @@ export function usersView() {
 function openUser(user, onSaved) {
   const isNew = user === NOBODY;
   const name = h("input.input", { required: true, autofocus: true });
-  const role = select(ROLES.map((each) => [each, t(`shell.role_${each}`)]), user.role);
+  const role = select(
+    ROLES.map((each) => [each, t(`shell.role_${each}`)]),
+    user.role,
+  );
   const groups = h("input.input", { value: user.groups.join(", "), placeholder: t("console.with_commas") });
   const attributes = h("textarea.input", { rows: 3, value: spelled(user.attributes), placeholder: "region: north, east" });
   const disabled = h("input", { type: "checkbox", checked: user.disabled });
@@ -55,7 +71,9 @@ function openUser(user, onSaved) {
 }
 
 function spelled(attributes) {
-  return Object.entries(attributes).map(([name, values]) => `${name}: ${values.join(", ")}`).join("\n");
+  return Object.entries(attributes)
+    .map(([name, values]) => `${name}: ${values.join(", ")}`)
+    .join("\n");
 }
 
 function parsed(text) {

@@ -6,10 +6,18 @@ import { button, confirmed, empty, heading, listing, loaded } from "./parts.js";
 
 export function verifiedView() {
   const forget = ({ question }) =>
-    confirmed(t("console.forget_question", { question }), t("console.remove"), async () => (await api.delete("api/verified", { question }), list.reload()));
+    confirmed(
+      t("console.forget_question", { question }),
+      t("console.remove"),
+      async () => (await api.delete("api/verified", { question }), list.reload()),
+    );
   const columns = {
     [t("console.question")]: (each) =>
-      h(".stack.tight", h("details", h("summary", each.question), h("pre", each.sql)), each.broken.map((fault) => notice("caution", t("console.out_of_use", fault)))),
+      h(
+        ".stack.tight",
+        h("details", h("summary", each.question), h("pre", each.sql)),
+        each.broken.map((fault) => notice("caution", t("console.out_of_use", fault))),
+      ),
     [t("console.verified_by")]: (each) => each.verified_by,
     "": (each) => button(t("console.remove"), () => forget(each), { look: "danger" }),
   };

@@ -29,10 +29,22 @@ export function articleView(name, onEdited) {
       h("a.back.faint", { href: href("glossary") }, `← ${t("console.all_terms")}`),
       h(
         "header.heading",
-        h("div", h(".row", h("h2", entry.label), kindBadge(entry.kind), entry.deprecated && h("span.badge.caution", t("console.deprecated"))), h("code.faint", entry.id)),
+        h(
+          "div",
+          h(
+            ".row",
+            h("h2", entry.label),
+            kindBadge(entry.kind),
+            entry.deprecated && h("span.badge.caution", t("console.deprecated")),
+          ),
+          h("code.faint", entry.id),
+        ),
         button(t("console.edit"), () => openTermEditor(article, saved), { symbol: "edit" }),
       ),
-      h("div", switcher(labels, tab, (chosen) => fill(body, TABS[(tab = chosen)](article, saved)))),
+      h(
+        "div",
+        switcher(labels, tab, (chosen) => fill(body, TABS[(tab = chosen)](article, saved))),
+      ),
       body,
     );
   });
@@ -41,10 +53,13 @@ export function articleView(name, onEdited) {
 
 function details(article, onSaved) {
   const tagged = (text, tag) => h("span", text, tag && h("span.tag", tag));
-  const labels = (kind) => article.labels.filter((label) => label.kind === kind).map((label) => h("span.chip", tagged(label.text, label.language)));
+  const labels = (kind) =>
+    article.labels.filter((label) => label.kind === kind).map((label) => h("span.chip", tagged(label.text, label.language)));
   const links = (entries) => entries.map((entry) => h("a.chip", { href: termHref(entry.iri) }, entry.label));
   const fact = (name, values) => values.length > 0 && [h("dt", t(`console.part_${name}`)), h("dd.row", values)];
-  const definitions = Object.entries(article.definitions).map(([tag, text]) => h("p.lines", { class: tag === language ? "first" : null }, tagged(text, tag)));
+  const definitions = Object.entries(article.definitions).map(([tag, text]) =>
+    h("p.lines", { class: tag === language ? "first" : null }, tagged(text, tag)),
+  );
   return [
     h(
       "dl.facts",
@@ -52,8 +67,14 @@ function details(article, onSaved) {
       ["pref", "alt", "hidden"].map((kind) => fact(`${kind}Label`, labels(kind))),
       fact("broader", links(article.broader)),
       fact("related", links(article.related)),
-      fact("owners", article.owners.map((owner) => h("span", owner))),
-      fact("sources", article.sources.map((source) => h("code", `${source}.ttl`))),
+      fact(
+        "owners",
+        article.owners.map((owner) => h("span", owner)),
+      ),
+      fact(
+        "sources",
+        article.sources.map((source) => h("code", `${source}.ttl`)),
+      ),
     ),
     bindingView(article, onSaved),
   ];
@@ -65,7 +86,10 @@ function neighbourhood({ entry }) {
     if (!edges.length) return h("p.faint", t("console.no_links"));
     const labels = new Map(nodes.map((node) => [node.iri, node.label]));
     const options = { label: (iri) => labels.get(iri), focus: entry.iri, onOpen: (iri) => (location.hash = termHref(iri)) };
-    return [graph(spokes(entry.iri, edges), options), truncated && h("p.faint", t("console.nearest_only", { count: nodes.length }))];
+    return [
+      graph(spokes(entry.iri, edges), options),
+      truncated && h("p.faint", t("console.nearest_only", { count: nodes.length })),
+    ];
   });
 }
 
@@ -74,7 +98,8 @@ function spokes(centre, edges) {
   const byNeighbour = new Map();
   for (const { source, predicate, label, target } of edges.filter((edge) => edge.source === centre || edge.target === centre)) {
     const neighbour = source === centre ? target : source;
-    if (!byNeighbour.has(neighbour) || /calculatedFrom$/i.test(predicate)) byNeighbour.set(neighbour, { source, predicate: label, target });
+    if (!byNeighbour.has(neighbour) || /calculatedFrom$/i.test(predicate))
+      byNeighbour.set(neighbour, { source, predicate: label, target });
   }
   return [...byNeighbour.values()];
 }

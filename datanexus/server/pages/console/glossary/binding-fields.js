@@ -26,13 +26,30 @@ export async function bindingFields({ entry, binding }) {
   const held = binding ?? {};
   const first = { metric: held.formula ? "formula" : "aggregate", segment: "segment" }[entry.kind] ?? "none";
   const inputs = inputsFor(held, await boundOptions("entity"));
-  const [form, shown, names] = [select(Object.keys(PARTS).map((name) => [name, t(`console.form_${name}`)]), first), h(".pair"), h("p.faint")];
-  const draw = () => fill(shown, PARTS[form.value].map((part) => [field(t(`console.field_${part}`), inputs[part]), inputs[part].matches("textarea") && names]));
-  const values = () => Object.fromEntries(PARTS[form.value].map((part) => [part, part === "only" ? split(inputs.only.value) : inputs[part].value.trim()]));
+  const [form, shown, names] = [
+    select(
+      Object.keys(PARTS).map((name) => [name, t(`console.form_${name}`)]),
+      first,
+    ),
+    h(".pair"),
+    h("p.faint"),
+  ];
+  const draw = () =>
+    fill(
+      shown,
+      PARTS[form.value].map((part) => [
+        field(t(`console.field_${part}`), inputs[part]),
+        inputs[part].matches("textarea") && names,
+      ]),
+    );
+  const values = () =>
+    Object.fromEntries(
+      PARTS[form.value].map((part) => [part, part === "only" ? split(inputs.only.value) : inputs[part].value.trim()]),
+    );
   const hint = async () => fill(names, await usableNames(form.value, inputs.entity.value));
   form.addEventListener("input", () => (draw(), hint()));
   inputs.entity.addEventListener("input", hint);
-  draw(), hint();
+  (draw(), hint());
   const before = values();
 
   function read(key) {
@@ -47,7 +64,8 @@ export async function bindingFields({ entry, binding }) {
 }
 
 function inputsFor(held, entities) {
-  const code = (part, placeholder) => h("textarea.input.code", { rows: 2, value: held[part] ?? "", required: true, spellcheck: "false", placeholder });
+  const code = (part, placeholder) =>
+    h("textarea.input.code", { rows: 2, value: held[part] ?? "", required: true, spellcheck: "false", placeholder });
   const line = (value, placeholder) => h("input.input", { value: value ?? "", placeholder });
   return {
     entity: Object.assign(select([["", ""], ...entities], held.entity), { required: true }),
@@ -64,7 +82,8 @@ function inputsFor(held, entities) {
 /** What can be written in the expression: the metrics' ids, or the columns of the entity's attributes. */
 async function usableNames(form, entity) {
   const spelled = (pairs) => pairs.map(([name, meaning]) => h("span.usable", { title: meaning }, h("code", name)));
-  if (form === "formula") return spelled((await api.get("api/glossary/bound", { kind: "metric" })).map(({ id, label }) => [id, label]));
+  if (form === "formula")
+    return spelled((await api.get("api/glossary/bound", { kind: "metric" })).map(({ id, label }) => [id, label]));
   const attributes = entity ? (await api.get("api/glossary/term", { name: entity })).binding.attributes : {};
   return spelled(Object.entries(attributes ?? {}).map(([id, { sql }]) => [sql, id]));
 }

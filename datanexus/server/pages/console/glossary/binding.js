@@ -11,9 +11,19 @@ const NAMING_TERMS = ["entity", "attribute", "time", "name", "only", "from", "to
 export function bindingView({ entry, binding, relationships }, onSaved) {
   if (!binding) return null;
   const { attributes = {}, ...own } = binding;
-  const columns = { [t("console.bound_attribute")]: ([id]) => link(id), SQL: ([, each]) => h("code", each.sql), [t("console.type")]: ([, each]) => typeOf(each) };
+  const columns = {
+    [t("console.bound_attribute")]: ([id]) => link(id),
+    SQL: ([, each]) => h("code", each.sql),
+    [t("console.type")]: ([, each]) => typeOf(each),
+  };
   return [
-    section(t("console.binding"), h("dl.facts", Object.entries(own).map(([key, value]) => [h("dt", h("code", key)), h("dd.row", shown(key, value))]))),
+    section(
+      t("console.binding"),
+      h(
+        "dl.facts",
+        Object.entries(own).map(([key, value]) => [h("dt", h("code", key)), h("dd.row", shown(key, value))]),
+      ),
+    ),
     Object.keys(attributes).length > 0 && listing(Object.entries(attributes), columns),
     entry.kind === "entity" && joins(entry.id, relationships, onSaved),
   ];
@@ -30,8 +40,14 @@ function joins(entity, relationships, onSaved) {
     [t("console.join_columns")]: ([, each]) => h("code", each.columns.join(", ")),
     "": (pair) => h(".row", tools(pair)),
   };
-  const add = button(t("console.add_relationship"), () => openRelationshipEditor("", { from: entity }, onSaved), { symbol: "plus" });
-  return section(t("console.relationships"), Object.keys(relationships).length > 0 && listing(Object.entries(relationships), columns), h("div", add));
+  const add = button(t("console.add_relationship"), () => openRelationshipEditor("", { from: entity }, onSaved), {
+    symbol: "plus",
+  });
+  return section(
+    t("console.relationships"),
+    Object.keys(relationships).length > 0 && listing(Object.entries(relationships), columns),
+    h("div", add),
+  );
 }
 
 function link(id) {
@@ -40,7 +56,13 @@ function link(id) {
 
 function shown(key, value) {
   if (NAMING_TERMS.includes(key)) return [value].flat().map(link);
-  return h("code.lines", [value].flat().map((each) => (typeof each === "object" ? JSON.stringify(each) : String(each))).join(", "));
+  return h(
+    "code.lines",
+    [value]
+      .flat()
+      .map((each) => (typeof each === "object" ? JSON.stringify(each) : String(each)))
+      .join(", "),
+  );
 }
 
 function typeOf({ type = "text", unit, personal }) {

@@ -14,7 +14,12 @@ const TYPING_MS = 450;
 /** `wanted()` gives `{terms, bindings}` as the form now stands. */
 export function openEditor(title, fields, wanted, onSaved) {
   const [shown, save] = [h(".stack"), h("button.button.primary", { disabled: true }, t("console.save"))];
-  const panel = h("aside.impact.stack.tight", { "aria-live": "polite" }, h("h3.row", t("console.before_saving"), h("span.spinner")), shown);
+  const panel = h(
+    "aside.impact.stack.tight",
+    { "aria-live": "polite" },
+    h("h3.row", t("console.before_saving"), h("span.spinner")),
+    shown,
+  );
   let [previewed, running] = [null, false];
 
   /** One at a time: each may run the saved questions against the database. */
@@ -51,7 +56,11 @@ export function openEditor(title, fields, wanted, onSaved) {
   const soon = debounced(preview, TYPING_MS);
   const oninput = () => (([save.disabled, panel.ariaBusy] = [true, "true"]), soon());
   const cancel = h("button.button", { type: "button", onclick: () => dialog.close() }, t("shell.cancel"));
-  const toImpact = h("button.link.to-impact", { type: "button", onclick: () => panel.scrollIntoView() }, t("console.before_saving"));
+  const toImpact = h(
+    "button.link.to-impact",
+    { type: "button", onclick: () => panel.scrollIntoView() },
+    t("console.before_saving"),
+  );
   const form = h("form.editor", { oninput, onsubmit }, h(".stack", fields), panel, h("footer.row.end", toImpact, cancel, save));
   const dialog = openDialog(title, form);
   dialog.classList.add("wide");
@@ -62,7 +71,9 @@ export function openEditor(title, fields, wanted, onSaved) {
 
 /** The parts of `now` that differ from `before`. */
 export function changed(before, now) {
-  return Object.fromEntries(Object.entries(now).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])));
+  return Object.fromEntries(
+    Object.entries(now).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])),
+  );
 }
 
 function isEmpty({ terms = [], bindings = [] }) {

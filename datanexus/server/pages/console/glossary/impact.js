@@ -10,10 +10,13 @@ const TOUCHED = ["terms", "metrics", "facts", "verified_questions", "competency_
 const SHOWN_ROWS = 3;
 
 export function impactView(impact) {
-  const number = ({ question, before, after, unit }) => h("li", h("span.faint", question), h("p", h("span.before", rows(before, unit)), " → ", h("strong", rows(after, unit))));
+  const number = ({ question, before, after, unit }) =>
+    h("li", h("span.faint", question), h("p", h("span.before", rows(before, unit)), " → ", h("strong", rows(after, unit))));
   const touched = TOUCHED.filter((name) => impact[name].length).map((name) => touchedList(name, impact[name]));
   return [
-    impact.breaks.length ? notice("danger", h("strong", t("console.cannot_save")), ["", ...impact.breaks].join("\n")) : notice("good", t("console.breaks_nothing")),
+    impact.breaks.length
+      ? notice("danger", h("strong", t("console.cannot_save")), ["", ...impact.breaks].join("\n"))
+      : notice("good", t("console.breaks_nothing")),
     impact.numbers.length > 0 && section(t("console.numbers"), h("ul.numbers.stack.tight", impact.numbers.map(number))),
     impact.changes.length > 0 && section(t("console.changes"), changeList(impact.changes)),
     touched.length > 0 && section(t("console.touches"), touched),
@@ -23,7 +26,14 @@ export function impactView(impact) {
 function touchedList(name, all) {
   const title = t(`console.touched_${name}`, { count: all.length });
   if (name === "facts") return h("p.faint", title);
-  return h("details.faint", h("summary", title), h("ul", all.map((each) => h("li", name === "terms" ? each.split(/[:/#]/).at(-1) : each))));
+  return h(
+    "details.faint",
+    h("summary", title),
+    h(
+      "ul",
+      all.map((each) => h("li", name === "terms" ? each.split(/[:/#]/).at(-1) : each)),
+    ),
+  );
 }
 
 function rows(found, unit) {

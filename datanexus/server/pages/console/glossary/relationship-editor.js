@@ -9,12 +9,26 @@ import { changed, openEditor } from "./editor.js";
 export async function openRelationshipEditor(key, held, onSaved) {
   const entities = [["", ""], ...(await boundOptions("entity"))];
   const [from, to] = [held.from, held.to].map((value) => Object.assign(select(entities, value), { required: true }));
-  const columns = h("input.input.code", { value: held.columns?.join(", ") ?? "", required: true, placeholder: t("console.with_commas") });
+  const columns = h("input.input.code", {
+    value: held.columns?.join(", ") ?? "",
+    required: true,
+    placeholder: t("console.with_commas"),
+  });
   const role = h("input.input", { value: held.role ?? "" });
   const usual = h("input", { type: "checkbox", checked: Boolean(held.default) });
-  const read = () => ({ from: from.value, to: to.value, columns: split(columns.value), role: role.value.trim() || null, default: usual.checked || null });
+  const read = () => ({
+    from: from.value,
+    to: to.value,
+    columns: split(columns.value),
+    role: role.value.trim() || null,
+    default: usual.checked || null,
+  });
   const before = read();
-  const wanted = () => ({ bindings: Object.keys(changed(before, read())).length ? [{ section: "relationships", key, body: { ...held, ...read() } }] : [] });
+  const wanted = () => ({
+    bindings: Object.keys(changed(before, read())).length
+      ? [{ section: "relationships", key, body: { ...held, ...read() } }]
+      : [],
+  });
   const fields = [
     h(".pair", field(t("console.join_from"), from), field(t("console.join_to"), to)),
     field(t("console.join_columns"), columns),

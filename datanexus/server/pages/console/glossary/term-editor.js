@@ -23,23 +23,39 @@ export async function openTermEditor(given, onSaved, label = "") {
     const parts = changed(before, words.read());
     const term = given ? { term: article.entry.iri } : { term: termId(), new: true };
     const named = given || parts.labels;
-    return { terms: named && Object.keys(parts).length ? [{ ...term, ...parts }] : [], bindings: named ? binding.read(termId()) : [] };
+    return {
+      terms: named && Object.keys(parts).length ? [{ ...term, ...parts }] : [],
+      bindings: named ? binding.read(termId()) : [],
+    };
   }
 
   const title = given ? t("console.edit_named", { name: article.entry.label }) : t("console.do_create");
-  openEditor(title, [words.names, !given && field(t("console.term_id"), id), binding.element, words.rest], wanted, () => onSaved(termId()));
+  openEditor(title, [words.names, !given && field(t("console.term_id"), id), binding.element, words.rest], wanted, () =>
+    onSaved(termId()),
+  );
 }
 
 function wordFields({ labels, definitions, broader, related }) {
   const ofKind = (kind) => labels.filter((label) => label.kind === kind);
-  const byLanguage = (held, make) => new Map([...new Set([...LANGUAGES, ...Object.keys(held)])].map((tag) => [tag, make(held[tag] ?? "")]));
-  const preferred = byLanguage(Object.fromEntries(ofKind("pref").map((label) => [label.language, label.text])), (value) => h("input.input", { value }));
+  const byLanguage = (held, make) =>
+    new Map([...new Set([...LANGUAGES, ...Object.keys(held)])].map((tag) => [tag, make(held[tag] ?? "")]));
+  const preferred = byLanguage(Object.fromEntries(ofKind("pref").map((label) => [label.language, label.text])), (value) =>
+    h("input.input", { value }),
+  );
   const defined = byLanguage(definitions, (value) => h("textarea.input", { rows: 3, value }));
   const synonyms = h("textarea.input", { rows: 3, value: [...new Set(ofKind("alt").map((label) => label.text))].join("\n") });
-  const links = { broader: termsField(t("console.part_broader"), broader), related: termsField(t("console.part_related"), related) };
-  const fields = (inputs, name) => h(".pair", [...inputs].map(([tag, input]) => field(tag ? `${name} (${languageName(tag)})` : name, input)));
+  const links = {
+    broader: termsField(t("console.part_broader"), broader),
+    related: termsField(t("console.part_related"), related),
+  };
+  const fields = (inputs, name) =>
+    h(
+      ".pair",
+      [...inputs].map(([tag, input]) => field(tag ? `${name} (${languageName(tag)})` : name, input)),
+    );
   // A synonym that the term already has keeps its language; the server tells that of a new one.
-  const synonym = (text) => ((held) => (held.length ? held : [{ text, kind: "alt" }]))(ofKind("alt").filter((label) => label.text === text));
+  const synonym = (text) =>
+    ((held) => (held.length ? held : [{ text, kind: "alt" }]))(ofKind("alt").filter((label) => label.text === text));
   preferred.get(language).autofocus = true;
   return {
     preferred,
@@ -47,7 +63,9 @@ function wordFields({ labels, definitions, broader, related }) {
     rest: [fields(defined, t("console.part_definition")), h(".pair", Object.values(links))],
     read: () => ({
       labels: [
-        ...[...preferred].filter(([, input]) => input.value.trim()).map(([tag, input]) => ({ text: input.value.trim(), language: tag, kind: "pref" })),
+        ...[...preferred]
+          .filter(([, input]) => input.value.trim())
+          .map(([tag, input]) => ({ text: input.value.trim(), language: tag, kind: "pref" })),
         ...split(synonyms.value, "\n").flatMap(synonym),
         ...ofKind("hidden"),
       ],
@@ -65,5 +83,8 @@ function languageName(tag) {
 function idFrom(preferred) {
   const label = preferred.get("en").value.trim() || preferred.get("ko").value;
   const words = label.match(/[\p{L}\p{N}]+/gu) ?? [];
-  return words.map((word) => word[0].toUpperCase() + word.slice(1)).join("").replace(/^\p{N}/u, "_$&");
+  return words
+    .map((word) => word[0].toUpperCase() + word.slice(1))
+    .join("")
+    .replace(/^\p{N}/u, "_$&");
 }

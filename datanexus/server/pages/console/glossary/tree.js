@@ -13,7 +13,10 @@ export async function branch(name, unfolded, path = "") {
   async function extend(offset) {
     const { entries, total } = await api.get("api/glossary/tree", { name, limit: PAGE, offset });
     const left = total - offset - entries.length;
-    const more = h("li", button(t("console.more", { count: left }), () => extend(offset + PAGE).then(() => more.remove()), { look: "quiet" }));
+    const more = h(
+      "li",
+      button(t("console.more", { count: left }), () => extend(offset + PAGE).then(() => more.remove()), { look: "quiet" }),
+    );
     list.append(...entries.map((entry) => twig(entry, unfolded, `${path} ${entry.iri}`)), ...(left > 0 ? [more] : []));
   }
   await extend(0);
@@ -21,7 +24,12 @@ export async function branch(name, unfolded, path = "") {
 }
 
 export function termLink(entry) {
-  const link = h("a", { href: termHref(entry.iri), "data-iri": entry.iri, class: entry.deprecated ? "deprecated" : null }, h("span", entry.label), kindBadge(entry.kind));
+  const link = h(
+    "a",
+    { href: termHref(entry.iri), "data-iri": entry.iri, class: entry.deprecated ? "deprecated" : null },
+    h("span", entry.label),
+    kindBadge(entry.kind),
+  );
   return marked(link);
 }
 
@@ -42,7 +50,12 @@ function twig(entry, unfolded, path) {
     const terms = open && (await branch(entry.iri, unfolded, path));
     fill(under, unfolded.has(path) && terms);
   }
-  const toggle = h("button.fold", { type: "button", "aria-expanded": false, "aria-label": t("console.under", { name: entry.label }), onclick: () => unfold(!unfolded.has(path)) });
+  const toggle = h("button.fold", {
+    type: "button",
+    "aria-expanded": false,
+    "aria-label": t("console.under", { name: entry.label }),
+    onclick: () => unfold(!unfolded.has(path)),
+  });
   if (unfolded.has(path)) unfold(true);
   return h("li", h(".twig", entry.narrower ? toggle : h("span.leaf"), termLink(entry)), under);
 }

@@ -10,7 +10,13 @@ import { articleView } from "./article.js";
 import { openTermEditor } from "./term-editor.js";
 import { branch, markCurrent, termLink } from "./tree.js";
 
-const FORMATS = [["xlsx", "Excel"], ["csv", "CSV"], ["ttl", "SKOS (Turtle)"], ["rdf", "SKOS (RDF/XML)"], ["jsonld", "SKOS (JSON-LD)"]];
+const FORMATS = [
+  ["xlsx", "Excel"],
+  ["csv", "CSV"],
+  ["ttl", "SKOS (Turtle)"],
+  ["rdf", "SKOS (RDF/XML)"],
+  ["jsonld", "SKOS (JSON-LD)"],
+];
 
 export function glossaryView(view) {
   let q = "";
@@ -18,9 +24,22 @@ export function glossaryView(view) {
   const finder = loaded(async () => {
     if (!q) return branch("", unfolded);
     const found = await api.get("api/glossary/search", { q, limit: 50 });
-    return found.length ? h("ul.tree", found.map((entry) => h("li", h(".twig", termLink(entry))))) : h("p.faint", t("console.no_terms"));
+    return found.length
+      ? h(
+          "ul.tree",
+          found.map((entry) => h("li", h(".twig", termLink(entry)))),
+        )
+      : h("p.faint", t("console.no_terms"));
   });
-  const desk = h(".desk.terms", h(".finder.card", searchBox(t("console.search_terms"), (text) => ((q = text), finder.reload())), finder), pane);
+  const desk = h(
+    ".desk.terms",
+    h(
+      ".finder.card",
+      searchBox(t("console.search_terms"), (text) => ((q = text), finder.reload())),
+      finder,
+    ),
+    pane,
+  );
 
   view.onQuery = ({ term }) => {
     desk.classList.toggle("reading", Boolean(term));
@@ -31,12 +50,18 @@ export function glossaryView(view) {
   view.onQuery(view.query);
   const created = (id) => ((location.hash = termHref(id)), finder.reload());
   return [
-    heading("glossary", button(t("console.export"), openExport, { symbol: "download" }), button(t("console.do_create"), () => openTermEditor(null, created), { look: "primary", symbol: "plus" })),
+    heading(
+      "glossary",
+      button(t("console.export"), openExport, { symbol: "download" }),
+      button(t("console.do_create"), () => openTermEditor(null, created), { look: "primary", symbol: "plus" }),
+    ),
     desk,
   ];
 }
 
 function openExport() {
   const format = select(FORMATS, "xlsx");
-  openForm(t("console.export"), field(t("console.format"), format), t("console.export"), () => download("api/glossary/export", `glossary.${format.value}`, { query: { format: format.value } }));
+  openForm(t("console.export"), field(t("console.format"), format), t("console.export"), () =>
+    download("api/glossary/export", `glossary.${format.value}`, { query: { format: format.value } }),
+  );
 }

@@ -18,13 +18,19 @@ const NAMED_IN_BULK = 12;
 export function itemCard(item, list) {
   const remember = h("input", { type: "checkbox", checked: true });
   const decide = (decision, options) => list.decide([item], { once: !remember.checked, ...decision }, options);
-  const act = (action) => () => (FORMS[action] ? FORMS[action](item, (more) => decide({ action, ...more }, { wait: true })) : decide({ action }));
+  const act = (action) => () =>
+    FORMS[action] ? FORMS[action](item, (more) => decide({ action, ...more }, { wait: true })) : decide({ action });
   const open = item.state === "open";
   return h(
     "article.item.card",
     h(
       ".stack",
-      h(".stack.tight", h(".row", h("span.badge.info", t(`console.kind_${item.kind}`)), h("span.faint", standing(item))), h("h2", item.title), item.reason && h("p.reason", item.reason)),
+      h(
+        ".stack.tight",
+        h(".row", h("span.badge.info", t(`console.kind_${item.kind}`)), h("span.faint", standing(item))),
+        h("h2", item.title),
+        item.reason && h("p.reason", item.reason),
+      ),
       item.question ? asked(item) : evidence(item),
       open && item.candidates.length > 0 && candidates(item, decide),
       open && item.kind === "name" && item.evidence.some((text) => !text.includes(" → ")) && waitingTriples(item),
@@ -32,7 +38,9 @@ export function itemCard(item, list) {
     ),
     h(
       "footer.row",
-      open ? item.actions.map((action) => keyed(KEYS[action], labelOf(action, item), act(action), lookOf(action))) : keyed("U", t("console.undo"), () => list.undo([item])),
+      open
+        ? item.actions.map((action) => keyed(KEYS[action], labelOf(action, item), act(action), lookOf(action)))
+        : keyed("U", t("console.undo"), () => list.undo([item])),
       open && item.teaches && checkbox(t("console.remember"), remember),
     ),
   );
@@ -41,20 +49,38 @@ export function itemCard(item, list) {
 export function bulkCard(list) {
   const { chosen } = list;
   const approvable = chosen.filter((item) => item.actions.includes("approve"));
-  const all = (action, items) => items.length > 0 && keyed(KEYS[action], t(`console.bulk_${action}`, { count: items.length }), () => list.decide(items, { action }), lookOf(action));
-  const named = (item) => h("li", item.title, item.candidates.length > 0 && approvable.includes(item) && h("span.faint", ` → ${item.candidates[0].label}`));
+  const all = (action, items) =>
+    items.length > 0 &&
+    keyed(
+      KEYS[action],
+      t(`console.bulk_${action}`, { count: items.length }),
+      () => list.decide(items, { action }),
+      lookOf(action),
+    );
+  const named = (item) =>
+    h(
+      "li",
+      item.title,
+      item.candidates.length > 0 && approvable.includes(item) && h("span.faint", ` → ${item.candidates[0].label}`),
+    );
   const undecidable = list.filter.decided ? 0 : chosen.length - approvable.length;
   return h(
     "article.item.card",
     h(
       ".stack",
       h("h2", t("console.selected", { count: chosen.length })),
-      h("ul", chosen.slice(0, NAMED_IN_BULK).map(named), chosen.length > NAMED_IN_BULK && h("li.faint", t("console.more", { count: chosen.length - NAMED_IN_BULK }))),
+      h(
+        "ul",
+        chosen.slice(0, NAMED_IN_BULK).map(named),
+        chosen.length > NAMED_IN_BULK && h("li.faint", t("console.more", { count: chosen.length - NAMED_IN_BULK })),
+      ),
       undecidable > 0 && notice("caution", t("console.need_choice", { count: undecidable })),
     ),
     h(
       "footer.row",
-      list.filter.decided ? keyed("U", t("console.undo"), () => list.undo(chosen)) : [all("approve", approvable), all("reject", chosen)],
+      list.filter.decided
+        ? keyed("U", t("console.undo"), () => list.undo(chosen))
+        : [all("approve", approvable), all("reject", chosen)],
       h("button.button.quiet", { type: "button", onclick: () => list.select(chosen, false) }, t("console.clear_selection")),
     ),
   );
@@ -79,7 +105,10 @@ function lookOf(action) {
 function evidence(item) {
   const quotes = item.evidence.map((text) => h("blockquote.lines", marked(text, item.title)));
   const sources = item.documents.length > 0 && h("p.row.faint", icon("document"), item.documents.join(", "));
-  return [item.new_type && h("p", t("console.new_type", { name: item.new_type })), quotes.length > 0 && section(t("console.evidence"), quotes, sources)];
+  return [
+    item.new_type && h("p", t("console.new_type", { name: item.new_type })),
+    quotes.length > 0 && section(t("console.evidence"), quotes, sources),
+  ];
 }
 
 /** Where the evidence is a quotation, what was read from it. It is not fetched for each item that a held key passes. */
@@ -87,7 +116,17 @@ function waitingTriples(item) {
   const place = h(".stack");
   setTimeout(async () => {
     const triples = place.isConnected ? await api.get(`api/review/items/${item.id}/triples`) : [];
-    fill(place, triples.length > 0 && section(t("console.view_triples"), h("ul", triples.map((triple) => h("li", statement(triple, item.title))))));
+    fill(
+      place,
+      triples.length > 0 &&
+        section(
+          t("console.view_triples"),
+          h(
+            "ul",
+            triples.map((triple) => h("li", statement(triple, item.title))),
+          ),
+        ),
+    );
   }, LINGER_MS);
   return place;
 }
@@ -97,7 +136,12 @@ function asked(item) {
   const run = () => fill(result, resultOf(item.sql));
   return [
     item.previous.length > 0 && notice("plain", t("console.follows", { questions: item.previous.join(" → ") })),
-    item.kind === "report" && item.evidence.length > 0 && section(t("console.comment"), item.evidence.map((text) => h("blockquote.lines", text))),
+    item.kind === "report" &&
+      item.evidence.length > 0 &&
+      section(
+        t("console.comment"),
+        item.evidence.map((text) => h("blockquote.lines", text)),
+      ),
     item.reading && section(t("console.reading"), h("p", item.reading)),
     item.sql && section("SQL", h("pre", { tabindex: 0 }, item.sql), h("div", keyed("T", t("console.run"), run)), result),
   ];
@@ -107,7 +151,11 @@ function candidates(item, decide) {
   const candidate = (each, at) =>
     h(
       "button.candidate",
-      { type: "button", "aria-keyshortcuts": at < KEYED_CANDIDATES ? at + 1 : null, onclick: () => decide({ action: "remap", term: each.iri }) },
+      {
+        type: "button",
+        "aria-keyshortcuts": at < KEYED_CANDIDATES ? at + 1 : null,
+        onclick: () => decide({ action: "remap", term: each.iri }),
+      },
       h(".row", h("strong", each.label), kindBadge(each.kind), at < KEYED_CANDIDATES && h("kbd", at + 1)),
       h("span.faint", [t("console.alike", { share: percent(each.similarity) }), ...each.broader].join(" · ")),
       each.definition && h("p", each.definition),

@@ -10,24 +10,47 @@ import { openPicker, searchPredicates, termsField } from "../picker.js";
 
 export const FORMS = {
   remap(item, send) {
-    openPicker(t("console.means", { name: item.title }), (entry) => send({ term: entry.iri }), item.predicate ? searchPredicates : undefined);
+    openPicker(
+      t("console.means", { name: item.title }),
+      (entry) => send({ term: entry.iri }),
+      item.predicate ? searchPredicates : undefined,
+    );
   },
 
   create(item, send) {
     const label = h("input.input", { value: item.title, required: true, autofocus: true });
     const [broader, definition] = [termsField(t("console.part_broader"), [], 1), h("textarea.input", { rows: 3 })];
-    const fields = [field(t("console.part_prefLabel"), label), !item.predicate && broader, field(t("console.part_definition"), definition)];
+    const fields = [
+      field(t("console.part_prefLabel"), label),
+      !item.predicate && broader,
+      field(t("console.part_definition"), definition),
+    ];
     openForm(t("console.do_create"), fields, t("console.create"), () =>
       send({ text: label.value.trim(), term: broader.entries[0]?.iri, definition: definition.value.trim() || null }),
     );
   },
 
   correct(item, send) {
-    const text = h("textarea.input", { class: item.question && "code", rows: item.question ? 8 : 3, value: item.text ?? item.sql ?? "", required: true, autofocus: true, spellcheck: "false" });
+    const text = h("textarea.input", {
+      class: item.question && "code",
+      rows: item.question ? 8 : 3,
+      value: item.text ?? item.sql ?? "",
+      required: true,
+      autofocus: true,
+      spellcheck: "false",
+    });
     const result = h("div");
-    const trial = item.question && [h("div", button(t("console.run"), () => fill(result, resultOf(text.value)))), result];
+    const trial = item.question && [
+      h(
+        "div",
+        button(t("console.run"), () => fill(result, resultOf(text.value))),
+      ),
+      result,
+    ];
     const label = t(item.question ? "console.approve_answer" : "console.save");
-    const dialog = openForm(item.title, [field(item.question ? "SQL" : t("console.wording"), text), trial], label, () => send({ text: text.value.trim() }));
+    const dialog = openForm(item.title, [field(item.question ? "SQL" : t("console.wording"), text), trial], label, () =>
+      send({ text: text.value.trim() }),
+    );
     dialog.classList.toggle("wide", Boolean(item.question));
   },
 };

@@ -6,7 +6,12 @@ const MOVES = { J: 1, ArrowDown: 1, K: -1, ArrowUp: -1 };
 
 /** A button that its key also presses. */
 export function keyed(key, label, onclick, look = "button") {
-  return h("button", { type: "button", class: look, "aria-keyshortcuts": key, onclick }, label, h("kbd", { "aria-hidden": true }, key));
+  return h(
+    "button",
+    { type: "button", class: look, "aria-keyshortcuts": key, onclick },
+    label,
+    h("kbd", { "aria-hidden": true }, key),
+  );
 }
 
 export function onKey(event, list, search) {
@@ -34,7 +39,12 @@ function action(key, event, list, search) {
 }
 
 export function keyHints() {
-  const hint = (keys, text) => h("span", keys.map((key) => h("kbd", key)), text);
+  const hint = (keys, text) =>
+    h(
+      "span",
+      keys.map((key) => h("kbd", key)),
+      text,
+    );
   return h(
     "p.hints.faint",
     hint(["J", "K"], t("console.key_move")),

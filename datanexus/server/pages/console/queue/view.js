@@ -12,7 +12,12 @@ import { QUEUES } from "./kinds.js";
 import { PAGE, Worklist } from "./worklist.js";
 
 export function queueView(view) {
-  const [rows, pane, last, body] = [h(".rows.card"), h(".pane"), h(".last.row", { role: "status" }), h("div", h(".waiting", h("span.spinner")))];
+  const [rows, pane, last, body] = [
+    h(".rows.card"),
+    h(".pane"),
+    h(".last.row", { role: "status" }),
+    h("div", h(".waiting", h("span.spinner"))),
+  ];
   const desk = h(".desk", rows, pane);
   const list = new Worklist(QUEUES[view.name], draw);
   const drawn = {};
@@ -20,43 +25,62 @@ export function queueView(view) {
   /** Only a part whose content changed is drawn again, so focus, scrolling and a query's result stay. */
   function part(name, content, redraw) {
     const state = JSON.stringify(content);
-    if (drawn[name] !== state) (drawn[name] = state), redraw();
+    if (drawn[name] !== state) ((drawn[name] = state), redraw());
   }
 
   function draw() {
     const { current, items, selected, filter } = list;
     const nothing = t(filter.q ? "console.nothing_found" : filter.decided ? "console.nothing_decided" : "console.nothing_waits");
-    part("body", current ? true : [nothing, list.total], () => fill(body, current ? [desk, keyHints()] : list.total ? h(".waiting", h("span.spinner")) : empty(nothing)));
+    part("body", current ? true : [nothing, list.total], () =>
+      fill(body, current ? [desk, keyHints()] : list.total ? h(".waiting", h("span.spinner")) : empty(nothing)),
+    );
     part("last", list.done.at(-1) ?? null, () => fill(last, lastDecision(list)));
     if (!current) return;
     part("rows", [items.map((item) => [item.id, item.weight]), list.total], () => drawRows(rows, list));
-    part("pane", selected.size ? [...selected] : current, () => fill(pane, selected.size ? bulkCard(list) : itemCard(current, list)));
+    part("pane", selected.size ? [...selected] : current, () =>
+      fill(pane, selected.size ? bulkCard(list) : itemCard(current, list)),
+    );
     markRows(rows, list);
   }
 
   const search = searchBox(t("console.search_items"), (q) => list.narrow({ q }));
-  const states = switcher({ open: t("console.waiting"), decided: t("console.decided") }, "open", (state) => list.narrow({ decided: state === "decided" }));
+  const states = switcher({ open: t("console.waiting"), decided: t("console.decided") }, "open", (state) =>
+    list.narrow({ decided: state === "decided" }),
+  );
   view.onKey = (event) => list.items && onKey(event, list, search);
   list.load().catch((error) => fill(body, failure(error)));
   return [heading(view.name, TOOLS[view.name]?.(list)), h(".toolbar", states, search, last), body];
 }
 
 const TOOLS = {
-  bindings: (list) => button(t("console.accept_all"), () => confirmed(t("console.accept_all_question"), t("console.accept_all"), () => list.acceptAll()), { symbol: "check" }),
+  bindings: (list) =>
+    button(
+      t("console.accept_all"),
+      () => confirmed(t("console.accept_all_question"), t("console.accept_all"), () => list.acceptAll()),
+      { symbol: "check" },
+    ),
   drafts: (list) =>
-    button(t("console.draft_more"), async () => {
-      toast(t("console.drafted", await api.post("api/review/drafts")));
-      recount();
-      await list.load();
-    }, { symbol: "spark" }),
+    button(
+      t("console.draft_more"),
+      async () => {
+        toast(t("console.drafted", await api.post("api/review/drafts")));
+        recount();
+        await list.load();
+      },
+      { symbol: "spark" },
+    ),
 };
 
 function drawRows(rows, list) {
   const { items, total, filter } = list;
   const scrolled = rows.querySelector("ul")?.scrollTop;
-  const tick = (some, label) => h("input", { type: "checkbox", "aria-label": label, onchange: (event) => list.select(some, event.target.checked) });
+  const tick = (some, label) =>
+    h("input", { type: "checkbox", "aria-label": label, onchange: (event) => list.select(some, event.target.checked) });
   // A later load may have replaced the item with an equal one.
-  const open = (id) => (list.open(list.items.find((item) => item.id === id)), rows.nextSibling.scrollIntoView({ block: "nearest" }));
+  const open = (id) => (
+    list.open(list.items.find((item) => item.id === id)),
+    rows.nextSibling.scrollIntoView({ block: "nearest" })
+  );
   const row = (item) =>
     h(
       "li",
@@ -82,7 +106,10 @@ function markRows(rows, { items, current, selected }) {
     row.ariaCurrent = item === current ? "true" : null;
     row.firstChild.checked = selected.has(item.id);
   });
-  Object.assign(rows.querySelector("input"), { checked: selected.size === items.length, indeterminate: selected.size % items.length > 0 });
+  Object.assign(rows.querySelector("input"), {
+    checked: selected.size === items.length,
+    indeterminate: selected.size % items.length > 0,
+  });
   const { offsetTop, offsetHeight } = scroller.children[items.indexOf(current)];
   scroller.scrollTop = Math.min(offsetTop, Math.max(scroller.scrollTop, offsetTop + offsetHeight - scroller.clientHeight));
 }

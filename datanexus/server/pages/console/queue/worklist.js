@@ -94,12 +94,14 @@ export class Worklist {
     addEventListener("beforeunload", stay);
     this.#turn++;
     const sent = this.#sending.then(request);
-    this.#sending = sent.catch(() => {}).then((wanted) => {
-      if (--this.#unsent) return;
-      removeEventListener("beforeunload", stay);
-      this.load(wanted);
-      recount();
-    });
+    this.#sending = sent
+      .catch(() => {})
+      .then((wanted) => {
+        if (--this.#unsent) return;
+        removeEventListener("beforeunload", stay);
+        this.load(wanted);
+        recount();
+      });
     return sent;
   }
 
