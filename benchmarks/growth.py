@@ -119,6 +119,7 @@ def over_http(client: TestClient, nexus: Nexus, times: int) -> Iterator[Job]:
         sheet = {"format": suffix, "columns": [{"name": "a"}, {"name": "b"}], "rows": [["a", 1]] * 1_000 * times}
         yield Job(f"POST sheets, {suffix}", "linear", partial(post, "sheets", None, **sheet))
     yield Job("POST triples", "linear", lambda: post("triples", triples=triples(map(topic, range(100 * times)))), False)
+    yield Job("GET facts, of a term that many name", "flat", partial(get, "facts?name=T0&limit=100"))
     yield Job("POST documents", "linear", upload)
     yield Job("POST users", "flat", lambda: post("users", name=f"new{next(numbers)}"))
     yield Job("POST glossary/preview", "linear", partial(edit, "glossary/preview"))

@@ -9,11 +9,18 @@ from datanexus.stores.ledger import facts
 from datanexus.stores.named_rows import hidden_among
 
 
-def visible_facts(iri: str, ontology: Ontology, stores: Stores, caller: Caller, *, ended: bool = False) -> list[Fact]:
+def visible_facts(
+    iri: str, ontology: Ontology, stores: Stores, caller: Caller, limit: int, *, ended: bool
+) -> list[Fact]:
     """None that came from a hidden document, or that names a hidden term or row."""
-    with stores.ledger.read() as tx:
-        found = facts.about(tx, iri, ended=ended)
-    return only_visible(found, ontology, stores, caller)
+    fetched = limit
+    while True:
+        with stores.ledger.read() as tx:
+            found = facts.about(tx, iri, ended=ended, limit=fetched)
+        seen = only_visible(found, ontology, stores, caller)
+        if len(seen) >= limit or len(found) < fetched:
+            return seen[:limit]
+        fetched *= 4
 
 
 def only_visible(found: list[Fact], ontology: Ontology, stores: Stores, caller: Caller) -> list[Fact]:

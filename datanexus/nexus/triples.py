@@ -76,7 +76,7 @@ class TripleDesk(Desk):
         meanings = Meanings(self.ontology, self.stores, self.caller)
         meanings.look_up([Triple(name, "IsA", name)])
         iri = meanings.things[name].uri or name
-        return visible_facts(iri, meanings.ontology, self.stores, self.caller, ended=ended)[:limit]
+        return visible_facts(iri, meanings.ontology, self.stores, self.caller, limit, ended=ended)
 
     def retract(self, fact_id: int) -> None:
         self.caller.require("steward")

@@ -39,6 +39,13 @@ def test_a_term_is_neither_an_end_nor_a_step_when_nothing_else_is_hidden(open_wo
     assert not nexus.acting_as(guarded.GUEST).ask("What is under Cost?").rows
 
 
+def test_hidden_facts_take_no_place_among_the_first_few(nexus):
+    assert nexus.triples.facts("Company", limit=1)[0].document == "plans"
+    assert [fact.subject_label for fact in nexus.acting_as(guarded.GUEST).triples.facts("Company", limit=1)] == [
+        "Gangnam"
+    ]
+
+
 def test_a_hidden_row_is_as_unknown_as_one_that_does_not_exist(nexus):
     guest = nexus.acting_as(guarded.GUEST)
     assert names(guest.ask("What is under Gangnam?")) == ["Bakery"]
