@@ -24,6 +24,7 @@ This page is generated from `--help` by `make reference`.
 `-w WORKSPACE` goes before the command's name, and defaults to the current folder. The exit status is 0 when done,
 1 when a check failed or a question went unanswered, and 2 on bad input or settings. `--batch FILE` reads JSON Lines
 and prints one JSON line for each, in the same order; a bad line gets an error line in its place.
+`datanexus --version` prints the version.
 """
 SETTINGS = """\
 # Settings
@@ -37,11 +38,14 @@ stands in the file. `[]` marks an item of a list.
 |---|---|---|"""
 
 
+def programs() -> dict[str, Any]:
+    """Each program's tree of commands, by the words that start it."""
+    gates = {f"python -m datanexus.{gate}": import_module(f"datanexus.{gate}.__main__").app for gate in GATES}
+    return {name: typer.main.get_command(each) for name, each in ({"datanexus": app} | gates).items()}
+
+
 def pages() -> dict[Path, str]:
-    apps = {"datanexus": app} | {
-        f"python -m datanexus.{g}": import_module(f"datanexus.{g}.__main__").app for g in GATES
-    }
-    commands = (line for name, each in apps.items() for line in _command(name, typer.main.get_command(each)))
+    commands = (line for name, each in programs().items() for line in _command(name, each))
     return {
         DOCS / "commands.md": "\n".join((COMMANDS, *commands)),
         DOCS / "settings.md": "\n".join((SETTINGS, *_section("", Settings), "")),

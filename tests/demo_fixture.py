@@ -19,6 +19,14 @@ def demo_root(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def stocked_root(cli, tmp_path_factory):
+    """As `datanexus demo` leaves it: with data up to today, and its documents and triples in the ledger. Copy it."""
+    root = tmp_path_factory.mktemp("stocked")
+    assert cli("demo", root, "--no-serve").returncode == 0
+    return root
+
+
+@pytest.fixture(scope="session")
 def demo(demo_root):
     """Shared by all tests, so change nothing in it."""
     with Nexus.open(demo_root) as nexus:

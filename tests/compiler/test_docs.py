@@ -30,9 +30,7 @@ def test_every_key_of_the_bindings_is_described():
     assert [key for key in keys if f"`{key}`" not in MODELLING and f"\n{key}:" not in MODELLING] == []
 
 
-@pytest.mark.parametrize(
-    "query", re.findall(r"```sql\n(.*?)```", SEMANTIC, re.DOTALL) + re.findall(r'datanexus sql "(.*)"', SEMANTIC)
-)
+@pytest.mark.parametrize("query", re.findall(r"```sql\n(.*?)```", SEMANTIC, re.DOTALL))
 def test_each_query_runs_on_the_demo(demo, query):
     answer = demo.queries.sql(query)
     assert answer.rows, answer.text

@@ -9,13 +9,6 @@ from datanexus.benchmark.cases import read_cases
 from datanexus.catalog.competency.questions import workspace_suite
 
 
-@pytest.fixture(scope="module")
-def stocked(cli, tmp_path_factory):
-    root = tmp_path_factory.mktemp("stocked")
-    assert cli("demo", root, "--no-serve").returncode == 0
-    return root
-
-
 def test_the_sets_cover_every_type_and_route(demo_root):
     kinds = Counter(each.type for each in workspace_suite(demo_root).questions)
     routes = Counter(each.route for each in read_cases(demo_root / "router_queries.json"))
@@ -36,9 +29,9 @@ def test_the_sets_cover_every_type_and_route(demo_root):
     ids=lambda each: each[0] if isinstance(each, tuple) else "",
 )
 def test_each_gate_passes_on_the_demo_and_fails_once_it_is_broken(
-    stocked, tmp_path, gate_status, command, file, old, new
+    stocked_root, tmp_path, gate_status, command, file, old, new
 ):
-    root = shutil.copytree(stocked, tmp_path / "demo")
+    root = shutil.copytree(stocked_root, tmp_path / "demo")
     assert gate_status(root, *command) == 0
     path = root / "ontology" / file
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")

@@ -1,12 +1,9 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from scripts.reference import pages
-
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+from tests.project.manual import PAGES
 
 
 def test_the_references_are_up_to_date():

@@ -1,0 +1,4 @@
+.PHONY: test-install
+
+test-install: $(SETUP)
+	$(BIN)/pytest -m install tests/project
