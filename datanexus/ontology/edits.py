@@ -29,7 +29,7 @@ class AmendTerm:
 class PutBinding:
     """Sets one place in `bindings.yaml`, or with no body removes it.
 
-    Paths look like ("metrics", "NetSales"), ("entities", "Order", "attributes", "Freight", "unit")
+    Paths look like ("metrics", "NetSales"), ("entities", "Order", "attributes", "DeliveryFee", "unit")
     and ("relationships", Relationship.id).
     """
 

@@ -88,7 +88,7 @@ ATTRIBUTES = {
     "Placed": ("Order", lambda row: row["placed"]),
     "Shipped": ("Order", lambda row: row["shipped"] and date.fromisoformat(row["shipped"])),
     "Status": ("Order", lambda row: row["status"]),
-    "Freight": ("Order", lambda row: row["freight"]),
+    "Postage": ("Order", lambda row: row["postage"]),
     "Quantity": ("Line", lambda row: row["qty"]),
     "Margin": ("Line", lambda row: calculate("-", row["price"], cost(row))),
     "ProductName": ("Product", lambda row: row["name"]),
@@ -130,7 +130,7 @@ METRICS = {  # entity, value, only, whether no rows are 0 in a formula
     "UnitsPerLine": ("Line", lambda rows: calculate("/", UNITS(rows), len(rows)), ["ValidOrder"], False),
     "Refunds": ("Return", total("sum", lambda row: row["amount"]), [], True),
     "Buyers": ("Order", total("count_distinct", lambda row: row["customer_id"]), [], True),
-    "MeanFreight": ("Order", total("avg", lambda row: row["freight"]), ["Senior"], False),
+    "MeanPostage": ("Order", total("avg", lambda row: row["postage"]), ["Senior"], False),
     "Shipments": ("Order", len, ["ShippedOrder"], True),
     "Spread": (
         "Line",

@@ -37,12 +37,12 @@ from tests.compiler.shop import DAYS, NAMES
 OPERATORS = ["=", "<>", "<", "<=", ">", ">="]
 TEXTS = {"RegionName": ["north", "south"], "GradeName": ["gradea", "othera"], "CustomerName": NAMES, "Status": "och"}
 TEXTS |= {"AgeBand": ["older", "younger"], "ProductName": NAMES, "Tier": "abc"}
-NUMBERS = {"Age": [35, 40], "Freight": [2, 5], "Quantity": [1, 3], "Margin": [-0.5, 2], "Cost": [1, 2]}
+NUMBERS = {"Age": [35, 40], "Postage": [2, 5], "Quantity": [1, 3], "Margin": [-0.5, 2], "Cost": [1, 2]}
 MONTHLY = ["month", "quarter", "half", "year", "fiscal_quarter", "fiscal_half", "fiscal_year"]
 PARTS = ["month_of_year", "quarter_of_year"]
 CUMULATIVE = {
     "Line": [MetricOf("Gross"), MetricOf("Units"), MetricOf("Costs"), Count("Line"), Aggregate("sum", Field("Margin"))],
-    "Order": [MetricOf("Shipments"), Count("Order"), Count("ShippedOrder"), Aggregate("max", Field("Freight"))],
+    "Order": [MetricOf("Shipments"), Count("Order"), Count("ShippedOrder"), Aggregate("max", Field("Postage"))],
     "Return": [MetricOf("Refunds"), Count("Return")],
     "Customer": [Count("Customer"), Count("Senior"), Aggregate("min", Field("Age"))],
     "Claim": [Count("Claim")],
@@ -57,7 +57,7 @@ OTHERS = {
         Aggregate("avg", Field("Quantity")),
     ],
     "Order": [
-        *(MetricOf("Buyers"), MetricOf("MeanFreight"), Aggregate("median", Field("Freight"))),
+        *(MetricOf("Buyers"), MetricOf("MeanPostage"), Aggregate("median", Field("Postage"))),
         *(
             Aggregate("count_distinct", Field("Customer"), entity="Order"),
             Aggregate("sum", Field("Age"), entity="Order"),

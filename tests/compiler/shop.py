@@ -35,7 +35,7 @@ entities:
       Placed: {sql: placed, type: date}
       Shipped: {sql: shipped, type: date, format: "%Y%m%d"}
       Status: status
-      Freight: {sql: freight, type: number, unit: USD}
+      Postage: {sql: postage, type: number, unit: USD}
   Line:
     table: line
     key: [order_id, seq]
@@ -87,7 +87,7 @@ metrics:
   UnitsPerLine: {entity: Line, sql: SUM(qty) / COUNT(*), only: [ValidOrder]}
   Refunds: {entity: Return, sql: SUM(amount), unit: USD}
   Buyers: {entity: Order, sql: COUNT(DISTINCT customer_id)}
-  MeanFreight: {entity: Order, sql: AVG(freight), only: [Senior]}
+  MeanPostage: {entity: Order, sql: AVG(postage), only: [Senior]}
   Shipments: {entity: Order, sql: COUNT(*), only: [ShippedOrder], time: Shipped}
   Spread: {entity: Line, sql: SUM(qty) - SUM(price)}
   Goal: {entity: Quota, sql: SUM(amount)}
@@ -104,7 +104,7 @@ TABLES = {
     "code": "grp VARCHAR(20), code VARCHAR(20), label VARCHAR(20)",
     "customer": "id INT, name VARCHAR(20), age INT, joined DATE, gone INT, region_id INT, grade VARCHAR(20), "
     "referrer_id INT",
-    "order": "id INT, customer_id INT, placed TIMESTAMP, shipped VARCHAR(8), status VARCHAR(1), freight INT",
+    "order": "id INT, customer_id INT, placed TIMESTAMP, shipped VARCHAR(8), status VARCHAR(1), postage INT",
     "line": "order_id INT, seq INT, product_id INT, qty INT, price DECIMAL(8, 2)",
     "item": "id INT, name VARCHAR(20), cost INT, kind VARCHAR(20)",
     "tariff": "product_id INT, since DATE, till DATE, tier VARCHAR(20)",

@@ -87,16 +87,16 @@ EXAMPLES = {
         [(3,)],
     ),
     "a threshold from another plan": (
-        Plan((UNITS,), (CUSTOMER,), thresholds=(Threshold(UNITS, ">", Plan((Aggregate("max", Field("Freight")),))),)),
+        Plan((UNITS,), (CUSTOMER,), thresholds=(Threshold(UNITS, ">", Plan((Aggregate("max", Field("Postage")),))),)),
         [("ann", 32)],
     ),
     "a threshold on two totals": (
-        Plan((UNITS,), (CUSTOMER,), thresholds=(Threshold(UNITS, "=", Aggregate("sum", Field("Freight"))),)),
+        Plan((UNITS,), (CUSTOMER,), thresholds=(Threshold(UNITS, "=", Aggregate("sum", Field("Postage"))),)),
         [("bob", 3)],
     ),
     "parents above the average of their children": (having(Threshold(Count("Order"), ">", "average")), [("ann",)]),
     "parents by two totals of their children": (
-        having(Threshold(Aggregate("sum", Field("Freight")), "=", UNITS), Threshold(UNITS, ">", 0)),
+        having(Threshold(Aggregate("sum", Field("Postage")), "=", UNITS), Threshold(UNITS, ">", 0)),
         [("bob",)],
     ),
     "children beyond a bridge": (Plan((Count("Tag"),), conditions=(Has(Field("Tag"), "Line"),)), [(1,)]),

@@ -5,7 +5,7 @@ GLOSSARY = """
 :총매출 a skos:Concept ; skos:prefLabel "총매출"@ko ; skos:broader :매출 .
 :순매출 a skos:Concept ; skos:prefLabel "순매출"@ko ; skos:altLabel "Net Sales"@en .
 :Returns a skos:Concept ; skos:prefLabel "반품"@ko .
-:Freight a skos:Concept ; skos:prefLabel "운임"@ko .
+:Postage a skos:Concept ; skos:prefLabel "우편료"@ko .
 :Turnover a skos:Concept ; skos:prefLabel "매상고"@ko ; owl:deprecated true ; dcterms:isReplacedBy :매출 .
 :Toll a skos:Concept ; skos:prefLabel "통행세"@ko ; owl:deprecated true .
 :Unit a skos:Concept ; skos:prefLabel "조직"@ko ; owl:disjointWith :Region .
@@ -30,11 +30,11 @@ entities:
 metrics:
   총매출: {entity: Store, sql: SUM(gross)}
   Returns: {entity: Store, sql: SUM(returned)}
-  Freight: {entity: Store, sql: SUM(freight)}
+  Postage: {entity: Store, sql: SUM(postage)}
   순매출: {formula: 총매출 - Returns}
 """
 DATA = """
-CREATE TABLE store (id INTEGER PRIMARY KEY, name TEXT, gross INT, returned INT, freight INT);
+CREATE TABLE store (id INTEGER PRIMARY KEY, name TEXT, gross INT, returned INT, postage INT);
 INSERT INTO store VALUES (1, '강남점', 100, 10, 1), (2, '역전점', 50, 5, 1), (3, '역전점', 20, 0, 1);
 """
 FILES = {"glossary": GLOSSARY, "bindings": BINDINGS, "data": DATA}

@@ -54,4 +54,4 @@ def test_a_models_triple_needs_its_evidence(open_workspace, scripted_model, tmp_
     extraction = shop.triples.extract()
     assert ([verdict.subject for verdict in extraction.verdicts], extraction.dropped) == (["북부영업팀"], 2)
     assert "운영" in scripted_model.prompts[0]
-    assert "운임" not in scripted_model.prompts[0]
+    assert "우편료" not in scripted_model.prompts[0]

@@ -87,7 +87,7 @@ def test_command_line(cli, tmp_path):
 
 def test_kill_during_a_submission_loses_nothing_acknowledged(tmp_path):
     root = write_workspace(tmp_path, **FILES)
-    lines = (json.dumps(triple("팀 | RelatedTo | 운임", passage=str(n))) for n in range(25_000))
+    lines = (json.dumps(triple("팀 | RelatedTo | 우편료", passage=str(n))) for n in range(25_000))
     (root / "t.jsonl").write_text("\n".join(lines))
     command = [sys.executable, "-m", "datanexus", "-w", root, "triples", "submit", root / "t.jsonl", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
@@ -95,7 +95,7 @@ def test_kill_during_a_submission_loses_nothing_acknowledged(tmp_path):
         process.send_signal(signal.SIGKILL)
         acknowledged += process.stdout.readlines()
     with Nexus.open(root) as nexus:
-        stored = len(nexus.triples.facts("운임", limit=25_000))
+        stored = len(nexus.triples.facts("우편료", limit=25_000))
         assert 9_900 <= len(acknowledged) <= stored == nexus.triples.tally()["ACCEPT"] < 25_000
 
 
@@ -112,11 +112,11 @@ with Nexus.open(sys.argv[1]) as nexus:
 def test_kill_during_approvals_leaves_each_whole(tmp_path):
     root = write_workspace(tmp_path, **FILES)
     with Nexus.open(root) as nexus:
-        nexus.triples.submit(triple(f"임시{n} | RelatedTo | 운임", subject_type="팀") for n in range(200))
+        nexus.triples.submit(triple(f"임시{n} | RelatedTo | 우편료", subject_type="팀") for n in range(200))
     with subprocess.Popen([sys.executable, "-c", APPROVING, root], stdout=subprocess.PIPE, encoding="utf-8") as process:
         acknowledged = {process.stdout.readline().strip() for _ in range(5)}
         process.send_signal(signal.SIGKILL)
     with Nexus.open(root) as nexus:
         decided = {item.proposal.title for item in nexus.review.items(state="created", limit=None)}
-        assert acknowledged <= decided == {fact.subject_label for fact in nexus.triples.facts("운임")}
+        assert acknowledged <= decided == {fact.subject_label for fact in nexus.triples.facts("우편료")}
         assert all(nexus.ontology.glossary.labelled(name) for name in decided)

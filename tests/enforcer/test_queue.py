@@ -17,7 +17,9 @@ def edit(nexus, *made):
 
 
 def test_one_name_is_one_decision_and_the_heaviest_comes_first(shop):
-    shop.triples.submit(map(triple, ["북부영업탐 | IsA | 팀", "순매출액 | IsA | 매출", "운임 | RelatedTo | 순 매출액"]))
+    shop.triples.submit(
+        map(triple, ["북부영업탐 | IsA | 팀", "순매출액 | IsA | 매출", "우편료 | RelatedTo | 순 매출액"])
+    )
     assert [(i.proposal.title, i.proposal.weight) for i in shop.review.items()] == [("순매출액", 2), ("북부영업탐", 1)]
 
 
@@ -26,7 +28,7 @@ def test_approval_teaches_and_releases_and_undo_takes_all_back(shop):
     assert shop.acting_as(Caller("mina", "steward")).review.approve(item).released == 1
     assert [(f.subject, f.approved_by) for f in shop.triples.facts("매출")] == [(URN + "순매출", "mina")]
     assert shop.ask("순매출액은?").rows == [[155]]
-    assert submit(shop, "순매출액 | RelatedTo | 운임").status == "REMAP"
+    assert submit(shop, "순매출액 | RelatedTo | 우편료").status == "REMAP"
 
     shop.review.undo(item)
     assert shop.triples.facts("순매출") == []
@@ -36,7 +38,7 @@ def test_approval_teaches_and_releases_and_undo_takes_all_back(shop):
 
 
 def test_the_second_steward_is_told_and_a_bulk_decision_is_all_or_nothing(shop):
-    (one,), (other,) = (submit(shop, f"{name} | RelatedTo | 운임").review_ids for name in ("순매출액", "북부영업탐"))
+    (one,), (other,) = (submit(shop, f"{name} | RelatedTo | 우편료").review_ids for name in ("순매출액", "북부영업탐"))
     shop.acting_as(Caller("mina", "steward")).review.reject(one)
     with pytest.raises(ConflictError, match="mina"):
         shop.review.approve([other, one])
@@ -61,13 +63,13 @@ def test_rejection_holds_for_later_triples_until_undone(shop):
 
 
 def test_a_shared_label_is_settled_for_its_waiting_triples_only(shop):
-    (item,) = submit(shop, "센터 | RelatedTo | 운임").review_ids
+    (item,) = submit(shop, "센터 | RelatedTo | 우편료").review_ids
     with pytest.raises(InputError, match="equally near"):
         shop.review.approve(item)
     with pytest.raises(InputError, match="predicate"):
         shop.review.remap(item, "PartOf")
     assert shop.review.remap(item, "Hub").released == 1
-    assert submit(shop, "센터 | RelatedTo | 운임").action == "STORE"
+    assert submit(shop, "센터 | RelatedTo | 우편료").action == "STORE"
     assert submit(shop, "센터 | RelatedTo | 반품").review_ids == (item,)
 
 
@@ -76,11 +78,11 @@ def test_new_instance_and_new_term(shop):
     assert shop.ontology.glossary.labelled("해외사업단")[0].broader == (URN + "Team",)
     assert len(shop.triples.facts("강남점")) == 1
 
-    (item,) = submit(shop, "순매출액 | RelatedTo | 운임").review_ids
+    (item,) = submit(shop, "순매출액 | RelatedTo | 우편료").review_ids
     shop.review.decide([Decision(item, "create", term="매출", text="조정 순매출", definition="조정한 값")])
     made = shop.ontology.glossary.labelled("순매출액")[0]
     assert (made.label("ko"), made.definition("ko")) == ("조정 순매출", "조정한 값")
-    assert shop.triples.facts("운임")[0].subject == made.iri
+    assert shop.triples.facts("우편료")[0].subject == made.iri
 
 
 def test_an_approved_contradiction_supersedes_only_what_it_contradicts(shop):
@@ -103,7 +105,7 @@ def test_an_approved_contradiction_supersedes_only_what_it_contradicts(shop):
 
 
 def test_a_fact_never_changes_a_metric(shop):
-    shop.review.approve(submit(shop, "순매출 | CalculatedFrom | 운임").review_ids)
+    shop.review.approve(submit(shop, "순매출 | CalculatedFrom | 우편료").review_ids)
     assert len(shop.triples.facts("순매출")) == 1
     assert shop.ask("순매출은?").rows == [[155]]
 

@@ -24,11 +24,11 @@ def judge(tmp_path_factory):
     ("text", "status", "action", "subject"),
     [
         ("순매출 | CalculatedFrom | 총매출", "ACCEPT", "STORE", "순매출"),
-        ("urn:li:glossaryTerm:Freight | IsA | 매출", "ACCEPT", "STORE", "Freight"),
+        ("urn:li:glossaryTerm:Postage | IsA | 매출", "ACCEPT", "STORE", "Postage"),
         ("Net Sales | IsA | 매출", "REMAP", "STORE", "순매출"),
         ("ＮＥＴ  sales | IsA | 매출", "REMAP", "STORE", "순매출"),
         ("순 매출 | is a | 매출", "REMAP", "STORE", "순매출"),
-        ("매상고 | RelatedTo | 운임", "REMAP", "STORE", "매출"),
+        ("매상고 | RelatedTo | 우편료", "REMAP", "STORE", "매출"),
         ("순매출액 | IsA | 매출", "REVIEW", "QUEUE", None),
         ("순매츨 | IsA | 매출", "REVIEW", "QUEUE", None),
         ("딤 | IsA | 조직", "REVIEW", "QUEUE", None),
@@ -66,7 +66,7 @@ def test_inverse_is_turned_round(judge):
         ("조직 | IsA | 북부영업팀", "predicate", "조직 → 북부영업팀 → 팀 → 조직"),
         ("팀 | PartOf | 팀", "predicate", "팀 → 팀"),
         ("총매출 | CalculatedFrom | 순매출", "predicate", "총매출 → 순매출 → 총매출"),
-        ("순매출 | CalculatedFrom | 운임", "predicate", "총매출 - Returns"),
+        ("순매출 | CalculatedFrom | 우편료", "predicate", "총매출 - Returns"),
         ("남부영업팀 | 소재지 | 서울", "predicate", "부산"),
         ("북부영업팀 | IsA | 서울", "predicate", "지역"),
     ],
@@ -133,7 +133,7 @@ def test_dry_run_changes_nothing(shop):
 
 
 def test_frequent_unknown_names_are_candidate_terms(shop):
-    shop.triples.submit(map(triple, ["Revenue | IsA | 매출", "Revenue | IsA | 운임", "Yield | IsA | 매출"]))
+    shop.triples.submit(map(triple, ["Revenue | IsA | 매출", "Revenue | IsA | 우편료", "Yield | IsA | 매출"]))
     assert shop.triples.candidate_terms() == [("Revenue", 2), ("Yield", 1)]
 
 

@@ -19,18 +19,18 @@ unrelated_join:
       - SELECT DISTINCT a.name FROM customers a JOIN customers b ON a.city = b.city AND a.id < b.id
 missing_join:
   - ask: ""
-    wrong: ["SELECT c.name, o.freight FROM customers c, orders o"]
+    wrong: ["SELECT c.name, o.postage FROM customers c, orders o"]
     right:
-      - SELECT c.name, o.freight FROM customers c, orders o WHERE c.id = o.customer_id
+      - SELECT c.name, o.postage FROM customers c, orders o WHERE c.id = o.customer_id
       - SELECT o.id, p.id FROM orders o CROSS JOIN products p WHERE NOT EXISTS (SELECT 1 FROM lines l WHERE l.order_id = o.id AND l.product_id = p.id)
 missing_role:
   - ask: customers and their referrer
     wrong: [SELECT name FROM customers]
     right: ["SELECT c.name, r.name FROM customers c JOIN customers r ON r.id = c.referrer_id"]
 fan_out:
-  - ask: shipping cost
-    wrong: [SELECT SUM(o.freight) FROM orders o JOIN lines l ON l.order_id = o.id]
-    right: [SELECT SUM(o.freight) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id]
+  - ask: mailing cost
+    wrong: [SELECT SUM(o.postage) FROM orders o JOIN lines l ON l.order_id = o.id]
+    right: [SELECT SUM(o.postage) FROM orders o LEFT JOIN customers c ON c.id = o.customer_id]
   - ask: number of orders
     wrong: [SELECT COUNT(*) FROM orders o JOIN lines l ON l.order_id = o.id]
     right:
@@ -68,7 +68,7 @@ bare_column:
     right: ["SELECT c.name, COUNT(*) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id"]
 merged_namesakes:
   - ask: ""
-    wrong: ["SELECT c.name, SUM(freight) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.name"]
+    wrong: ["SELECT c.name, SUM(postage) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.name"]
     right: ["SELECT p.name, SUM(qty) FROM products p JOIN lines l ON l.product_id = p.id GROUP BY p.name"]
 unshown_group:
   - {ask: "", wrong: [SELECT COUNT(*) FROM customers GROUP BY city], right: ["SELECT city, COUNT(*) FROM customers GROUP BY 1"]}
@@ -76,8 +76,8 @@ integer_division:
   - ask: ""
     wrong:
       - SELECT SUM(CASE WHEN city = 'Seoul' THEN 1 ELSE 0 END) / COUNT(*) FROM customers
-      - SELECT n / (SELECT COUNT(*) FROM orders) FROM (SELECT SUM(freight) AS n FROM orders)
-    right: [SELECT 1.0 * SUM(freight) / COUNT(*) FROM orders, SELECT CAST(SUM(freight) AS REAL) / COUNT(*) FROM orders]
+      - SELECT n / (SELECT COUNT(*) FROM orders) FROM (SELECT SUM(postage) AS n FROM orders)
+    right: [SELECT 1.0 * SUM(postage) / COUNT(*) FROM orders, SELECT CAST(SUM(postage) AS REAL) / COUNT(*) FROM orders]
 not_in_nulls:
   - ask: ""
     wrong: [SELECT name FROM customers WHERE id NOT IN (SELECT customer_id FROM orders)]
@@ -91,14 +91,14 @@ cut_off_day:
 wrong_period:
   - ask: 지난달 배송비
     wrong:
-      - SELECT SUM(freight) FROM orders
-      - SELECT SUM(freight) FROM orders WHERE ordered_at >= '2026-05-01'
-      - SELECT SUM(freight) FROM orders WHERE strftime('%Y-%m', ordered_at) = '2026-04'
+      - SELECT SUM(postage) FROM orders
+      - SELECT SUM(postage) FROM orders WHERE ordered_at >= '2026-05-01'
+      - SELECT SUM(postage) FROM orders WHERE strftime('%Y-%m', ordered_at) = '2026-04'
       - SELECT MEASURE(Shipping) FROM semantic WHERE period >= '2026-04-01' AND period < '2026-05-01'
     right:
-      - SELECT SUM(freight) FROM orders WHERE ordered_at LIKE '2026-05%'
-      - SELECT SUM(freight) FROM orders WHERE strftime('%Y', ordered_at) = '2026' AND strftime('%m', ordered_at) = '05'
-      - SELECT SUM(freight) FROM orders WHERE ordered_at >= date('2026-06-01', '-1 month') AND ordered_at < '2026-06-01'
+      - SELECT SUM(postage) FROM orders WHERE ordered_at LIKE '2026-05%'
+      - SELECT SUM(postage) FROM orders WHERE strftime('%Y', ordered_at) = '2026' AND strftime('%m', ordered_at) = '05'
+      - SELECT SUM(postage) FROM orders WHERE ordered_at >= date('2026-06-01', '-1 month') AND ordered_at < '2026-06-01'
       - SELECT MEASURE(Shipping) FROM semantic WHERE period >= '2026-05-01' AND period < '2026-06-01'
 unknown_value:
   - ask: customers in seoul
@@ -139,12 +139,12 @@ wrong_direction:
   - {ask: products in descending order of speed, wrong: [SELECT name FROM products ORDER BY speed], right: [SELECT name FROM products ORDER BY speed DESC]}
   - {ask: the youngest customer, wrong: [SELECT name FROM customers WHERE age = (SELECT MAX(age) FROM customers)], right: [SELECT name FROM customers WHERE age = (SELECT MIN(age) FROM customers)]}
 unasked_filter:
-  - ask: shipping cost
+  - ask: mailing cost
     wrong:
-      - SELECT SUM(freight) FROM orders WHERE channel = 'online'
-      - SELECT SUM(freight) FROM orders WHERE freight > 15
-      - SELECT SUM(freight) FROM orders WHERE ordered_at >= '2026-01-01'
-    right: [SELECT SUM(freight) FROM orders WHERE freight IS NOT NULL]
+      - SELECT SUM(postage) FROM orders WHERE channel = 'online'
+      - SELECT SUM(postage) FROM orders WHERE postage > 15
+      - SELECT SUM(postage) FROM orders WHERE ordered_at >= '2026-01-01'
+    right: [SELECT SUM(postage) FROM orders WHERE postage IS NOT NULL]
 made_up_result:
   - {ask: what are our strengths, wrong: [SELECT 'price', SELECT 0.35 FROM orders], right: []}
 unknown_subject:

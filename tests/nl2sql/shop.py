@@ -14,7 +14,7 @@ LABELS = {
     "Phone": ("phone", "전화"),
     "Order": ("order", "주문"),
     "OrderedAt": ("order date", "주문일"),
-    "Freight": ("freight", "운임"),
+    "Postage": ("postage", "우편료"),
     "Channel": ("channel", "채널"),
     "Line": ("order line", "주문 상세"),
     "Product": ("product", "상품"),
@@ -28,7 +28,7 @@ LABELS = {
     "GrossSales": ("gross sales", "총매출"),
     "Discounts": ("discounts", "할인액"),
     "NetSales": ("net sales", "순매출"),
-    "Shipping": ("shipping cost", "배송비"),
+    "Shipping": ("mailing cost", "배송비"),
     "StockCount": ("stock count", "재고 조사"),
     "CountedOn": ("count date", "조사일"),
     "Stock": ("stock", "재고"),
@@ -59,7 +59,7 @@ entities:
     time: OrderedAt
     attributes:
       OrderedAt: {sql: ordered_at, type: date}
-      Freight: {sql: freight, type: number}
+      Postage: {sql: postage, type: number}
       Channel: channel
   Line: {table: lines, key: [order_id, product_id]}
   Product:
@@ -93,7 +93,7 @@ metrics:
   GrossSales: {entity: Line, sql: SUM(price * qty), only: [ValidOrder], unit: KRW}
   Discounts: {entity: Line, sql: SUM(discount), only: [ValidOrder], unit: KRW}
   NetSales: {formula: GrossSales - Discounts, unit: KRW}
-  Shipping: {entity: Order, sql: SUM(freight)}
+  Shipping: {entity: Order, sql: SUM(postage)}
   Stock: {entity: StockCount, sql: SUM(qty), over_time: last}
 """
 
@@ -104,7 +104,7 @@ INSERT INTO customers VALUES
   (1, 'Ada Park', 'Seoul', 'V', 30, 900, '555-0101', NULL, 1), (2, 'Bo Kim', 'Busan', 'G', 41, 700, '555-0102', 1, 1),
   (3, 'Bo Kim', 'Seoul', 'G', 41, 500, '555-0103', 1, 1), (4, 'Cyrus Lee', 'Daejeon', 'N', NULL, 300, '555-0104', 2, 1),
   (5, 'Dana Cho', 'Busan', 'N', 25, 200, '555-0105', 2, 1), (6, 'Eli Han', 'Seoul', 'N', 35, 100, '555-0106', 2, 1);
-CREATE TABLE orders (id INT, customer_id INT, ordered_at TIMESTAMP, freight INT, channel TEXT, status TEXT);
+CREATE TABLE orders (id INT, customer_id INT, ordered_at TIMESTAMP, postage INT, channel TEXT, status TEXT);
 INSERT INTO orders VALUES
   (1, 1, '2026-04-30 09:00:00', 10, 'online', 'D'), (2, 1, '2026-05-02 10:00:00', 20, 'counter', 'D'),
   (3, 2, '2026-05-31 18:00:00', 30, 'online', 'D'), (4, 3, '2026-05-15 11:00:00', 40, 'counter', 'C'),

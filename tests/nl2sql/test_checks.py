@@ -69,8 +69,8 @@ def test_findings_follow_the_questions_language(shop):
 
 def test_an_earlier_question_explains_a_filter(shop):
     sql = "SELECT MEASURE(Shipping) FROM semantic WHERE Channel = 'online'"
-    assert shop.queries.check("and shipping cost?", sql).verdict == "fail"
-    assert shop.queries.check("and shipping cost?", sql, previous=["online orders"]).verdict == "pass"
+    assert shop.queries.check("and mailing cost?", sql).verdict == "fail"
+    assert shop.queries.check("and mailing cost?", sql, previous=["online orders"]).verdict == "pass"
 
 
 def test_a_query_whose_work_doubles_with_each_step_is_refused(shop):

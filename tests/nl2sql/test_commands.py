@@ -20,7 +20,7 @@ def test_sql_runs_semantic_sql_and_labels_its_columns(shop):
 
 
 def test_sql_runs_a_doubtful_query_and_says_what_is_doubtful(shop):
-    answer = shop.queries.sql("SELECT SUM(freight) FROM orders o JOIN lines l ON l.order_id = o.id")
+    answer = shop.queries.sql("SELECT SUM(postage) FROM orders o JOIN lines l ON l.order_id = o.id")
     assert (answer.rows, answer.findings) == ([[170]], ("fan_out",))
 
 
@@ -42,8 +42,8 @@ def test_sql_says_why_a_query_was_not_run(shop, sql, said):
             "keeping those where the number of rows > 0; by the number of rows, highest first; the first 2",
         ),
         (
-            "SELECT DISTINCT c.name FROM customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.freight IS NULL",
-            "the different customer name; from customer, order (if any); where freight is empty",
+            "SELECT DISTINCT c.name FROM customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.postage IS NULL",
+            "the different customer name; from customer, order (if any); where postage is empty",
         ),
         (
             "SELECT name FROM products WHERE (weight > 2 OR weight < 1) AND speed > (SELECT AVG(speed) FROM products)",

@@ -8,8 +8,8 @@ from datanexus.errors import AccessError, InputError, NotFoundError
 from datanexus.stores.model.repair import Unsound
 from tests.nl2sql.shop import SHOP, TODAY
 
-QUESTION = "eyeball the shipping cost of Seoul last month"
-JOINED = "SELECT SUM(freight) FROM orders o JOIN customers c ON c.id = o.customer_id"
+QUESTION = "eyeball the mailing cost of Seoul last month"
+JOINED = "SELECT SUM(postage) FROM orders o JOIN customers c ON c.id = o.customer_id"
 SQL = f"{JOINED} WHERE city = 'Seoul' AND ordered_at >= '2026-05-01' AND ordered_at < '2026-06-01'"
 
 
@@ -35,10 +35,10 @@ def test_it_answers_its_question_and_variants_without_a_model(nexus, sql):
     nexus.queries.verify(QUESTION, sql, TODAY)
     assert verified_rows(nexus, QUESTION.upper() + "?") == [[60]]
     assert verified_rows(nexus, QUESTION, date(2026, 5, 3)) == [[10]]
-    assert verified_rows(nexus, "eyeball the shipping cost of Busan last month") == [[30]]
-    assert verified_rows(nexus, "eyeball the shipping cost of Seoul this year") == [[70]]
-    assert verified_rows(nexus, "eyeball the shipping cost of Kettle last month") is None
-    assert verified_rows(nexus, "eyeball the shipping cost of not Seoul last month") is None
+    assert verified_rows(nexus, "eyeball the mailing cost of Busan last month") == [[30]]
+    assert verified_rows(nexus, "eyeball the mailing cost of Seoul this year") == [[70]]
+    assert verified_rows(nexus, "eyeball the mailing cost of Kettle last month") is None
+    assert verified_rows(nexus, "eyeball the mailing cost of not Seoul last month") is None
 
 
 def test_a_period_that_the_sql_cannot_spell_is_no_variant(nexus):
@@ -46,7 +46,7 @@ def test_a_period_that_the_sql_cannot_spell_is_no_variant(nexus):
         QUESTION, f"{JOINED} WHERE city = 'Seoul' AND strftime('%Y-%m', ordered_at) = '2026-05'", TODAY
     )
     assert verified_rows(nexus, QUESTION, date(2026, 5, 3)) == [[10]]
-    assert verified_rows(nexus, "eyeball the shipping cost of Seoul this year") is None
+    assert verified_rows(nexus, "eyeball the mailing cost of Seoul this year") is None
 
 
 def test_a_korean_variant_may_take_another_particle(nexus):
@@ -104,7 +104,7 @@ def test_verifying_again_replaces_and_forgetting_removes(nexus):
 @pytest.mark.parametrize(
     ("old", "new", "rule"),
     [
-        ("sql: SUM(freight)}", "sql: SUM(freight), only: [ValidOrder]}", "restated_metric"),
+        ("sql: SUM(postage)}", "sql: SUM(postage), only: [ValidOrder]}", "restated_metric"),
         ("      City: city\n", "", "unknown_column"),
     ],
 )
@@ -144,7 +144,7 @@ def test_it_is_an_example_without_its_values_or_anything_hidden(with_model, scri
     nexus.queries.verify(QUESTION, SQL, TODAY)
     nexus.queries.verify("eyeball the purses", "SELECT SUM(yearly_income) FROM customers")
     scripted_model.say("CANNOT_ANSWER: no")
-    nexus.acting_as(Caller("guest")).ask("eyeball the shipping cost of Busan, roughly speaking", TODAY)
+    nexus.acting_as(Caller("guest")).ask("eyeball the mailing cost of Busan, roughly speaking", TODAY)
     _, asked, shown, _ = (turn["content"] for turn in scripted_model.requests[0]["messages"])
-    assert asked == "Question: eyeball the shipping cost of <value> last month"
+    assert asked == "Question: eyeball the mailing cost of <value> last month"
     assert "city = '<value>' AND ordered_at >= '2026-05-01'" in shown

@@ -12,9 +12,9 @@ CREATE TABLE TB_MBR_MST (MBR_NO INTEGER PRIMARY KEY, MBR_NM TEXT, HM_CTR TEXT, G
   WTHD_DT TEXT, ST_CD TEXT, TEST_YN TEXT);
 INSERT INTO TB_MBR_MST VALUES (1, '가람', 'C1', 1, '20240105', NULL, 'A', 'N'), (2, '나래', 'C1', 2, '20240210', '20250301', 'W', 'N'),
   (3, '다온', 'C2', 1, '20250115', NULL, 'A', 'N'), (4, '시험', 'C2', 2, '20250120', NULL, 'A', 'Y');
-CREATE TABLE TB_PYMT_HST (PYMT_NO INTEGER PRIMARY KEY, MBR_NO INTEGER, PYMT_DT DATE, PYMT_MTH_CD TEXT, PYMT_AMT INTEGER,
-  RFND_AMT INTEGER, RSLT_CD TEXT);
-INSERT INTO TB_PYMT_HST VALUES (1, 1, '2025-01-10', 'CC', 100, 0, 'S'), (2, 1, '2025-02-10', 'CC', 200, 50, 'S'),
+CREATE TABLE TB_DUES (PAYMENT_NO INTEGER PRIMARY KEY, MBR_NO INTEGER, PAYMENT_DT DATE, PAYMENT_MTH_CD TEXT, PAYMENT_AMT INTEGER,
+  RFND_AMT INTEGER, APRV_CD TEXT);
+INSERT INTO TB_DUES VALUES (1, 1, '2025-01-10', 'CC', 100, 0, 'S'), (2, 1, '2025-02-10', 'CC', 200, 50, 'S'),
   (3, 2, '2025-02-11', 'CA', 400, 0, 'F'), (4, 3, '2025-02-12', 'CA', 800, 0, 'S');
 CREATE TABLE TB_CNTR_MM (BASE_DT DATE, CNTR_ID TEXT, LCKR_CNT INTEGER, PRIMARY KEY (BASE_DT, CNTR_ID));
 INSERT INTO TB_CNTR_MM VALUES ('2025-01-31', 'C1', 5), ('2025-01-31', 'C2', 7), ('2025-02-28', 'C1', 6),
@@ -29,8 +29,8 @@ DEFINITIONS = [
     ("TB_MBR_MST", "회원", "HM_CTR", "센터ID", "", "TB_CNTR_MST", ""),
     ("TB_MBR_MST", "회원", "GRD_CD", "회원등급코드", "", "", ""),
     ("TB_MBR_MST", "회원", "WTHD_DT", "탈퇴일자", "", "", ""),
-    ("TB_PYMT_HST", "납부", "PYMT_MTH_CD", "납부방법코드", "", "", ""),
-    ("TB_PYMT_HST", "납부", "PYMT_AMT", "납부금액", "", "", ""),
+    ("TB_DUES", "납부", "PAYMENT_MTH_CD", "납부방법코드", "", "", ""),
+    ("TB_DUES", "납부", "PAYMENT_AMT", "납부금액", "", "", ""),
     ("TB_CNTR_MM", "센터월말현황", "LCKR_CNT", "사물함수", "", "", ""),
 ]
 CODES = [

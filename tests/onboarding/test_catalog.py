@@ -19,7 +19,7 @@ def applied(nexus, proposals):
 
 
 def test_a_description_names_and_defines_its_column(club):
-    notes = [ColumnNote("dw.main.TB_PYMT_HST", "rfnd_amt", "환불금액 (원)"), ColumnNote("other", "x", "없음")]
+    notes = [ColumnNote("dw.main.TB_DUES", "rfnd_amt", "환불금액 (원)"), ColumnNote("other", "x", "없음")]
     after = applied(club, column_proposals(notes, club.ontology))
     (term,) = after.glossary.labelled("환불금액")
     assert (after.bindings.attributes[term.id].sql, term.definition("ko")) == ("RFND_AMT", "환불금액 (원)")
@@ -27,7 +27,7 @@ def test_a_description_names_and_defines_its_column(club):
 
 def test_a_linked_term_takes_the_drafted_terms_place(club):
     with_terms(club, Refund="환불액")
-    note = ColumnNote("TB_PYMT_HST", "RFND_AMT", terms=(ELSEWHERE + "Refund",))
+    note = ColumnNote("TB_DUES", "RFND_AMT", terms=(ELSEWHERE + "Refund",))
     after = applied(club, column_proposals([note], club.ontology))
     (term,) = after.glossary.labelled("rfnd amt")
     assert (term.iri, after.bindings.attributes[term.id].sql) == (ELSEWHERE + "Refund", "RFND_AMT")
@@ -44,7 +44,7 @@ def test_an_unbound_term_is_matched_by_name_if_just_one_column_fits(club):
 def test_coverage_rises_with_a_dictionary(club, tmp_path):
     before = club.imports.coverage()
     assert "TB_CNTR_MM.LCKR_CNT" in before.unnamed_columns
-    assert "TB_PYMT_HST.PYMT_AMT" not in before.unnamed_columns
+    assert "TB_DUES.PAYMENT_AMT" not in before.unnamed_columns
     assert "(the table TB_CNTR_MST)" in "".join(each.text() for each in before.advice[:3])
     accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=DEFINITIONS)]))
     after = club.imports.coverage()

@@ -110,8 +110,8 @@ def test_standard_words_spell_out_physical_names(club, tmp_path):
 
 def test_english_names_replace_wrong_guesses_and_make_codes_terms(club, tmp_path):
     guessed = called(club, "결제월")
-    columns = [("테이블", "컬럼", "한글명", "영문명"), ("TB_PYMT_HST", "PYMT_MTH_CD", "납부방법", "Payment Method")]
-    codes = [("컬럼명", "코드", "코드명", "영문명"), ("PYMT_MTH_CD", "CC", "카드", "Card"), ("", "CA", "현금", "")]
+    columns = [("테이블", "컬럼", "한글명", "영문명"), ("TB_DUES", "PAYMENT_MTH_CD", "납부방법", "Payment Method")]
+    codes = [("컬럼명", "코드", "코드명", "영문명"), ("PAYMENT_MTH_CD", "CC", "카드", "Card"), ("", "CA", "현금", "")]
     accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=columns, b=codes)]))
     assert called(club, "payment method") == guessed
     assert club.ontology.glossary.labelled("결제월") == ()
@@ -121,10 +121,10 @@ def test_english_names_replace_wrong_guesses_and_make_codes_terms(club, tmp_path
 
 def test_what_the_data_contradicts_is_named_and_not_used(club, tmp_path):
     rows = [("테이블", "컬럼", "논리명", "PK", "FK"), ("TB_CNTR_MST", "CNTR_NM", "센터명", "", "TB_MBR_MST")]
-    codes = [("그룹", "코드", "코드명"), ("RSLT_CD", "X", "모름")]
+    codes = [("그룹", "코드", "코드명"), ("APRV_CD", "X", "모름")]
     notes = accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=rows, b=codes)]))
     assert "values do not match" in notes
-    assert "holds their codes: RSLT_CD" in notes
+    assert "holds their codes: APRV_CD" in notes
     assert club.ontology.bindings.parents["Cntr"] == []
 
 
@@ -170,13 +170,13 @@ def test_the_commands(cli, club, dictionary):
 
 @pytest.mark.parametrize("about", ["결과 (S: 성공, F: 실패)", "S=성공 F=실패", "S:성공/F:실패."])
 def test_codes_written_in_a_description(club, tmp_path, about):
-    rows = [("테이블", "컬럼", "논리명", "비고"), ("TB_PYMT_HST", "RSLT_CD", "결과코드 (Outcome)", about)]
+    rows = [("테이블", "컬럼", "논리명", "비고"), ("TB_DUES", "APRV_CD", "결과코드 (Outcome)", about)]
     accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=rows)]))
     assert club.ontology.bindings.attributes[called(club, "outcome")].codes == {"S": "성공", "F": "실패"}
 
 
 def test_a_group_is_matched_by_its_values_only_with_a_like_name(club, tmp_path):
-    columns = [("테이블", "컬럼", "논리명"), ("TB_PYMT_HST", "RSLT_CD", "납부결과코드")]
+    columns = [("테이블", "컬럼", "논리명"), ("TB_DUES", "APRV_CD", "납부결과코드")]
     codes = [("그룹", "그룹명", "코드", "코드명"), ("G1", "결과", "S", "성공"), ("", "", "F", "실패")]
     codes += [("G2", "요일", "1.0", "월"), ("", "", "2.0", "화")]
     notes = accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=columns, b=codes)]))

@@ -9,8 +9,8 @@ from datanexus.catalog.imports.saved_queries import MAX_QUERY_CHARACTERS, read_q
 from datanexus.errors import InputError
 from tests.onboarding.club import accepted, called, measured, workbook
 
-PAID = "FROM TB_PYMT_HST p WHERE p.RSLT_CD = 'S'"
-QUERY = "SELECT SUM(PYMT_AMT) AS paid\n  FROM TB_PYMT_HST"
+PAID = "FROM TB_DUES p WHERE p.APRV_CD = 'S'"
+QUERY = "SELECT SUM(PAYMENT_AMT) AS paid\n  FROM TB_DUES"
 
 
 @pytest.fixture
@@ -25,25 +25,27 @@ def learn(tmp_path):
 def test_a_recurring_aggregate_is_a_metric_under_its_habitual_filter(club, learn):
     learn(
         club,
-        f"SELECT SUM(p.PYMT_AMT) AS 수납액 {PAID} -- 성공 납부만\n AND p.PYMT_DT >= '2025-02-01'",
-        f"SELECT PYMT_MTH_CD, ROUND(sum(pymt_amt)) collections {PAID} GROUP BY 1",
-        f"SELECT SUM(PYMT_AMT) AS 수납액 {PAID} AND PYMT_MTH_CD = 'CC'",
+        f"SELECT SUM(p.PAYMENT_AMT) AS 회비수입 {PAID} -- 성공 납부만\n AND p.PAYMENT_DT >= '2025-02-01'",
+        f"SELECT PAYMENT_MTH_CD, ROUND(sum(payment_amt)) collections {PAID} GROUP BY 1",
+        f"SELECT SUM(PAYMENT_AMT) AS 회비수입 {PAID} AND PAYMENT_MTH_CD = 'CC'",
         times=1,
     )
-    assert measured(club, "수납액") == measured(club, "collections") == measured(club, "결제금액") == 1100
-    assert club.ontology.bindings.segments[called(club, "성공 납부")].where == "RSLT_CD = 'S'"
+    assert measured(club, "회비수입") == measured(club, "collections") == measured(club, "결제금액") == 1100
+    assert club.ontology.bindings.segments[called(club, "성공 납부")].where == "APRV_CD = 'S'"
 
 
 def test_arithmetic_becomes_a_formula_and_a_percentage_a_fraction(club, learn):
-    learn(club, f"SELECT 100.0 * SUM(RFND_AMT) / NULLIF(SUM(PYMT_AMT), 0) AS refund_rate {PAID}")
+    learn(club, f"SELECT 100.0 * SUM(RFND_AMT) / NULLIF(SUM(PAYMENT_AMT), 0) AS refund_rate {PAID}")
     assert measured(club, "refund rate") == pytest.approx(50 / 1100)
     assert club.ontology.bindings.metrics[called(club, "refund rate")].unit == "%"
 
 
 def test_a_recurring_join_is_a_relationship(club, learn):
-    join = "FROM TB_PYMT_HST p JOIN TB_MBR_MST m USING (MBR_NO), TB_CNTR_MST c WHERE c.CNTR_ID = m.HM_CTR"
-    learn(club, f"SELECT c.CNTR_NM, SUM(PYMT_AMT) AS 청구액, COUNT(DISTINCT m.MBR_NO) AS 납부자수 {join} GROUP BY 1")
-    assert measured(club, "청구액", by="cntr name") == {"한강센터": 700, "바다센터": 800}
+    join = "FROM TB_DUES p JOIN TB_MBR_MST m USING (MBR_NO), TB_CNTR_MST c WHERE c.CNTR_ID = m.HM_CTR"
+    learn(
+        club, f"SELECT c.CNTR_NM, SUM(PAYMENT_AMT) AS 회비총액, COUNT(DISTINCT m.MBR_NO) AS 납부자수 {join} GROUP BY 1"
+    )
+    assert measured(club, "회비총액", by="cntr name") == {"한강센터": 700, "바다센터": 800}
     assert measured(club, "납부자수") == 3
 
 
@@ -69,13 +71,13 @@ def test_a_figure_read_at_the_latest_date_is_a_balance(club, learn):
 @pytest.mark.parametrize(
     ("queries", "cause"),
     [
-        ([f"SELECT SUM(PYMT_AMT) AS 매출 {PAID}", f"SELECT SUM(RFND_AMT) AS 매출 {PAID}"], "different things"),
-        ([f"SELECT SUM(PYMT_AMT) AS 매출 {PAID} AND MBR_NO IN (SELECT 1)"], "No binding can state"),
-        (["SELECT SUM(GRD_CD) AS 매출 FROM TB_PYMT_HST JOIN TB_MBR_MST USING (MBR_NO)"], "repeats the rows"),
-        ([f"SELECT SUM(SUM(PYMT_AMT)) OVER () AS 매출 {PAID}"], "more than an aggregate"),
-        ([f"SELECT SUM(PYMT_AMT) AS 전월매출 {PAID} AND PYMT_DT >= '2025-02-01'"], "one period"),
-        ([f"SELECT PYMT_DT, SUM(PYMT_AMT) AS daily_sales {PAID} GROUP BY 1"], "one period"),
-        ([f"SELECT SUM(CASE WHEN PYMT_DT > '2025-02-01' THEN PYMT_AMT END) AS 매출 {PAID}"], "one period"),
+        ([f"SELECT SUM(PAYMENT_AMT) AS 매출 {PAID}", f"SELECT SUM(RFND_AMT) AS 매출 {PAID}"], "different things"),
+        ([f"SELECT SUM(PAYMENT_AMT) AS 매출 {PAID} AND MBR_NO IN (SELECT 1)"], "No binding can state"),
+        (["SELECT SUM(GRD_CD) AS 매출 FROM TB_DUES JOIN TB_MBR_MST USING (MBR_NO)"], "repeats the rows"),
+        ([f"SELECT SUM(SUM(PAYMENT_AMT)) OVER () AS 매출 {PAID}"], "more than an aggregate"),
+        ([f"SELECT SUM(PAYMENT_AMT) AS 전월매출 {PAID} AND PAYMENT_DT >= '2025-02-01'"], "one period"),
+        ([f"SELECT PAYMENT_DT, SUM(PAYMENT_AMT) AS daily_sales {PAID} GROUP BY 1"], "one period"),
+        ([f"SELECT SUM(CASE WHEN PAYMENT_DT > '2025-02-01' THEN PAYMENT_AMT END) AS 매출 {PAID}"], "one period"),
     ],
 )
 def test_a_doubtful_figure_is_named_and_left_out(club, learn, queries, cause):
@@ -84,12 +86,12 @@ def test_a_doubtful_figure_is_named_and_left_out(club, learn, queries, cause):
 
 
 def test_an_inner_join_to_a_filtering_subquery_makes_no_metric(club, learn):
-    learn(club, "SELECT SUM(PYMT_AMT) AS 매출 FROM TB_PYMT_HST p JOIN (SELECT 1 AS n) x ON x.n = p.MBR_NO")
+    learn(club, "SELECT SUM(PAYMENT_AMT) AS 매출 FROM TB_DUES p JOIN (SELECT 1 AS n) x ON x.n = p.MBR_NO")
     assert not club.ontology.bindings.metrics
 
 
 def test_what_occurs_once_is_no_habit(club, learn):
-    learn(club, f"SELECT SUM(PYMT_AMT) AS 매출 {PAID}", times=1)
+    learn(club, f"SELECT SUM(PAYMENT_AMT) AS 매출 {PAID}", times=1)
     assert not club.ontology.bindings.metrics
 
 
@@ -116,7 +118,7 @@ def test_commented_queries_become_verified_questions_unless_their_dates_would_go
     notes = learn(
         club,
         f"-- 질문: 성공한 납부는 몇 건인가?\nSELECT COUNT(*) {PAID}",
-        f"-- 지난달 납부 건수\nSELECT COUNT(*) {PAID} AND PYMT_DT >= '2025-02-01'",
+        f"-- 지난달 납부 건수\nSELECT COUNT(*) {PAID} AND PAYMENT_DT >= '2025-02-01'",
         f"/* 회원 한 명의 납부 */ SELECT * {PAID} AND MBR_NO = #{{member}}",
         "-- 다른 곳\nSELECT * FROM elsewhere",
         times=1,
@@ -127,7 +129,7 @@ def test_commented_queries_become_verified_questions_unless_their_dates_would_go
 
 def test_no_query_is_run(club, learn):
     (club.stores.root / "data.sqlite").unlink()
-    notes = learn(club, "DROP TABLE TB_MBR_MST", "SELECT (", f"-- 전체 납부\nSELECT SUM(PYMT_AMT) AS 매출 {PAID}")
+    notes = learn(club, "DROP TABLE TB_MBR_MST", "SELECT (", f"-- 전체 납부\nSELECT SUM(PAYMENT_AMT) AS 매출 {PAID}")
     assert called(club, "매출", "metric")
     assert "could not be parsed: 2" in notes
 
@@ -174,9 +176,9 @@ def test_rows_counted_by_a_date_that_some_lack_are_only_those_that_have_it(club,
 
 def test_a_figure_is_also_named_by_its_comment_and_by_its_alias_spelt_out(club, learn):
     learn(
-        club, f"WITH x AS (SELECT SUM(PYMT_AMT - RFND_AMT) AS net_amt, -- 순납부액\n 1 AS one {PAID}) SELECT * FROM x"
+        club, f"WITH x AS (SELECT SUM(PAYMENT_AMT - RFND_AMT) AS net_amt, -- 순회비\n 1 AS one {PAID}) SELECT * FROM x"
     )
-    assert measured(club, "순납부액") == measured(club, "net amount") == 1050
+    assert measured(club, "순회비") == measured(club, "net amount") == 1050
 
 
 def test_a_dated_segment_also_goes_by_the_name_of_its_code(club, learn, tmp_path_factory):

@@ -83,7 +83,7 @@ def _asked_words(text: str) -> set[str]:
 
 
 def _stem(word: str, index: TextIndex) -> str:
-    """The documents decide whether a last syllable is a particle: 건축허가 keeps its 가, and 근로자가 does not."""
+    """The documents decide whether a last syllable is a particle: 영업허가 keeps its 가, and 사용자가 does not."""
     if not is_korean(word):
         return stem(word)
     return word if index.rarity(whole(word)) or (len(word) > 3 and index.rarity(whole(word[-2:]))) else stem(word)
