@@ -9,8 +9,9 @@ from datanexus.catalog.draft import Draft
 from datanexus.catalog.drafting import labels
 from datanexus.catalog.drafting.attributes import attribute_of, column_of, flag_values, is_not_additive
 from datanexus.catalog.drafting.keys import Reference, identifies, keys_and_references, stem
+from datanexus.catalog.drafting.sexes import name_sexes
 from datanexus.catalog.drafting.survey import Field, Surveyed
-from datanexus.catalog.drafting.words import CLASSES, Name, Words, in_singular, shortens, tokens
+from datanexus.catalog.drafting.words import CLASSES, Name, Words, in_singular, is_word, shortens, tokens
 from datanexus.compiler.names import written
 from datanexus.messages import Language, Message
 from datanexus.ontology.bindings import Attribute, Entity, Relationship, Segment
@@ -39,6 +40,7 @@ class _Drafting:
             self.draft.entities[self._ids[table]] = self._entity(table)
         self.draft.relationships += map(self._relationship, references)
         uses = Counter(label.text.lower() for term in self.draft.terms.values() for label in term.labels)
+        name_sexes(self.draft, tables, uses)
         for name in self.draft.bindings.attributes:
             self.draft.terms[name] = labels.told_apart(self.draft.terms[name], uses)
 
@@ -96,7 +98,11 @@ class _Drafting:
             names += _count_names(bare, self._entity_labels)
         if name.words == field.name.words:
             names.append(" ".join(tokens(field.column.name)))
-        names = [each for each in names if each and each not in self._entity_labels] or [f"{owners[0]} {bare[-1]}"]
+        taken = self._entity_labels
+        if quality := " ".join(_quality(table, field)):
+            taken = taken | {quality, f"is {quality}", f"has {quality}", *(f"{owner} {quality}" for owner in owners)}
+            names.insert(0, f"{quality} flag")
+        names = [each for each in names if each and each not in taken] or [f"{owners[0]} {bare[-1]}"]
         term = labels.term_of(self.draft.new_id((*table.name.words, *bare)), names, field.column.comment)
         self.draft.origins[term.id] = table.table.title, field.column.name
         return self.draft.add(
@@ -153,14 +159,15 @@ class _Drafting:
 
     def _add_segments(self, table: Surveyed) -> None:
         for column, field in table.fields.items():
-            words, flag = labels.bare_words(table, field), flag_values(field)
-            quality = words[1:] if words[0] == "is" else words[:-1] if field.name.head == "flag" else ()
-            if not quality or not flag or flag[0] is None or field.name.says("audit"):
+            quality, flag = _quality(table, field), flag_values(field)
+            if not quality or not flag:
                 continue
             korean = field.name.title.removesuffix("여부").strip() if field.name.title.endswith("여부") else ""
             adjectives = {True: " ".join(quality), False: korean}
             names = [f"{word} {owner}" for owner in self._names[table] if (word := adjectives[owner.isascii()])]
-            term = labels.term_of(self.draft.new_id((*quality, *table.name.words)), names or [" ".join(quality)])
+            if not names or adjectives[True] not in self._entity_labels:
+                names.append(adjectives[True])
+            term = labels.term_of(self.draft.new_id((*quality, *table.name.words)), names)
             where = column_of(column, self._dialect).eq(exp.convert(flag[0])).sql(self._dialect)
             self.draft.add(term, Message("onboarding.from_column", {"column": f"{table.table.title}.{column}"}))
             self.draft.segments[term.id] = Segment(entity=self._ids[table], where=where)
@@ -202,6 +209,14 @@ def _entity_names(tables: Sequence[Surveyed], language: Language) -> dict[Survey
     return {table: sure[table] + [name for name in short[table] if uses[name] == 1] for table in tables}
 
 
+def _quality(table: Surveyed, field: Field) -> Words:
+    """What a yes-or-no column says of a row. The word names the rows that say yes, and so cannot name the column."""
+    words, flag = labels.bare_words(table, field), flag_values(field)
+    if not flag or flag[0] is None or field.name.says("audit"):
+        return ()
+    return words[1:] if words[0] in ("is", "has", "if") else words[:-1] if field.name.head == "flag" else ()
+
+
 def _role_words(reference: Reference) -> Words:
     """What the column says beyond naming the parent, if anything."""
     field, key = reference.child.fields[reference.columns[0]], reference.parent.fields[reference.key[0]]
@@ -215,7 +230,9 @@ def _role_words(reference: Reference) -> Words:
 def _reference_words(reference: Reference) -> Words:
     """A referring column is labelled as the id that it holds, and leaves the plain word to the parent or the role."""
     field, key = reference.child.fields[reference.columns[0]], reference.parent.fields[reference.key[0]]
-    words = field.name.words
+    words, bare = field.name.words, labels.bare_words(reference.parent, key)
+    if words == key.name.words and len(bare) == 1 and bare[0] in CLASSES["identifier"] and not is_word(words[0]):
+        return (*reference.parent.name.words, *bare)
     if len(words) == 1 and identifies(field):
         return (*reference.parent.name.words, words[0] if words[0] in CLASSES["identifier"] else "id")
     if identifies(field) or field.name.head == "name":

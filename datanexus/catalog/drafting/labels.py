@@ -7,11 +7,23 @@ import inflection
 
 from datanexus.catalog.drafting.keys import identifies
 from datanexus.catalog.drafting.survey import Field, Surveyed
-from datanexus.catalog.drafting.words import CLASSES, SYNONYMS, Name, Words, in_korean, in_singular, shortens, tokens
+from datanexus.catalog.drafting.words import (
+    CLASSES,
+    SYNONYMS,
+    Name,
+    Words,
+    in_korean,
+    in_singular,
+    is_word,
+    shortens,
+    split,
+    tokens,
+)
 from datanexus.messages import Language, language_of
 from datanexus.ontology import vocabulary
 from datanexus.ontology.term import Label, Note, Term, concept
 
+MAX_INITIALS = 3
 _KOREAN_TABLE_SUFFIXES = ("마스터", "테이블", "기본", "정보", "원장", "내역", "이력", "목록")
 
 
@@ -79,8 +91,8 @@ def bare_words(table: Surveyed, field: Field) -> Words:
     words, own = field.name.words, in_singular(table.name.words)
     if in_singular(words) in (own, own[-1:]) or (own[-1] in CLASSES["table_suffix"] and words == own[:-1]):
         return ("name",) if all(isinstance(value, str) for value in field.present) else words
-    if len(words) == 1 and words[0].endswith("id") and shortens(words[0][:-2], own):
-        return ("id",)
+    if ending := _after_initials(table, field):
+        return ending
     for size in range(len(words) - 1, 0, -1):
         start = in_singular(words[:size])
         if start in (own, own[-size:]) or (start == own[:-1] and own[-1] in CLASSES["table_suffix"]):
@@ -90,10 +102,27 @@ def bare_words(table: Surveyed, field: Field) -> Words:
     return words[1:] if len(words) > 1 and len(words[0]) > 2 and own[0].startswith(words[0]) else words
 
 
+def _after_initials(table: Surveyed, field: Field) -> Words:
+    """The "name" of a boat's `bname`, and the "number" of a department's key `DNO`."""
+    words, own = field.name.words, in_singular(table.name.words)
+    if len(words) == 1 and words[0].endswith("id") and shortens(words[0][:-2], own):
+        return ("id",)
+    is_key = table.spelt(table.table.primary_key) == (field.column.name,)
+    # Beside a first name, a member's `mname` is the middle one.
+    is_person = any(other.name.words[-2:] == ("first", "name") for other in table.fields.values())
+    endings = ("id", "no", "number", "code") if is_key else () if is_person else ("name",)
+    text = "".join(words)
+    for ending in filter(text.endswith, endings):
+        initials = text.removesuffix(ending)
+        if len(initials) <= MAX_INITIALS and shortens(initials, own) and not is_word(initials):
+            return split(ending)
+    return ()
+
+
 def attribute_names(name: Name, bare: Words, owners: Sequence[str], language: Language, shared: bool) -> list[str]:
     """With and without its entity's name. Where other tables have a column so called, the longer is preferred."""
     plain = list(_rewordings(bare))
-    full = [] if len(bare) >= len(name.words) else [" ".join(name.words)]
+    full = [] if len(bare) >= len(name.words) or len(name.words[0]) == 1 else [" ".join(name.words)]
     english = [owner for owner in owners if owner.isascii()]
     qualified = [f"{owner} {each}" for owner in english for each in plain if f" {owner} " not in f" {each} "]
     qualified = [each for each in qualified if each.isascii()]
@@ -129,7 +158,7 @@ def _rewordings(words: Words) -> Iterator[str]:
         yield from (" ".join((*words[:-1], kind)) for kind in ("date", "time"))
     if rest and words[-1] in ("timestamp", "time") and "date" in words:
         yield " ".join(words[:-1])
-    if rest and words[-1] in ("millions", "thousands", "usd", "krw", "kg", "cm", "km", "flag"):
+    if rest and words[-1] in ("millions", "thousands", "usd", "krw", "kg", "mm", "cm", "m", "km", "flag"):
         yield " ".join(words[:-1])
 
 

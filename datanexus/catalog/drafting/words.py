@@ -71,6 +71,8 @@ def split(name: str) -> Words:
 
 
 def spelt_out(parts: Words) -> Words:
+    if "".join(parts) in _ABBREVIATIONS:
+        parts = ("".join(parts),)
     return tuple(word for part in parts for word in _words_in(part) or (part,))
 
 
