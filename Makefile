@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SETUP := .venv/installed
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
-NEEDS_MORE := actions or browser or engines or metricflow or model or opik or trino
+NEEDS_MORE := actions or browser or engines or install or metricflow or model or opik or trino
 
 .PHONY: setup demo test lint reference
 
