@@ -9,11 +9,12 @@ import zlib
 from collections import deque
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from threading import Thread
 
 import pytest
+
+from tests.serving import in_thread
 
 TOOLS = Path(__file__).parent.parent / ".tools"
 USAGE = {
@@ -163,13 +164,9 @@ def _embeddings(request):
 
 @contextmanager
 def scripted(port=0):
-    with ThreadingHTTPServer(("127.0.0.1", port), _Handler) as server:
-        server.model = ScriptedModel(f"http://127.0.0.1:{server.server_port}/v1")
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield server.model
-        finally:
-            server.shutdown()
+    with in_thread(_Handler, port) as server:
+        server.model = ScriptedModel(f"{server.url}/v1")
+        yield server.model
 
 
 @pytest.fixture

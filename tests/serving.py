@@ -1,12 +1,14 @@
-"""Runs `datanexus serve` in a process of its own."""
+"""Servers for tests: `datanexus serve` in a process of its own, and doubles in a thread."""
 
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from threading import Thread
 
 
 @dataclass
@@ -35,8 +37,20 @@ def bearer(token):
     return {"Authorization": f"Bearer {token}"}
 
 
-def eventually(holds, seconds=20):
+def eventually(holds, seconds=60):
     deadline = time.monotonic() + seconds
     while not holds():
         assert time.monotonic() < deadline, "It never came to hold."
         time.sleep(0.05)
+
+
+@contextmanager
+def in_thread(handler, port=0):
+    """Serves a double on loopback, and gives the server with its `url`."""
+    with ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -21,10 +21,6 @@ NORTHERN = {"groups": ["field"], "attributes": {"region": ["north"]}}
 SOUTHERN = {"groups": ["field"], "attributes": {"region": ["south"]}}
 
 
-def triple(text, **more):
-    return dict(zip(("subject", "predicate", "object"), text.split(" | "), strict=True)) | more
-
-
 def propose(nexus, *proposals):
     with nexus.stores.ledger.write() as tx:
         return queue.propose(tx, proposals)

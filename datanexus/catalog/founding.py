@@ -24,7 +24,7 @@ from datanexus.stores import Stores
 from datanexus.stores.warehouse.inspection import Inspection
 from datanexus.workspace.contents import BINDINGS
 from datanexus.workspace.replacing import write_file
-from datanexus.workspace.settings_file import SETTINGS
+from datanexus.workspace.settings_file import KEPT_OUT_OF_GIT, SETTINGS
 
 GLOSSARY = "ontology/glossary.ttl"
 URL_VARIABLE = "DATANEXUS_DATABASE"
@@ -59,7 +59,7 @@ def found(root: Path, database: str | None, language: Language, scope: Scope, pr
         BINDINGS: _yaml(as_yaml(draft.bindings)),
         SETTINGS: _yaml(settings, False),
     }
-    ignoring = {} if (root / ".gitignore").exists() else {".gitignore": "state/\n.cache/\n"}
+    ignoring = {} if (root / ".gitignore").exists() else {".gitignore": KEPT_OUT_OF_GIT}
     for name, text in (ignoring | files).items():
         write_file(root / name, text.encode())
     return Founded(len(draft.entities), len(draft.bindings.attributes), len(draft.relationships), tuple(draft.notes))

@@ -19,9 +19,9 @@ from datanexus.cli import (
     triples,
     users,
 )
-from datanexus.cli.session import run
+from datanexus.cli.session import Workspace, program, run
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = program()
 for topic in (demo, onboarding, asking, queries, templates, glossary, triples, review, docs, users, engines, serving):
     app.add_typer(topic.app)
 
@@ -36,7 +36,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def datanexus(
-    workspace: Annotated[Path, typer.Option("--workspace", "-w", help="The workspace's folder.")] = Path(),
+    workspace: Workspace = Path(),
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """Ask about a company's data, terms and documents. DataNexus is right, or says that it cannot answer."""

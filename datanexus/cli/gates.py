@@ -7,7 +7,7 @@ import typer
 
 from datanexus.benchmark import outputs
 from datanexus.benchmark.report import Report
-from datanexus.cli.session import print_table, printable, workspace
+from datanexus.cli.session import Workspace, print_table, printable, program, workspace
 from datanexus.errors import InputError
 from datanexus.workspace.replacing import write_file
 from datanexus.workspace.settings_file import read_settings
@@ -29,12 +29,10 @@ Outputs = Annotated[
 
 
 def gate_app(about: str) -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = program()
 
     @app.callback(help=about)
-    def gate(
-        workspace: Annotated[Path, typer.Option("--workspace", "-w", help="The workspace's folder.")] = Path(),
-    ) -> None:
+    def gate(workspace: Workspace = Path()) -> None:
         pass
 
     return app

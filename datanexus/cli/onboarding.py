@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from datanexus.cli.session import As, Json, opened, print_json, print_table, printable, progress, tell
+from datanexus.cli.session import As, Json, opened, print_json, print_problems, print_table, printable, progress, tell
 from datanexus.errors import Problem
 from datanexus.messages import Message, say
 
@@ -68,7 +68,7 @@ def _drift(folder: Path, database: str | None, scope: "Scope", accept: bool) -> 
     with Nexus.open(folder) as nexus:
         require_same_database(database, nexus.stores)
         drift = nexus.imports.drift(scope, progress)
-        _problems(drift.problems)
+        print_problems(drift.problems)
         if drift.items or drift.notes:
             _report(nexus.imports, drift, accept)
         elif not drift.problems:
@@ -90,7 +90,7 @@ def validate(
     if as_json:
         print_json({"problems": [_flat(each) for each in problems]})
     else:
-        _problems(problems)
+        print_problems(problems)
         tell(
             "validation.summary" if problems else "validation.valid", errors=counts["error"], warnings=counts["warning"]
         )
@@ -219,17 +219,6 @@ def _brief(evidence: Sequence[str]) -> str:
 def _notes(notes: Sequence[Message]) -> None:
     for note in notes:
         print(printable(note.text()))
-
-
-def _problems(problems: Sequence[Problem]) -> None:
-    """Every error, and the first few warnings of each kind."""
-    shown: Counter[str] = Counter()
-    for each in problems:
-        shown[each.message.key] += each.severity == "warning"
-        if shown[each.message.key] <= MAX_SHOWN or each.severity == "error":
-            print(printable(say(f"validation.{each.severity}", "en", problem=each.text())))
-    if hidden := sum(max(0, count - MAX_SHOWN) for count in shown.values()):
-        tell("validation.more_warnings", count=hidden)
 
 
 def _flat(problem: Problem) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,17 +12,25 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from datanexus.errors import InputError, NexusError, disk_fault
+from datanexus.errors import InputError, NexusError, Problem, disk_fault
 from datanexus.messages import say
 
 if TYPE_CHECKING:
     from datanexus.nexus import Nexus
 
+SHOWN_OF_A_KIND = 20
 T = TypeVar("T")
+Workspace = Annotated[Path, typer.Option("--workspace", "-w", help="The workspace's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Act with this user's role and data policies.")]
 Batch = Annotated[Path | None, typer.Option(help="Read JSON Lines and print one JSON line for each.")]
 Today = Annotated[str | None, typer.Option(metavar="DATE", help="The day that relative dates are read against.")]
+
+
+def program() -> typer.Typer:
+    return typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
 
 
 def workspace(context: typer.Context) -> Path:
@@ -58,6 +67,17 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
     Console().print(table)
+
+
+def print_problems(problems: Sequence[Problem]) -> None:
+    """Every error, and the first few warnings of each kind."""
+    shown: Counter[str] = Counter()
+    for each in problems:
+        shown[each.message.key] += each.severity == "warning"
+        if shown[each.message.key] <= SHOWN_OF_A_KIND or each.severity == "error":
+            print(printable(say(f"validation.{each.severity}", "en", problem=each.text())))
+    if hidden := sum(max(0, count - SHOWN_OF_A_KIND) for count in shown.values()):
+        tell("validation.more_warnings", count=hidden)
 
 
 def progress(work: Sequence[T]) -> Iterable[T]:

@@ -108,3 +108,11 @@ def window(function: exp.Expr, partition: Sequence[exp.Expr] = (), order: Sequen
     return exp.Window(
         this=function, partition_by=list(partition), order=exp.Order(expressions=list(order)) if order else None
     )
+
+
+def conjuncts(condition: exp.Expr | None) -> list[exp.Expr]:
+    while isinstance(condition, exp.Paren):
+        condition = condition.this
+    if isinstance(condition, exp.And):
+        return [part for each in condition.flatten(unnest=False) for part in conjuncts(each)]
+    return [] if condition is None else [condition]

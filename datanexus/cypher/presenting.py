@@ -11,8 +11,8 @@ from datanexus.cypher.table import Table, nodes_in
 from datanexus.cypher.template import Wording
 from datanexus.messages import Language, catalogue, say
 from datanexus.ontology.fact import Fact
-from datanexus.stores.graph import facts
 from datanexus.stores.graph.elements import Link
+from datanexus.stores.ledger import facts
 
 NAMED_IN_TEXT = 20
 ROUTES_IN_TEXT = 5

@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 
 from datanexus.demo.shop import is_generated, write_database
 from datanexus.errors import InputError
-from datanexus.workspace.settings_file import SETTINGS, read_settings
+from datanexus.workspace.replacing import replace_file
+from datanexus.workspace.settings_file import KEPT_OUT_OF_GIT, SETTINGS, read_settings
 from datanexus.workspace.text import read_text
 
 DATABASE = "demo.sqlite"
@@ -46,7 +47,8 @@ def _foreign_files(root: Path) -> Iterator[Path]:
 
 
 def _copy_files(root: Path) -> None:
+    if not (root / ".gitignore").exists():
+        replace_file(root / ".gitignore", f"{KEPT_OUT_OF_GIT}{DATABASE}\n".encode())
     # The settings go last, so that an interrupted copy is finished by the next run.
     for name in (*_files(SOURCE), Path(SETTINGS)):
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes((SOURCE / name).read_bytes())
+        replace_file(root / name, (SOURCE / name).read_bytes())

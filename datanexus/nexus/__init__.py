@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from datanexus.answer.caller import OPERATOR, Caller
+from datanexus.errors import AccessError
 from datanexus.nexus.asking import AskingDesk
 from datanexus.stores import Stores
 from datanexus.workspace.settings_file import read_settings
@@ -35,7 +36,11 @@ class Nexus(AskingDesk):
 
     def acting_as(self, caller: Caller | str) -> Self:
         """The same open workspace, under a user's role and data policies."""
-        return type(self)(self.stores, self.users.get(caller).caller if isinstance(caller, str) else caller)
+        if not isinstance(caller, str):
+            return type(self)(self.stores, caller)
+        if (user := self.users.get(caller)).disabled:
+            raise AccessError("nexus.user_disabled", name=user.name)
+        return type(self)(self.stores, user.caller)
 
     def close(self) -> None:
         self.stores.close()

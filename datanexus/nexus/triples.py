@@ -81,7 +81,7 @@ class TripleDesk(Desk):
     def retract(self, fact_id: int) -> None:
         self.caller.require("steward")
         with self.stores.ledger.read() as tx:
-            found = facts.numbered(tx, fact_id) if 0 < fact_id < 2**31 else []
+            found = facts.numbered(tx, [fact_id]) if 0 < fact_id < 2**31 else []
         seen = only_visible(found, self.ontology, self.stores, self.caller)
         with self.stores.ledger.write() as tx:
             if not seen or not facts.retract(tx, fact_id, self.caller.name):

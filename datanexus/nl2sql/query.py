@@ -11,6 +11,7 @@ from sqlglot.schema import MappingSchema
 
 from datanexus.compiler.references import is_measure
 from datanexus.compiler.semantic import expand, is_semantic
+from datanexus.compiler.trees import conjuncts
 from datanexus.errors import Refusal
 from datanexus.nl2sql.schema import Origin, Schema
 from datanexus.ontology import Ontology
@@ -204,14 +205,6 @@ def conditions_of(select: exp.Select) -> list[exp.Expr]:
     where = select.args.get("where")
     clauses = [where.this if where else None, *(join.args.get("on") for join in select.args.get("joins") or ())]
     return [part for clause in clauses if clause for part in conjuncts(clause)]
-
-
-def conjuncts(condition: exp.Expr) -> list[exp.Expr]:
-    while isinstance(condition, exp.Paren):
-        condition = condition.this
-    if isinstance(condition, exp.And):
-        return [part for each in condition.flatten(unnest=False) for part in conjuncts(each)]
-    return [condition]
 
 
 def _source(column: exp.Column, scope: Scope) -> exp.Expr | Scope | None:

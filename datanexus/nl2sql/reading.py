@@ -2,8 +2,9 @@
 
 from sqlglot import exp
 
+from datanexus.compiler.trees import conjuncts
 from datanexus.messages import Language, catalogue, say
-from datanexus.nl2sql.query import conjuncts, groups_of
+from datanexus.nl2sql.query import groups_of
 from datanexus.nl2sql.schema import Origin, Schema
 from datanexus.ontology import Ontology
 from datanexus.reader.meanings import Meanings

@@ -1,16 +1,13 @@
 """`python -m datanexus.skos validate`: the gate on the glossary's shapes and on how much of it maps to SKOS."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from datanexus.cli.gates import gate_app
-from datanexus.cli.session import Json, print_json, printable, run, tell, workspace
+from datanexus.cli.session import SHOWN_OF_A_KIND, Json, print_json, print_problems, printable, run, tell, workspace
 from datanexus.nexus import Nexus
-
-SHOWN_OF_A_KIND = 10
 
 app = gate_app("Checks on the glossary.")
 
@@ -35,13 +32,7 @@ def validate(
         ]
         print_json({"passed": passed, "coverage": coverage.share, "unmapped": coverage.unmapped, "problems": found})
         raise typer.Exit(0 if passed else 1)
-    shown = Counter[str]()
-    for each in problems:
-        shown[each.message.key] += each.severity == "warning"
-        if shown[each.message.key] <= SHOWN_OF_A_KIND:
-            print(printable(f"{each.severity}: {each.text()}"))
-    if hidden := sum(max(0, count - SHOWN_OF_A_KIND) for count in shown.values()):
-        tell("glossary.and_more", count=hidden)
+    print_problems(problems)
     for predicate, count in list(coverage.unmapped.items())[:SHOWN_OF_A_KIND]:
         tell("glossary.unmapped", predicate=printable(predicate), count=count)
     warnings = len(problems) - len(errors)

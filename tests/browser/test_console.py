@@ -9,8 +9,9 @@ from datanexus.ontology.proposal import Proposal
 from datanexus.server.routes.pages import PAGES
 from tests.browser.conftest import site_of
 from tests.datahub import double
+from tests.enforcer.shop import triple
 from tests.serving import eventually
-from tests.stewarded import FILES, SUITE, model_answer, propose, proposed_metric, triple
+from tests.stewarded import FILES, SUITE, model_answer, propose, proposed_metric
 from tests.workspaces import write_workspace
 
 pytestmark = pytest.mark.browser

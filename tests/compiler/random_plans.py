@@ -31,8 +31,9 @@ from datanexus.ontology.plan import (
     Threshold,
     Within,
 )
-from tests.compiler.evaluation import SEGMENTS, ancestors, home, is_bucket
+from tests.compiler.evaluation import is_bucket
 from tests.compiler.shop import DAYS, NAMES
+from tests.compiler.shop_rows import SEGMENTS, ancestors, home
 
 OPERATORS = ["=", "<>", "<", "<=", ">", ">="]
 TEXTS = {"RegionName": ["north", "south"], "GradeName": ["gradea", "othera"], "CustomerName": NAMES, "Status": "och"}

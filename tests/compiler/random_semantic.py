@@ -24,8 +24,8 @@ from datanexus.ontology.plan import (
     Threshold,
     Within,
 )
-from tests.compiler.evaluation import SEGMENTS
 from tests.compiler.random_plans import MONTHLY, NUMBERS, OPERATORS, TEXTS, RandomPlans
+from tests.compiler.shop_rows import SEGMENTS
 
 OPPOSITE = dict(zip(OPERATORS, ["<>", "=", ">=", ">", "<=", "<"], strict=True))
 MIRRORED = dict(zip(OPERATORS, ["=", "<>", ">", ">=", "<", "<="], strict=True))

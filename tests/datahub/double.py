@@ -2,9 +2,11 @@
 
 import json
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Condition, Thread
+from http.server import BaseHTTPRequestHandler
+from threading import Condition
 from urllib.parse import parse_qs, urlsplit
+
+from tests.serving import in_thread
 
 from datanexus.stores.datahub import entity_type  # isort: skip  (it turns the SDK's telemetry off)
 
@@ -118,12 +120,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def running():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with in_thread(_Handler) as server:
         server.hub = DataHub()
-        server.hub.url = f"http://127.0.0.1:{server.server_port}"
+        server.hub.url = server.url
         server.handle_error = lambda *_: None
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield server.hub
-        finally:
-            server.shutdown()
+        yield server.hub

@@ -5,7 +5,6 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event, Thread
-from time import monotonic, sleep
 
 import httpx
 import pytest
@@ -15,7 +14,7 @@ from hypothesis import strategies as st
 import datanexus.stores.datahub
 from tests.datahub.double import TERM, change_log, info, models
 from tests.glossary.shop import SHOP
-from tests.serving import bearer, server_process
+from tests.serving import bearer, eventually, server_process
 
 NET = TERM + "056bd25f"
 HISTORY = [
@@ -62,13 +61,6 @@ def test_the_impact_of_an_event_is_shown_and_nothing_is_stored(open_workspace):
     found = nexus.glossary.impact_of_events(HISTORY[:1])
     assert (found.terms, found.strategy, found.score < 0.1) == ((TERM + "a",), "INCREMENTAL", True)
     assert nexus.glossary.unsaved() == nexus.glossary.jobs() == []
-
-
-def eventually(holds):
-    deadline = monotonic() + 60
-    while not holds():
-        assert monotonic() < deadline
-        sleep(0.02)
 
 
 @contextmanager

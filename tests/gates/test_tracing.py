@@ -1,7 +1,6 @@
 import re
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from threading import Thread
 
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
@@ -11,6 +10,7 @@ from datanexus import Nexus
 from datanexus.answer import Answer
 from datanexus.server.metrics import Metrics
 from tests.gates.shop import write_shop
+from tests.serving import in_thread
 
 
 @pytest.fixture
@@ -21,16 +21,19 @@ def collector():
             self.send_response(200)
             self.end_headers()
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with in_thread(Handler) as server:
+        server.posts = []
         yield server
-        server.shutdown()
+
+
+def sent_to(collector):
+    """A slow question's spans leave in several requests. Protocol buffers that are joined read as one."""
+    return b"".join(body for _, _, body in collector.posts)
 
 
 def spans_of(body):
-    (resource,) = ExportTraceServiceRequest.FromString(body).resource_spans
-    return {span.name: span for scope in resource.scope_spans for span in scope.spans}
+    resources = ExportTraceServiceRequest.FromString(body).resource_spans
+    return {span.name: span for resource in resources for scope in resource.scope_spans for span in scope.spans}
 
 
 def attributes(span):
@@ -42,7 +45,8 @@ def test_a_model_question_is_one_trace_in_opiks_form(tmp_path, collector, script
     scripted_model.say("SELECT MAX(name) FROM stores")
     with Nexus.open(write_shop(tmp_path, scripted_model.settings() + opik)) as nexus:
         assert nexus.ask("the zorbiest store").rows == [["Uptown"]]
-    ((path, headers, body),) = collector.posts
+    path, headers, _ = collector.posts[0]
+    body = sent_to(collector)
     assert (path, headers["projectName"], headers["Authorization"]) == (
         "/api/v1/private/otel/v1/traces",
         "shop",
@@ -60,7 +64,7 @@ def test_any_otlp_endpoint_with_headers(tmp_path, collector):
     settings = f"tracing: {{endpoint: '{collector.url}/v1/traces', headers: {{X-Team: data}}}}"
     with Nexus.open(write_shop(tmp_path, settings)) as nexus:
         nexus.ask("total sales")
-    ((_, headers, body),) = collector.posts
+    headers, body = collector.posts[0][1], sent_to(collector)
     assert (headers["X-Team"], attributes(spans_of(body)["route"])["output"]) == ("data", "GOVERNED_SQL")
 
 

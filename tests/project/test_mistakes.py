@@ -52,3 +52,7 @@ def test_a_bad_ledger_is_named_and_the_warehouse_is_untouched(tmp_path, monkeypa
     with Nexus.open(tmp_path, ledger=ledger) as nexus, pytest.raises(kind, match=said):
         nexus.users.add("mina", "viewer")
     assert (tmp_path / "data.sqlite").read_bytes() == before
+
+
+def test_committing_the_demo_leaves_out_its_ledger(stocked_root):
+    assert "state/" in (stocked_root / ".gitignore").read_text("utf-8").split()

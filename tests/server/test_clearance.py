@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.enforcer.shop import triple
 from tests.serving import bearer
-from tests.stewarded import NORTHERN, SOUTHERN, model_answer, propose, proposed_metric, triple
+from tests.stewarded import NORTHERN, SOUTHERN, model_answer, propose, proposed_metric
 
 SOL = "sol o'neil \\ 100%s :x %(y)s"
 """A name that stays whole only if it is rightly quoted."""

@@ -1,8 +1,9 @@
 import pytest
 
 from datanexus.ontology.proposal import Proposal
+from tests.enforcer.shop import triple
 from tests.serving import bearer
-from tests.stewarded import model_answer, propose, proposed_metric, triple
+from tests.stewarded import model_answer, propose, proposed_metric
 
 
 def submit(client, *texts, **more):

@@ -1,7 +1,7 @@
 """The glossary, documents, triples, users and the overview, over HTTP."""
 
+from tests.enforcer.shop import triple
 from tests.serving import bearer
-from tests.stewarded import triple
 
 
 def revenue(sql):

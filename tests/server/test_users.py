@@ -30,6 +30,8 @@ def test_tokens_end_one_by_one_or_with_their_user(open_workspace):
     assert (holder(nexus, first.token), [each.id for each in nexus.users.tokens("vera")]) == (None, [second.id])
     nexus.users.change("vera", disabled=True)
     assert holder(nexus, second.token) is None
+    with pytest.raises(PermissionError, match="vera is disabled"):
+        nexus.acting_as("vera")
     nexus.users.change("vera", disabled=False, role="admin")
     assert holder(nexus, second.token).role == "admin"
     with nexus.stores.ledger.read() as tx:

@@ -10,6 +10,7 @@ from sqlglot import exp
 from datanexus.catalog.imports.bound import Bound, normal, plain
 from datanexus.catalog.imports.saved_queries import SavedQuery
 from datanexus.compiler.expressions import expressions_of
+from datanexus.compiler.trees import conjuncts
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Relationship, Validity
 
@@ -51,11 +52,6 @@ def usages(query: SavedQuery, ontology: Ontology) -> Iterator[Usage]:
         reading = _Reading(select, ontology, own, Usage(query.place))
         if reading.usage.entities:
             yield reading.usage
-
-
-def conjuncts(tree: exp.Expr | None) -> list[exp.Expr]:
-    tree = tree and tree.unnest()
-    return [] if tree is None else list(tree.flatten()) if isinstance(tree, exp.And) else [tree]
 
 
 def unqualified(tree: exp.Expr) -> exp.Expr:

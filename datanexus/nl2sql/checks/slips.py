@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from sqlglot import exp
 from sqlglot.optimizer.scope import find_all_in_scope
 
+from datanexus.compiler.trees import conjuncts
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.checks.joins import comparable
 from datanexus.nl2sql.grain import Grain
-from datanexus.nl2sql.query import aggregates_of, arms, columns_of, conjuncts
+from datanexus.nl2sql.query import aggregates_of, arms, columns_of
 from datanexus.nl2sql.retrieval import stems
 from datanexus.stores.model.repair import Finding
 

@@ -8,7 +8,6 @@ import anyio
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from datanexus.errors import AccessError
 from datanexus.nexus import Nexus
 from datanexus.nexus.tenants import Tenants
 from datanexus.server.agents.protocol import agent_server
@@ -25,18 +24,12 @@ def serve(workspace: Path, user: str | None, token: str) -> None:
         settings = tenants[_TENANT].stores.settings
 
         def acting() -> Nexus:
-            return _named(tenants[_TENANT], user) if user else tenants.acting(_TENANT, token)
+            return tenants[_TENANT].acting_as(user) if user else tenants.acting(_TENANT, token)
 
         acting()
         log_as_json([settings], requests=False)
         with closing(Answering(settings.server.max_model_questions, Metrics())) as answering:
             anyio.run(_run, agent_server(lambda _: anyio.to_thread.run_sync(acting), answering))
-
-
-def _named(nexus: Nexus, name: str) -> Nexus:
-    if (user := nexus.users.get(name)).disabled:
-        raise AccessError("server.user_disabled", name=user.name)
-    return nexus.acting_as(user.caller)
 
 
 async def _run(server: Server[Any]) -> None:

@@ -1,13 +1,11 @@
 """The ledger's facts as links."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import fields
 from typing import NamedTuple
 
 from sqlalchemy import Executable, func, select
 
 from datanexus.ontology import vocabulary as v
-from datanexus.ontology.fact import Fact
 from datanexus.stores.batching import batches
 from datanexus.stores.graph.elements import EARLIEST, LATEST, Link, Node, implied
 from datanexus.stores.ledger import revisions
@@ -78,8 +76,3 @@ def sources_naming(tx: Transaction, iris: Iterable[str]) -> set[tuple[str, str |
         for end, more in ((facts.c.subject, ()), (facts.c.object, (facts.c.datatype.is_(None),)))
     )
     return {(iri, document) for query in queries for iri, document in tx.execute(query)}
-
-
-def numbered(tx: Transaction, numbers: Iterable[int]) -> list[Fact]:
-    query = select(*(facts.c[field.name] for field in fields(Fact))).order_by(facts.c.id)
-    return [Fact(*row) for batch in batches(sorted(numbers)) for row in tx.execute(query.where(facts.c.id.in_(batch)))]

@@ -77,8 +77,8 @@ def latest(tx: Transaction, limit: int) -> list[Fact]:
     return [Fact(*row) for row in tx.execute(newest_first.limit(limit))]
 
 
-def numbered(tx: Transaction, fact_id: int) -> list[Fact]:
-    return _where(tx, facts.c.id == fact_id)
+def numbered(tx: Transaction, numbers: Iterable[int]) -> list[Fact]:
+    return [fact for batch in batches(sorted(numbers)) for fact in _where(tx, facts.c.id.in_(batch))]
 
 
 def changed_since(tx: Transaction, revision: int) -> list[Fact]:
