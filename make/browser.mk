@@ -1,5 +1,4 @@
 # The pages in real Chromium, and the libraries that they ship with.
-AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 NPM := .tools/npm/node_modules
 VENDOR := datanexus/server/pages/vendor
 VENDORED := vega@6.4.0 vega-lite@6.4.3 vega-interpreter@2.3.2 @dagrejs/dagre@3.1.5
@@ -13,7 +12,7 @@ browser:
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends chromium fonts-noto-cjk; }
 
 test-browser: $(SETUP) browser
-	$(BIN)/pytest -m browser
+	$(BIN)/pytest -n auto -m browser
 
 # A browser cannot resolve the interpreter's one import, so it takes the same names from Vega's bundle.
 vendor:

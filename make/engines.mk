@@ -8,4 +8,4 @@ engines:
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends postgresql mariadb-server; }
 
 test-engines: $(SETUP) engines
-	$(BIN)/pytest -m engines
+	$(BIN)/pytest -n auto --dist loadfile -m engines
