@@ -33,7 +33,7 @@ def fault(place: Place, key: str, /, *, warning: bool = False, **params: object)
 
 def misnamed(place: Place, key: str, name: str, known: Collection[str], **params: object) -> Fault:
     """With the nearest known name as advice, if one is near."""
-    plain = fault(place, key, name=name, **params)
+    plain = fault(place, key, warning=False, name=name, **params)
     return Fault(place, plain.message, did_you_mean(name, list(known)) or plain.suggestion)
 
 

@@ -71,7 +71,8 @@ def _fill(sheet: Any, page: Page) -> None:
     from openpyxl.utils import get_column_letter
 
     def written(value: Value, form: str | None) -> Any:
-        cell = WriteOnlyCell(sheet, (_NOT_XML.sub(" ", value) or None) if isinstance(value, str) else value)
+        cell = WriteOnlyCell(sheet)
+        cell.value = (_NOT_XML.sub(" ", value) or None) if isinstance(value, str) else value
         if isinstance(cell.value, str):
             cell.data_type = "s"
             if _FORMULA.match(cell.value):

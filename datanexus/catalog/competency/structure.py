@@ -60,7 +60,7 @@ def definition_holds(question: CompetencyQuestion, ontology: Ontology, stores: S
 def formula_holds(question: CompetencyQuestion, ontology: Ontology, stores: Stores) -> Failures:
     if question.term and question.formula:
         metric = ontology.bindings.metrics.get(named_term(question.term, ontology).id)
-        found = metric and (metric.formula or metric.sql)
+        found = (metric.formula or metric.sql) if metric else None
         if not found or not _same_sql(found, question.formula, ontology):
             yield "formula", _differs("formula", question.term, question.formula, found)
 
@@ -69,7 +69,7 @@ def condition_holds(question: CompetencyQuestion, ontology: Ontology, stores: St
     if question.term and question.condition:
         name, bindings = named_term(question.term, ontology).id, ontology.bindings
         bound = bindings.segments.get(name) or bindings.entities.get(name)
-        found = bound and bound.where
+        found = bound.where if bound else None
         if not found or not _same_sql(found, question.condition, ontology):
             yield "condition", _differs("condition", question.term, question.condition, found)
 

@@ -1,7 +1,7 @@
 """Documents, their passages, and the links that their text makes."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import (
     JSON,
@@ -12,7 +12,6 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
-    Row,
     String,
     Table,
     Text,
@@ -176,7 +175,10 @@ def links_of(tx: Transaction, relation: Relation) -> list[tuple[str, Link]]:
 
 def _documents(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Document]:
     rows = tx.execute(select(documents).where(*conditions).order_by(documents.c.name))
-    return [Document(*row[:-2], tuple(row.short_names)) for row in rows]
+    return [
+        Document(name, kind, collection, file, count, digest, added_at, tuple(short_names))
+        for name, kind, collection, file, count, digest, added_at, short_names, _ in rows
+    ]
 
 
 def _links(tx: Transaction, *conditions: ColumnElement[bool]) -> list[tuple[str, Link]]:
@@ -185,7 +187,7 @@ def _links(tx: Transaction, *conditions: ColumnElement[bool]) -> list[tuple[str,
 
 
 def _passages(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Passage]:
-    rows: Iterable[Row[Any]] = tx.execute(select(passages).where(*conditions))
+    rows = tx.execute(select(passages).where(*conditions))
     return [
         Passage(locator, kind, text, title, tuple(headings), key, tuple(outline), page, deleted, document, id_)
         for locator, kind, text, title, headings, key, outline, page, deleted, document, id_, *_ in sorted(

@@ -70,11 +70,14 @@ class Mark(NamedTuple):
     name: str
 
 
+_OPEN: tuple[State] = ("open",)
+
+
 @dataclass(frozen=True)
 class Choice:
     kinds: Collection[ProposalKind] = ()
     """All, if empty."""
-    states: Collection[State] = ("open",)
+    states: Collection[State] = _OPEN
     text: str = ""
     """A part of the title."""
     hidden: Collection[Mark] = ()

@@ -111,7 +111,7 @@ def issue(
 ) -> tuple[Token, str]:
     """The token and its secret. A session that was opened with a token ends no later than that token."""
     opener = token(tx, opened_with) if opened_with else None
-    ends = min(filter(None, (expires_at, opener and opener.expires_at)), default=None)
+    ends = min(filter(None, (expires_at, opener.expires_at if opener else None)), default=None)
     issued, secret = Token(token_hex(6), name, now(), ends, session), TOKEN_PREFIX + token_urlsafe(32)
     tx.execute(insert(tokens), asdict(issued) | {"digest": _digest(secret), "opened_with": opener and opener.id})
     return issued, secret

@@ -81,7 +81,8 @@ class Inspection:
 
     def held(self, table: Table, columns: Sequence[str], wanted: Collection[Row]) -> list[Row]:
         """Those of the wanted values that the columns hold."""
-        named = [sa.column(name) for name in columns]
+        named: list[sa.ColumnClause[object]] = [sa.column(name) for name in columns]
+        test: sa.ColumnElement[bool]
         if len(named) == 1:
             test = named[0].in_(sa.bindparam("wanted", [value for (value,) in wanted], sa.types.NullType()))
         else:
