@@ -59,10 +59,10 @@ def periods_in(chart: Chart, calendar: "Calendar") -> list[Edge]:
     for start, end, match in chart.matches(_RUN_TOGETHER):
         chart.add("moment", start, end, Moment(int(match[1]), month=int(match[2]), day=int(match[3] or 0) or None))
     for start, end, match in chart.matches(_SLASHED):
-        month, day, year = int(match[1]), int(match[2]), int(match[3] or 0) or None
+        month, day = int(match[1]), int(match[2])
         # 3/5 is the fifth of March in Korea and the United States, and the third of May elsewhere.
         if 1 <= month <= 12 and day and (day > 12 or day == month or not text.raw.isascii()):
-            chart.add("moment", start, end, Moment(year, month=month, day=day))
+            chart.add("moment", start, end, Moment(int(match[3] or 0) or None, month=month, day=day))
     if "-" in text.raw or "–" in text.raw:
         for at in text.starts:
             if text.gap(at).strip() in ("-", "–"):
@@ -185,12 +185,12 @@ class Calendar:
     def between_numbered(self, number: int, _: str, last: Moment) -> Dated | None:
         """ "1~3월": the first end takes the grain of the last."""
         first = self.part(number, last.grain) if not (last.year and last.grain != "year") else None
-        return first and self.between(first, "", last)
+        return self.between(first, "", last) if first else None
 
     def between_within(self, year: Moment, number: int, _: str, last: Moment) -> Dated | None:
         part = self.part(number, last.grain)
         first = part and year.merged(part)
-        return first and self.between(first, "", last)
+        return self.between(first, "", last) if first else None
 
     def spanning(self, first: Dated | None, _: str, last: Dated | None) -> Dated | None:
         start, end = first and first.period.start, last and last.period.end

@@ -57,6 +57,6 @@ def conjugated(verb: str) -> set[str]:
         return {as_stem(verb)}
     if verb[-1] in "은는":
         return {verb[:-1] + each for each in ("", "았", "었", "은", "는")}
-    initial, vowel, *_ = jamo(verb[-1])
+    initial, vowel = jamo(verb[-1])[0], jamo(verb[-1])[1]
     past = syllable(initial, _BEFORE_PAST.get(vowel, vowel), "ㅆ")
     return {verb, verb[:-1] + syllable(initial, vowel), verb[:-1] + past}

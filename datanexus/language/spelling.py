@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from datanexus.language.hangul import jamo
 from datanexus.language.text import plain
-from datanexus.ontology import Ontology
+from datanexus.ontology import Ontology, depends_on
 
 
 class Spellings:
@@ -32,6 +32,7 @@ def near_labels(text: str, ontology: Ontology, limit: int = 3) -> list[str]:
     return [label for _, label in ontology.derived(_labels).near(text, limit)]
 
 
+@depends_on("labels")
 def _labels(ontology: Ontology) -> Spellings:
     return Spellings(label.text for term in ontology.glossary for label in term.labels if label.kind != "hidden")
 

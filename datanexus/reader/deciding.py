@@ -24,7 +24,7 @@ from datanexus.reader.scene import Scene
 from datanexus.reader.senses import Choice, choices, parts_of
 from datanexus.reader.tagging import Token
 
-Doubt = Ambiguous | Unsaid | Absent | Unmet | Refusal
+Doubt = Ambiguous | Unsaid | Absent | Refusal
 _DOUBTS = (Ambiguous, Unsaid, Absent, Unmet, Refusal)
 _AS_GOOD = 0.1
 """After a doubt, only a cover that costs hardly more is still tried: any other would explain the doubt away."""
@@ -40,6 +40,9 @@ class Decided:
     scene: Scene
     choice: Choice
     parts: Sequence[Part]
+
+
+Outcome = Decided | Doubt | Unmet | None
 
 
 def area_of(question: Question, ontology: Ontology) -> str | None:
@@ -70,7 +73,7 @@ def _cost(cover: Cover) -> float:
 def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Doubt | None:
     name = area_of(question, ontology)
     area = ontology.bindings.areas[name] if name else None
-    doubt: Doubt | None = None
+    doubt: Doubt | Unmet | None = None
     limit = float("inf")
     for cost, scene in scenes(heard, question, ontology):
         if cost > limit:
@@ -79,7 +82,7 @@ def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Do
         if isinstance(outcome, Decided):
             return outcome
         if isinstance(outcome, Ambiguous | Unsaid | AmbiguousPath):
-            return doubt or outcome
+            return outcome if doubt is None or isinstance(doubt, Unmet) else doubt
         if outcome and not doubt:
             doubt, limit = outcome, cost + (_AS_A_VALUE if isinstance(outcome, Absent) else _AS_GOOD)
     if isinstance(doubt, Unmet):
@@ -88,15 +91,15 @@ def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Do
     return doubt
 
 
-def _in_scene(scene: Scene, area: Area | None) -> Decided | Doubt | None:
+def _in_scene(scene: Scene, area: Area | None) -> Outcome:
     try:
         readings = choices(scene, area)
     except Unreadable as why:
         _log.debug("%s: %s", [scene.typed(each) for each in scene.tokens], why)
         return None
-    except (Absent, Ambiguous) as doubt_:
-        return doubt_
-    doubt: Doubt | None = None
+    except (Absent, Ambiguous) as doubtful:
+        return doubtful
+    doubt: Doubt | Unmet | None = None
     for _, level in groupby(readings, key=lambda reading: reading[0]):
         outcomes = [(choice, _planned(scene, choice)) for _, choice in level]
         valid = [(c, each) for c, each in outcomes if isinstance(each, Decided | Ambiguous | Unsaid | AmbiguousPath)]
@@ -109,7 +112,7 @@ def _in_scene(scene: Scene, area: Area | None) -> Decided | Doubt | None:
     return doubt
 
 
-def _planned(scene: Scene, choice: Choice) -> Decided | Doubt | None:
+def _planned(scene: Scene, choice: Choice) -> Outcome:
     parts: list[Part] = []
     try:
         parts = attach(parts_of(scene, choice), scene)
@@ -124,7 +127,7 @@ def _planned(scene: Scene, choice: Choice) -> Decided | Doubt | None:
         return doubt
 
 
-def _one_of(valid: list[tuple[Choice, Decided | Doubt]], scene: Scene) -> Decided | Doubt:
+def _one_of(valid: Sequence[tuple[Choice, Decided | Doubt]], scene: Scene) -> Decided | Doubt:
     """Of senses that tie, those of the very entity that is counted or listed win."""
     distinct = list({each.plan if isinstance(each, Decided) else id(each): (c, each) for c, each in valid}.values())
     for at, token in enumerate(scene.tokens):
@@ -137,7 +140,7 @@ def _one_of(valid: list[tuple[Choice, Decided | Doubt]], scene: Scene) -> Decide
             ]
             if len({choice[at] for choice, _ in own}) != 1:
                 return Ambiguous(token, filter(None, senses))
-            distinct = own
+            distinct = [*own]
     return distinct[0][1]
 
 
@@ -163,24 +166,21 @@ def _subjects(decided: Decided, at: int) -> set[str | None]:
 
 
 def _keeps(meant: Sequence[Token], cover: Cover) -> bool:
-    """Only a name may take a period or an operator apart: "last month" is never "last" and "month".
+    whole = {(each.start, each.end) for each in cover}
+    split = (each for each in meant if (each.start, each.end) not in whole)
+    return all(_may_split(token, [e for e in cover if token.start < e.end and e.start < token.end]) for token in split)
+
+
+def _may_split(token: Token, pieces: Sequence[Token]) -> bool:
+    """Only a name may take an operator or a period apart: "last month" is never "last" and "month".
 
     Nor does a value lose a word to the fillers.
     """
-    whole = {(each.start, each.end) for each in cover}
-    for token in (each for each in meant if (each.start, each.end) not in whole):
-        pieces = [each for each in cover if token.start < each.end and each.start < token.end]
-        kinds = {each.kind for each in pieces}
-        if token.kind != "term":
-            outgrown = any(
-                each.kind in ("word", "period") and (each.start < token.start or each.end > token.end)
-                for each in pieces
-            )
-            if (
-                not outgrown
-                and kinds.isdisjoint({"term", "verb"} if token.kind == "period" else {"term", "verb", "number"})
-            ) or (token.kind == "word" and "light" in kinds and not outgrown and kinds.isdisjoint({"term", "verb"})):
-                return False
-        elif kinds <= {"light", "ending"} or ("light" in kinds and any(sense.values for sense in token.meaning)):
-            return False
-    return True
+    kinds = {each.kind for each in pieces}
+    if token.kind == "term":
+        return not kinds <= {"light", "ending"} and not (
+            "light" in kinds and any(each.values for each in token.meaning)
+        )
+    outgrown = any(e.kind in ("word", "period") and (e.start < token.start or e.end > token.end) for e in pieces)
+    smaller = "period" in kinds if token.kind == "period" else "number" in kinds and "light" not in kinds
+    return outgrown or smaller or bool(kinds & {"term", "verb"})

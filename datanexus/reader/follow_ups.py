@@ -83,7 +83,9 @@ def _nouns(parts: Sequence[Part]) -> list[Part]:
 
 def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     """The earlier question, with each part in place of its like or, where there is none, added."""
-    old, edits, added = earlier.scene, [], []
+    old = earlier.scene
+    edits: list[Edit] = []
+    added: list[tuple[Part, str]] = []
     if "listing" in parts[0].kinds:
         counts = [
             Edit(*_extent(each, old), "")
@@ -92,6 +94,9 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
         ]
         text = _written(old, counts, []) if counts else None
         return text and say("reader.listing", "ko" if old.korean else "en", question=text)
+    if len(parts) == 1 and isinstance(parts[0], Word) and parts[0].tags.get("function") == "sum":
+        groups = [Edit(*_extent(each, old), "") for each in earlier.parts if isinstance(each, Group)]
+        return _written(old, groups, []) if groups and not earlier.plan.limit else None
     described = [each.noun for each in parts if isinstance(each, Filter)]
     for part in (each for each in parts if each not in described):
         if isinstance(part, Number) and (
@@ -156,16 +161,9 @@ def _places(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning]:
         return [each for each in _nouns(old) if isinstance(each, Figure)] or _numbers(old, earlier.scene)
     if isinstance(part, Thing):
         things = [each for each in old if isinstance(each, Thing) and not each.verbal]
-        groups = [
-            each
-            for each in earlier.scene.tokens
-            for group in old
-            if isinstance(group, Group)
-            and not group.field.grain
-            and each.kind == "term"
-            and group.start <= each.start < group.end
-        ]
-        return next((each for each in (things, groups) if len(each) == 1), [])
+        plain = [each for each in old if isinstance(each, Group) and not each.field.grain]
+        grouped = [each for each in earlier.scene.spoken("term") if any(g.start <= each.start < g.end for g in plain)]
+        return things if len(things) == 1 else grouped if len(grouped) == 1 else []
     return [each for each in old if type(each) is type(part) and not isinstance(each, Word | Trait)]
 
 

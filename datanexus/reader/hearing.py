@@ -52,7 +52,7 @@ class Heard:
         if ending.kind != "ending" or not self.text.joined(ending.start) or ending.end - ending.start > 1:
             return False
         is_last = ending.end == len(self.text.key)
-        return ending.meaning.keys().isdisjoint(
+        return not {*ending.meaning} & (
             {"topic", "object", "owning", "place", *(() if is_last else ("subject", "and", "to"))}
         )
 

@@ -9,7 +9,8 @@ from sqlglot import exp
 from datanexus.answer.numbers import CURRENCY_SIGNS
 from datanexus.compiler.expressions import expressions_of
 from datanexus.compiler.formulas import dependencies
-from datanexus.language.lexicon import keys
+from datanexus.compiler.outputs import unit_of
+from datanexus.language.lexicon import keys, phrases
 from datanexus.language.text import is_hangul, key, words_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import Aggregate, Arithmetic, Count, Function, Measure, MetricOf
@@ -70,8 +71,31 @@ class Meanings:
         )
 
     def is_money(self, term: str) -> bool:
-        bound = self._bindings.metrics.get(term) or self._bindings.attributes[term]
+        bound = self._bindings.metrics.get(term) or self._bindings.attributes.get(term)
+        if bound is None:
+            return False
         return bound.unit in CURRENCY_SIGNS if bound.unit else self.says(term, "amount", last=True)
+
+    def is_money_or_rate(self, measure: Measure) -> bool:
+        is_money = isinstance(measure, MetricOf) and self.is_money(measure.metric)
+        return is_money or unit_of(measure, self._bindings) == "%"
+
+    def amounts(self, entity: str) -> list[str]:
+        """The sums of money that its rows have."""
+        return [*filter(self.is_money, (*self.metrics_on.get(entity, ()), *self.attributes(entity, "number")))]
+
+    def counts(self, measure: Measure) -> str | None:
+        """The entity whose rows the measure counts, if that is all that it does."""
+        if isinstance(measure, MetricOf):
+            return self.counted_by(measure.metric)
+        return self._bindings.home(measure.term) if isinstance(measure, Count) else None
+
+    @staticmethod
+    def named_by(measure: Measure) -> str:
+        """The term whose label names the measure, if one does."""
+        if isinstance(measure, MetricOf | Count):
+            return measure.metric if isinstance(measure, MetricOf) else measure.term
+        return measure.field.term if isinstance(measure, Aggregate) else ""
 
     def unit(self, attribute: str) -> str | None:
         """Its declared unit or, for a length of time, the one that its labels or definition give."""
@@ -93,6 +117,12 @@ class Meanings:
         names = {"", *(key(" ".join(words)) for words in self.labels(self._bindings.entity_of[attribute]))}
         wanted = {name + word for name in names for word in keys("labels", "amount_end")}
         return any(key(" ".join(words)) in wanted for words in self.labels(attribute))
+
+    def scale(self, attribute: str) -> int:
+        """A million, of "budget in millions"."""
+        scales = phrases("numbers").by_key
+        said = (scales.get(key(words[-1]), {}).get("scale") for words in self.labels(attribute) if len(words[-1]) > 3)
+        return int(next(filter(None, said), 1))
 
     def is_priced(self, entity: str) -> bool:
         return any(self.says(each, "dimension", "price") for each in self.attributes(entity, "number"))
@@ -187,8 +217,10 @@ class Meanings:
         sums = ("".join((self._bindings.metrics[each].sql or "").casefold().split()) for each in on_entity)
         return bound.aggregate == "sum" or (not bound.aggregate and f"sum({bound.sql.casefold()})" in sums)
 
-    def columns(self, term: str) -> set[tuple[str | None, str]]:
-        return {(self._bindings.home(term), column.casefold()) for column in self._parsed.columns_of(term)}
+    def columns(self, *terms: str) -> set[tuple[str | None, str]]:
+        """The columns that those of the terms read that are attributes or segments."""
+        read = (each for each in terms if self._bindings.kinds.get(each) in ("attribute", "segment"))
+        return {(self._bindings.home(each), name.casefold()) for each in read for name in self._parsed.columns_of(each)}
 
     def attributes(self, entity: str, kind: str) -> list[str]:
         return [name for name, each in self._bindings.entities[entity].attributes.items() if each.type == kind]

@@ -1,10 +1,12 @@
 """What a stretch of the question has come to mean. Rules join neighbouring parts into larger ones."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from datanexus.language.periods import Dated
+from datanexus.language.text import Spanning
 from datanexus.ontology.plan import (
     PERIOD,
     AllOf,
@@ -21,6 +23,7 @@ from datanexus.ontology.plan import (
 from datanexus.reader.vocabulary import Aspect, Stem
 
 Test = tuple[Operator, float | Literal["average"]]
+_ANY_DATE = Field(PERIOD)
 Joint = Literal["and", "or", "both", "versus"]
 
 
@@ -32,6 +35,12 @@ class Part:
 
     def __init_subclass__(cls) -> None:
         cls.kind = (cls.__name__.lower(),)
+
+    def at(self, *places: Spanning) -> Self:
+        """The same part, standing where those do."""
+        moved = copy(self)
+        vars(moved).update(start=min(each.start for each in places), end=max(each.end for each in places))
+        return moved
 
     @property
     def kinds(self) -> Collection[str]:
@@ -65,6 +74,10 @@ class Range(Part):
     dimension: str | None = None
     """What its own words say is compared: "older than" an age."""
     any_of: bool = False
+
+    @property
+    def is_average(self) -> bool:
+        return self.tests[0][1] == "average"
 
 
 @dataclass(frozen=True)
@@ -126,7 +139,7 @@ class Filter(Part):
 class When(Part):
     periods: tuple[Dated, ...] = ()
     named: str | None = None
-    field: Field = Field(PERIOD)
+    field: Field = _ANY_DATE
     joint: Joint | None = None
     earlier: str | None = None
     """The same words may mean this grain before another period: 전월, "the previous year"."""
@@ -145,8 +158,11 @@ class Base(Part):
 class Verb(Part):
     stems: tuple[Stem, ...]
 
-    def terms(self, aspect: Aspect) -> list[str]:
-        return [each.term for each in self.stems if each.aspect == aspect]
+    def terms(self, *aspects: Aspect) -> list[str]:
+        return [each.term for aspect in aspects for each in self.stems if each.aspect == aspect]
+
+    def among(self, keeps: Callable[[str], bool]) -> "Verb":
+        return replace(self, stems=tuple(each for each in self.stems if keeps(each.term)))
 
 
 @dataclass(frozen=True)
@@ -174,6 +190,7 @@ class Sort(Part):
     by: "Figure | Trait | Thing | None" = None
     descending: bool | None = None
     dimension: str | None = None
+    alphabetical: bool = False
 
 
 @dataclass(frozen=True)
@@ -200,3 +217,8 @@ def rerouted(condition: Condition, via: tuple[str, ...]) -> Condition:
 
 def all_of(conditions: Collection[Condition]) -> Condition:
     return next(iter(conditions)) if len(conditions) == 1 else AllOf(tuple(conditions))
+
+
+def noun_of(part: Part | None) -> Part | None:
+    """The rows that a condition names, or any other part as it is."""
+    return part.noun if isinstance(part, Filter) else part

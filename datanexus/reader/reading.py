@@ -87,7 +87,7 @@ class _Reader:
             attempt = replace(attempt, outcome=conflict)
         elif attempt.heard.partial:
             attempt = replace(attempt, heard=replace(attempt.heard, covers=[]), outcome=None)
-        if attempt.outcome is not None:
+        if isinstance(attempt.outcome, Doubt):
             answer = self.declined(attempt.outcome, attempt)
             if answer.options or not isinstance(attempt.outcome, Ambiguous | Unsaid):
                 return Declined(answer)
@@ -107,13 +107,17 @@ class _Reader:
         heard = hear(question, self.ontology, self.values)
         _, scene = next(scenes(heard, question, self.ontology), (0, None)) if question.previous else (0, None)
         parts = scene and follow_ups.fragment(scene)
-        if not question.previous or not (parts or len(question.text.split()) <= 3):
+        refers = bool(scene and "anaphor" in scene.before(scene.tokens[0]) if scene and scene.tokens else False)
+        if not question.previous or not (parts or refers or len(question.text.split()) <= 3):
             return _Attempt(question, heard, decide(heard, question, self.ontology))
         *earlier, last = question.previous
         language = language_of(last, question.language)
         before = self.in_conversation(replace(question, text=last, previous=tuple(earlier), language=language))
         if picked := _picked(question.text, self.asked_back(before), last):
             return self.alone(before.question, picked)
+        is_ranked = isinstance(before.outcome, Decided) and before.outcome.plan.limit
+        if (refers and not parts) or (scene and is_ranked and "anaphor" in scene.said):
+            return _Attempt(question, heard, None)
         if not scene or not parts:
             return _Attempt(question, heard, decide(heard, question, self.ontology))
         text = follow_ups.merged(before.outcome, parts, scene) if isinstance(before.outcome, Decided) else None
@@ -178,7 +182,7 @@ class _Reader:
             message = self.absence(doubt, attempt)
         elif isinstance(doubt, Refusal):
             params = {name: self.labelled(value, language) for name, value in doubt.message.params.items()}
-            message = Message("reader.which_way", params) if offered else Message(doubt.message.key, params)
+            message = Message("reader.which_way" if isinstance(doubt, AmbiguousPath) else doubt.message.key, params)
         else:
             message = Message("reader.ambiguous", {"phrase": attempt.heard.text.typed(doubt.start, doubt.end)})
         return _answer(message, offered, attempt.question)

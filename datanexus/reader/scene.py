@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from typing import TypeVar
 
 from datanexus.compiler.fields import fields_in
 from datanexus.language.lexicon import keys
@@ -11,8 +12,10 @@ from datanexus.ontology.paths import JoinPaths
 from datanexus.ontology.plan import PERIOD, Compare, Condition, Field, OneOf
 from datanexus.reader.cover import Cover
 from datanexus.reader.meanings import Meanings
-from datanexus.reader.parts import Part
+from datanexus.reader.parts import Figure, Part, Thing, Trait, Word, noun_of
+from datanexus.reader.tagging import Token
 
+P = TypeVar("P", bound=Part)
 Tags = frozenset[str]
 NONE: Tags = frozenset()
 _PUNCTUATION = {
@@ -84,10 +87,69 @@ class Scene:
         """Its prepositions in English, its particles in Korean."""
         return self.after(part) if self.korean else self.before(part)
 
-    def between(self, left: Spanning, right: Spanning) -> Tags:
+    def between(self, one: Spanning, other: Spanning) -> Tags:
         """The fillers between two parts, around any conditions that were set aside."""
-        inner = (tags for at, tags in self._before.items() if left.end <= at <= right.start)
-        return NONE.union(*inner)
+        low, high = (one.end, other.start) if one.start <= other.start else (other.end, one.start)
+        return NONE.union(*(tags for at, tags in self._before.items() if low <= at <= high))
+
+    def apart(self, one: Spanning, other: Spanning) -> bool:
+        """Whether "and", a comma or a sentence's end stands between them."""
+        return not self.between(one, other).isdisjoint({"and", "or", "stop"})
+
+    def follows(self, left: Spanning, right: Spanning) -> bool:
+        """Whether only fillers stand between them."""
+        return left.end <= right.start and not any(left.end <= each.start < right.start for each in self.tokens)
+
+    def compound(self, left: Spanning, right: Spanning) -> bool:
+        """ "Store sales", "the store's sales"."""
+        return self.follows(left, right) and self.close(left, right, "owning")
+
+    def is_asked(self, part: Spanning) -> bool:
+        """ "Which customers", "list the customers", 어느 매장; not "what did customers"."""
+        before = self.before(part)
+        if self.korean:
+            return "asking" in before
+        return bool(before & {"asking", "request", "who"}) and not before & {"aux", "link", "by", "how_much"}
+
+    def is_which(self, part: Spanning) -> bool:
+        """ "Which stores", rather than "what are the stores' ..."."""
+        return self.before(part) & {"asking", "copula", "aux", "link", "of"} == {"asking"}
+
+    def is_framing(self, part: Spanning) -> bool:
+        """ "Among stores, ..." only sets the scene."""
+        return bool(self.before(part) & {"among", "place", "of"}) and "comma" in self.after(part)
+
+    @property
+    def head_place(self) -> Part:
+        """Where a head that is only implied would stand: first in English, last in Korean."""
+        at = len(self.text.key) if self.korean else 0
+        return Part(start=at, end=at)
+
+    def spoken(self, kind: str, *tags: str) -> list[Token]:
+        return [each for each in self.tokens if each.kind == kind and (not tags or {*tags} & {*each.meaning})]
+
+    def all(self, kind: type[P]) -> list[P]:
+        return [each for each in self.parts if isinstance(each, kind)]
+
+    def words(self, *tags: str) -> list[Word]:
+        return [each for each in self.all(Word) if not each.tags.keys().isdisjoint(tags)]
+
+    @property
+    def things(self) -> list[Thing]:
+        """Those that conditions name too."""
+        return [each for each in map(noun_of, self.parts) if isinstance(each, Thing)]
+
+    def beside(self, part: Part, step: int, *tags: str) -> bool:
+        """Whether its neighbour on that side is a word with one of the tags."""
+        other = self.neighbour(part, step)
+        return isinstance(other, Word) and not other.tags.keys().isdisjoint(tags)
+
+    def swap(self, old: Part, new: Part) -> None:
+        self.parts[self.parts.index(old)] = new.at(old)
+
+    def use_up(self, part: Part) -> None:
+        """Marks a part that a rule has used from afar. A later rule takes it out."""
+        self.swap(part, Word({"used_up": ""}))
 
     def close(self, left: Spanning, right: Spanning, *allowed: str) -> bool:
         """Whether nothing but a word with one of those tags stands between them."""
@@ -117,6 +179,29 @@ class Scene:
             return "date"
         attribute = self.bindings.attributes.get(field.term)
         return attribute.type if attribute else "rows"
+
+    def is_number(self, part: Part | None) -> bool:
+        return isinstance(part, Figure) or (isinstance(part, Trait) and self.type_of(part.field) == "number")
+
+    def is_time(self, field: Field) -> bool:
+        return self.type_of(field) == "date" or (
+            field.term in self.bindings.attributes and self.meanings.is_year(field.term)
+        )
+
+    def identifies(self, field: Field) -> bool:
+        """Whether it is an entity, or an entity's name or key."""
+        kind = self.type_of(field)
+        return kind == "rows" or (kind != "date" and self.meanings.identifies(field.term))
+
+    @property
+    def near(self) -> list[str]:
+        """The entities in play, and those that they lead to."""
+        return list(dict.fromkeys(each for entity in self.entities for each in self.joins.ancestors(entity)))
+
+    def finest(self, entities: Iterable[str]) -> str | None:
+        """The one of them that leads to all the others."""
+        named = list(dict.fromkeys(entities))
+        return next((each for each in named if all(self.leads(each, other) for other in named)), None)
 
     def home(self, item: Field | Condition) -> str | None:
         return next((self.bindings.home(field.term) for field in fields_in([item])), None)

@@ -14,9 +14,9 @@ from datanexus.answer import Cell
 from datanexus.answer.caller import Caller
 from datanexus.compiler.plans import compile_plan
 from datanexus.errors import AccessError, Refusal
-from datanexus.language.spelling import nearest
+from datanexus.language.spelling import Spellings
 from datanexus.language.text import Text, key, plain
-from datanexus.ontology import Ontology
+from datanexus.ontology import Ontology, depends_on
 from datanexus.ontology.bindings import Scalar
 from datanexus.ontology.plan import AnyOf, Condition, Field, Matches, OneOf, Plan
 from datanexus.reader.meanings import Meanings
@@ -39,6 +39,22 @@ class StoredValue:
     """As the question has it."""
 
 
+class _Column:
+    """Its values, prepared for near misses."""
+
+    def __init__(self, values: Iterable[Scalar]) -> None:
+        self._spaced = [(f" {plain(value)} ", value) for value in map(str, values)]
+        self._spellings = Spellings(value for _, value in self._spaced)
+
+    def nearest(self, text: str) -> list[str]:
+        if near := [value for _, value in self._spellings.near(text)]:
+            return near
+        # As whole words, or as the start of a Korean one.
+        part = f" {plain(text)} " if plain(text).isascii() else f" {plain(text)}"
+        holding = [value for spaced, value in self._spaced if part in spaced] if len(text) > 1 else []
+        return sorted(holding) if len(holding) <= 3 else []
+
+
 @dataclass
 class _Loaded:
     """What was read of one state of the data, under one set of policies."""
@@ -49,9 +65,11 @@ class _Loaded:
     small: dict[str, list[Scalar]] = field(default_factory=dict)
     large: set[str] = field(default_factory=set)
     by_key: dict[str, dict[str, list[Scalar]]] = field(default_factory=dict)
+    prepared: dict[str, _Column] = field(default_factory=dict)
     lookups: dict[Plan, Sequence[tuple[Cell, ...]]] = field(default_factory=dict)
 
 
+@depends_on("bindings")
 class _Views:
     def __init__(self, ontology: Ontology) -> None:
         self._bindings = ontology.bindings
@@ -132,14 +150,14 @@ class Values:
     def nearest(self, attribute: str, text: str) -> list[str]:
         """Values a slip away from the text, or else the few that hold it."""
         self._load(self._bindings.entity_of[attribute])
-        held = self._loaded.small.get(attribute, [])
-        if attribute in self._loaded.large and len(text) > 1:
+        loaded = self._loaded
+        if attribute in loaded.large and len(text) > 1:
             half, column = (len(text) + 1) // 2, Field(attribute)
             ends = Matches(column, text[:half], "start"), Matches(column, text[half:], "end")
-            held = self._distinct(attribute, AnyOf(ends if len(text) > 3 else ends[:1]))
-        values = [str(value) for value in held]
-        holding = [value for value in values if len(text) > 1 and _has_part(plain(value), plain(text))]
-        return nearest(text, values) or (sorted(holding) if len(holding) <= 3 else [])
+            return _Column(self._distinct(attribute, AnyOf(ends if len(text) > 3 else ends[:1]))).nearest(text)
+        if attribute not in loaded.prepared:
+            loaded.prepared[attribute] = _Column(loaded.small.get(attribute, ()))
+        return loaded.prepared[attribute].nearest(text)
 
     def may_show(self, attribute: str) -> bool:
         return not self._seen.hides(attribute)
@@ -209,8 +227,3 @@ class Values:
             for phrase, alike in spelt.items():
                 loaded.by_key.setdefault(phrase, {})[name] = alike
         loaded.entities.add(entity)
-
-
-def _has_part(value: str, part: str) -> bool:
-    """As whole words, or as the start of a Korean one."""
-    return f" {part} " in f" {value} " or (not part.isascii() and f" {part}" in f" {value}")

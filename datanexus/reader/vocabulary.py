@@ -9,8 +9,9 @@ from datanexus.language.lexicon import keys
 from datanexus.language.phrases import Phrases
 from datanexus.language.roots import conjugated, is_verb, root, roots
 from datanexus.language.text import is_hangul, key
-from datanexus.ontology import Ontology
+from datanexus.ontology import Ontology, depends_on
 from datanexus.ontology.bindings import Scalar
+from datanexus.ontology.term import Term
 from datanexus.reader.meanings import Meanings
 
 Aspect = Literal["entity", "date", "attribute", "number", "segment", "value", "amount", "quantity", "count"]
@@ -32,6 +33,19 @@ class Stem(NamedTuple):
     term: str
 
 
+class _Forms(NamedTuple):
+    made_of: tuple[Term, Term]
+    """The term and its entity. Beside these, only the bindings are read."""
+    short: list[tuple[str, Sense]]
+    verbs: list[tuple[str, Stem]]
+    hidden_verbs: list[tuple[str, Stem]]
+
+
+@depends_on("bindings")
+def _known_forms(_: Ontology) -> dict[str, _Forms]:
+    return {}
+
+
 class Vocabulary:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology, self._bindings = ontology, ontology.bindings
@@ -39,21 +53,30 @@ class Vocabulary:
         self.senses = cache(self._senses)
         short: dict[str, dict[Sense, None]] = defaultdict(dict)
         self.stems: dict[str, dict[Stem, None]] = defaultdict(dict)
-        for term in self._bindings.kinds:
-            for phrase, sense in self._short_forms(term):
+        every = [self._forms(term) for term in self._bindings.kinds]
+        for forms in every:
+            for phrase, sense in forms.short:
                 short[phrase][sense] = None
-            for stem, aspect in self._verbs(term):
-                self.stems[stem][Stem(aspect, term)] = None
+            for spelt, stem in forms.verbs:
+                self.stems[spelt][stem] = None
         self.hidden_verbs: dict[str, tuple[Stem, ...]] = {}
-        for term in self._bindings.kinds:
-            for verb, stem in self._hidden_verbs(term):
-                self.hidden_verbs[key(verb)] = (*self.hidden_verbs.get(key(verb), ()), stem)
-                for form in conjugated(verb):
-                    self.stems[root(form)][stem] = None
+        for verb, stem in (pair for forms in every for pair in forms.hidden_verbs):
+            self.hidden_verbs[key(verb)] = (*self.hidden_verbs.get(key(verb), ()), stem)
+            for form in conjugated(verb):
+                self.stems[root(form)][stem] = None
         self.short_forms = Phrases({phrase: tuple(senses) for phrase, senses in short.items()})
         self.korean_stems = Phrases({stem: stem for stem in self.stems if len(stem) > 1 and is_hangul(stem[-1])})
-        units = {each.unit for each in (*self._bindings.attributes.values(), *self._bindings.metrics.values())}
+        units = {each.unit for each in self._bindings.attributes.values()}
+        units |= {each.unit for each in self._bindings.metrics.values()}
         self.units = Phrases({key(unit): unit for unit in units if unit})
+
+    def _forms(self, term: str) -> _Forms:
+        known = self._ontology.derived(_known_forms)
+        made_of = self._ontology.term(term), self._ontology.term(self._bindings.home(term) or term)
+        if (forms := known.get(term)) is None or forms.made_of != made_of:
+            verbs = [(stem, Stem(aspect, term)) for stem, aspect in self._verbs(term)]
+            forms = known[term] = _Forms(made_of, [*self._short_forms(term)], verbs, [*self._hidden_verbs(term)])
+        return forms
 
     def _senses(self, iri: str) -> tuple[Sense, ...]:
         """A term that is not bound stands for the nearest bound ones under it."""

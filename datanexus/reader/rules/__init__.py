@@ -1,7 +1,7 @@
 """A rule looks at neighbouring parts and, if they belong together, gives what they mean."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from datanexus.reader.parts import Part
@@ -29,7 +29,7 @@ class Rule:
                 fits = not any(kinds.isdisjoint(part.kinds) for kinds, part in zip(pattern, window, strict=True))
                 made = self.join(scene, *(reversed(window) if mirrored else window)) if fits else None
                 if isinstance(made, Part):
-                    made = [replace(made, start=window[0].start, end=window[-1].end)]
+                    made = [made.at(*window)]
                 if made is not None:
                     scene.parts[at : at + len(pattern)] = made
                     applied = True
@@ -47,18 +47,5 @@ def rule(*patterns: str, mirrored: str = "") -> Callable[[Callable[..., Any]], R
     return lambda join: Rule(join, parsed)
 
 
-def in_order(one: Part, other: Part) -> tuple[Part, Part]:
-    return (one, other) if one.start <= other.start else (other, one)
-
-
-def gap(scene: Scene, one: Part, other: Part) -> frozenset[str]:
-    return scene.between(*in_order(one, other))
-
-
-def close(scene: Scene, one: Part, other: Part, *allowed: str) -> bool:
-    return scene.close(*in_order(one, other), *allowed)
-
-
-def apart(scene: Scene, one: Part, other: Part) -> bool:
-    """Whether "and", a comma or a sentence's end stands between them."""
-    return not gap(scene, one, other).isdisjoint({"and", "or", "stop"})
+def in_order(*parts: Part) -> list[Part]:
+    return sorted(parts, key=lambda part: part.start)

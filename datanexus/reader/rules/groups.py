@@ -4,7 +4,7 @@ from typing import cast
 
 from datanexus.ontology.plan import PERIOD, Field, Grain
 from datanexus.reader.parts import Figure, Filter, Group, Rank, Thing, Trait, Word
-from datanexus.reader.rules import Made, close, gap, rule
+from datanexus.reader.rules import Made, rule
 from datanexus.reader.scene import Scene
 
 
@@ -21,7 +21,7 @@ def every_period(scene: Scene, word: Word) -> Made:
 @rule("trait function")
 def average_per_period(scene: Scene, trait: Trait, word: Word) -> Made:
     """월평균, 하루 평균."""
-    if trait.field.term != PERIOD or not scene.korean or not close(scene, trait, word, "filler"):
+    if trait.field.term != PERIOD or not scene.korean or not scene.close(trait, word, "filler"):
         return None
     return [Group(trait.field, per=True, averaged=True, start=trait.start, end=trait.end), word]
 
@@ -30,7 +30,7 @@ def average_per_period(scene: Scene, trait: Trait, word: Word) -> Made:
 def each_one(scene: Scene, word: Word, noun: Thing | Trait) -> Made:
     """ "For each store", 매장별."""
     leading = word.start < noun.start
-    if not close(scene, word, noun, *(("plain", "distinct", "of", "their") if leading else ("filler", "does"))):
+    if not scene.close(word, noun, *(("plain", "distinct", "of", "their") if leading else ("filler", "does"))):
         return None
     if not leading and not scene.korean and scene.typed(word).lower() == "by":
         return None
@@ -42,7 +42,7 @@ def each_one(scene: Scene, word: Word, noun: Thing | Trait) -> Made:
 def grouped_twice(scene: Scene, one: Group | Word, other: Group | Word) -> Made:
     """각 매장별, "monthly breakdown"."""
     group = one if isinstance(one, Group) else other
-    return group if close(scene, one, other) else None
+    return group if scene.close(one, other) else None
 
 
 @rule("thing|trait")
@@ -86,11 +86,11 @@ def by_what(scene: Scene, noun: Thing | Trait) -> Made:
 @rule("group thing|trait")
 def and_by(scene: Scene, group: Group, noun: Thing | Trait) -> Made:
     """ "By region and category"."""
-    between, later = gap(scene, group, noun), scene.neighbour(noun, 1)
+    between, later = scene.between(group, noun), scene.neighbour(noun, 1)
     if scene.korean or "and" not in between or between & {"request", "asking", "their", "article", "stop"}:
         return None
     if ("comma" in between and group.each) or (
-        later and close(scene, noun, later) and not isinstance(later, Group | Word)
+        later and scene.close(noun, later) and not isinstance(later, Group | Word)
     ):
         return None
     if isinstance(noun, Trait) and scene.type_of(noun.field) == "number" and "comma" in between:
@@ -101,8 +101,8 @@ def and_by(scene: Scene, group: Group, noun: Thing | Trait) -> Made:
 @rule(mirrored="thing|trait group")
 def by_and(scene: Scene, group: Group, noun: Thing | Trait) -> Made:
     """지역, 카테고리별."""
-    joined = "and" in gap(scene, noun, group) or (
-        isinstance(noun, Trait) and close(scene, noun, group) and scene.type_of(noun.field) == "text"
+    joined = "and" in scene.between(noun, group) or (
+        isinstance(noun, Trait) and scene.close(noun, group) and scene.type_of(noun.field) == "text"
     )
     if not scene.korean or not joined or scene.type_of(noun.field) == "number":
         return None

@@ -7,7 +7,7 @@ from datanexus.ontology.paths import via_of
 from datanexus.ontology.plan import PERIOD, Compare, Field, Grain, MetricOf, OneOf
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Figure, Filter, Number, Range, Thing, Trait, Verb, When, Word, rerouted
-from datanexus.reader.rules import Made, apart, close, gap, rule
+from datanexus.reader.rules import Made, rule
 from datanexus.reader.scene import Scene
 
 
@@ -35,7 +35,7 @@ def way_to(scene: Scene, thing: Thing, entity: str | None) -> tuple[str, ...] | 
 @rule("thing trait")
 def owned_trait(scene: Scene, thing: Thing, trait: Trait) -> Made:
     """ "Supplier country", 매니저의 이름."""
-    if trait.field.term == PERIOD or trait.owner or thing.verbal or not close(scene, thing, trait, "owning"):
+    if trait.field.term == PERIOD or trait.owner or thing.verbal or not scene.close(thing, trait, "owning"):
         return None
     home = scene.home(trait.field)
     if (via := way_to(scene, thing, home)) is not None:
@@ -49,7 +49,7 @@ def owned_trait(scene: Scene, thing: Thing, trait: Trait) -> Made:
 def trait_of_role(scene: Scene, trait: Trait, thing: Thing) -> Made:
     """ "The name of the manager"."""
     via = way_to(scene, thing, scene.home(trait.field)) if thing.role else None
-    if via is None or scene.korean or trait.owner or "of" not in gap(scene, trait, thing):
+    if via is None or scene.korean or trait.owner or "of" not in scene.between(trait, thing):
         return None
     return Trait(replace(trait.field, via=via), thing)
 
@@ -57,7 +57,7 @@ def trait_of_role(scene: Scene, trait: Trait, thing: Thing) -> Made:
 @rule("thing thing")
 def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
     """ "Customer region", "the employee's manager", and "rate plan tariff", which says one thing twice."""
-    if owner.verbal or thing.verbal or not close(scene, owner, thing, "owning"):
+    if owner.verbal or thing.verbal or not scene.close(owner, thing, "owning"):
         return None
     if owner.entity == thing.entity and not thing.role:
         return owner
@@ -69,7 +69,7 @@ def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
 def numbered_row(scene: Scene, thing: Thing, number: Number | Range) -> Made:
     """ "Order 10500", 10500번 주문."""
     numbered = number.unit == "number" or (number.unit == "times" and scene.typed(number).endswith("번"))
-    if not close(scene, thing, number) or not (numbered or (number.unit is None and thing.start < number.start)):
+    if not scene.close(thing, number) or not (numbered or (number.unit is None and thing.start < number.start)):
         return None
     # In 주문 3번 한 고객, 번 counts.
     counts = number.unit == "times" and "does" in scene.after(thing) | scene.after(number)
@@ -98,36 +98,33 @@ def _is_shown(scene: Scene, trait: Trait, value: Filter) -> bool:
     if isinstance(later, Word) and "each_after" in later.tags:
         return True
     if trait.start > value.start:
-        return not close(scene, trait, value, "rest" if scene.korean else "copula") or "and" in gap(scene, trait, value)
+        return not scene.close(trait, value, "rest" if scene.korean else "copula") or "and" in scene.between(
+            trait, value
+        )
     grouped = "by" in scene.before(trait) or (isinstance(earlier, Word) and "each" in earlier.tags)
     asked = not scene.korean and earlier is None and scene.before(trait) & {"asking", "aux"} == {"asking"}
-    return apart(scene, trait, value) or ((grouped or asked) and not close(scene, trait, value))
+    return scene.apart(trait, value) or ((grouped or asked) and not scene.close(trait, value))
 
 
 @rule("thing filter", mirrored="filter thing")
 def role_with_value(scene: Scene, thing: Thing, value: Filter) -> Made:
     """ "Whose manager is Kim", 김이 상사인; but not "Kim's manager" or "the manager of Kim"."""
     via = way_to(scene, thing, scene.home(value.condition)) if thing.role else None
-    if via is None or apart(scene, thing, value) or scene.routes([value.condition])[0][1]:
+    if via is None or scene.apart(thing, value) or scene.routes([value.condition])[0][1]:
         return None
-    is_active = (
-        thing.verbal and not scene.korean and "by" not in gap(scene, thing, value) and " " not in scene.typed(thing)
-    )
-    if scene.bindings.roles[str(thing.role)].child == thing.entity and is_active:
-        raise Unreadable("the holder of a role, or those under it")
-    if scene.bindings.roles[str(thing.role)].child == thing.entity and not thing.verbal:
-        owned = "of" in gap(scene, thing, value) if thing.start < value.start else "being" not in scene.after(thing)
-        if owned or (
-            scene.before(thing) & {"asking", "who"}
-            and "relative" not in scene.before(thing) - {"relative"}
-            and scene.neighbour(thing, -1) is None
-            and not scene.korean
-        ):
-            return None
-    elif not thing.verbal and not close(scene, thing, value, "subject", "topic", "being", "copula", "of", "place"):
-        return None
+    gap = scene.between(thing, value)
+    if scene.bindings.roles[str(thing.role)].child != thing.entity:
+        applies = thing.verbal or scene.close(thing, value, "subject", "topic", "being", "copula", "of", "place")
+    elif thing.verbal:
+        if not scene.korean and "by" not in gap and " " not in scene.typed(thing):
+            raise Unreadable("the holder of a role, or those under it")
+        applies = True
+    elif thing.start < value.start:
+        applies = "of" not in gap and not (thing is scene.parts[0] and scene.before(thing) & {"asking", "who"})
+    else:
+        applies = "being" in scene.after(thing)
     choices = tuple(rerouted(each, via) for each in value.choices)
-    return replace(value, condition=rerouted(value.condition, via), choices=choices)
+    return replace(value, condition=rerouted(value.condition, via), choices=choices) if applies else None
 
 
 @rule("filter")
@@ -152,8 +149,8 @@ def described_thing(scene: Scene, value: Filter, thing: Thing) -> Made:
     leading = value.start < thing.start
     if thing.verbal or thing.role or (value.noun and value.noun.entity != thing.entity):
         return None
-    if not close(
-        scene, value, thing, *(("being", "place", "resides") if leading else ("place", "copula", "from", "naming"))
+    if not scene.close(
+        value, thing, *(("being", "place", "resides") if leading else ("place", "copula", "from", "naming"))
     ):
         return None
     routes, later = scene.routes([value.condition]), scene.neighbour(thing, 1)
@@ -170,38 +167,31 @@ def described_thing(scene: Scene, value: Filter, thing: Thing) -> Made:
 
 @rule("filter")
 def value_as_noun(scene: Scene, value: Filter) -> Made:
-    """In "how many franchises" and 가맹점 몇 개, a value stands for the rows that hold it."""
-    home = scene.home(value.condition)
-    earlier, later = scene.neighbour(value, -1), scene.neighbour(value, 1)
-    if value.noun or home is None or scene.names_rows(value.condition):
-        return None
-    if isinstance(later, Thing | Trait | Figure | Filter) and close(scene, value, later, "owning"):
+    """In "how many franchises", 가맹점 몇 개 and 가맹점별, a value stands for the rows that hold it."""
+    home, earlier, later = scene.home(value.condition), scene.neighbour(value, -1), scene.neighbour(value, 1)
+    modifies = isinstance(later, Thing | Trait | Figure | Filter) and scene.close(value, later, "owning")
+    if value.noun or home is None or modifies or scene.names_rows(value.condition):
         return None
     if scene.korean:
-        nouns = [each.noun if isinstance(each, Filter) else each for each in scene.parts]
-        finer = any(isinstance(each, Thing) and scene.leads(each.entity, home) for each in nouns)
-        counted = isinstance(later, Word) and (
-            ("count_after" in later.tags and not finer) or ("each_after" in later.tags and close(scene, value, later))
-        )
+        counted = scene.beside(value, 1, "count_after") and not any(scene.leads(e.entity, home) for e in scene.things)
+        stands = counted or (scene.beside(value, 1, "each_after") and not scene.after(value))
     else:
-        counted = (
-            isinstance(earlier, Word)
-            and bool({"count", "each"} & {*earlier.tags})
-            and close(scene, earlier, value, "filler")
+        stands = (
+            earlier is not None and scene.beside(value, -1, "count", "each") and scene.close(earlier, value, "filler")
         )
-    return replace(value, noun=Thing(home, start=value.start, end=value.end)) if counted else None
+    return replace(value, noun=Thing(home).at(value)) if stands else None
 
 
 @rule("direct thing", mirrored="thing direct")
 def direct_role(scene: Scene, word: Word, thing: Thing) -> Made:
     """직속 상사: a self-join goes one step anyway."""
-    return thing if thing.role and close(scene, word, thing) else None
+    return thing if thing.role and scene.close(word, thing) else None
 
 
 @rule("trait trait")
 def compound(scene: Scene, first: Trait, last: Trait) -> Made:
     """A "country name" is a country. Any other two attributes run together name something that the glossary lacks."""
-    if not close(scene, first, last) or scene.korean or PERIOD in (first.field.term, last.field.term):
+    if not scene.close(first, last) or scene.korean or PERIOD in (first.field.term, last.field.term):
         return None
     if scene.is_word(last, "labels", "name") or first.field == last.field:
         return first
@@ -218,7 +208,7 @@ def new_in_period(scene: Scene, word: Word, noun: Thing | Verb | Figure) -> Made
         isinstance(each, When) or {"every", "trend"} & {*each.kinds} or (isinstance(each, Trait) and each.field.grain)
         for each in scene.parts
     )
-    if not timed or not close(scene, word, noun):
+    if not timed or not scene.close(word, noun):
         return None
     if isinstance(noun, Thing):
         alone = sum(isinstance(each, Thing | Figure) for each in scene.parts) == 1

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from datanexus.language.calendar import whole
 from datanexus.language.periods import Dated
-from datanexus.ontology.plan import AnyOf, Condition, During, Not, Period, Within
+from datanexus.ontology.plan import PERIOD, AnyOf, Condition, During, Field, Not, Period, Within
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Base, Filter, Trait, When, Word, all_of
-from datanexus.reader.rules import Made, apart, close, rule
+from datanexus.reader.parts import Base, Filter, Trait, When, Word, all_of, noun_of
+from datanexus.reader.rules import Made, in_order, rule
 from datanexus.reader.rules.filters import joint_of
+from datanexus.reader.rules.ranges import operator_of, tested, year_tests
 from datanexus.reader.scene import Scene
 
 
@@ -21,9 +22,9 @@ def within(when: When) -> Condition:
 @rule("when when")
 def listed_periods(scene: Scene, first: When, last: When) -> Made:
     """ "2024 and 2025"; 작년 설 picks one occurrence of a named period."""
-    if bool(first.named) != bool(last.named) and not apart(scene, first, last):
+    if bool(first.named) != bool(last.named) and not scene.apart(first, last):
         return When(first.periods + last.periods, first.named or last.named)
-    joint = joint_of(scene, first, last) or ("and" if close(scene, first, last) else None)
+    joint = joint_of(scene, first, last) or ("and" if scene.close(first, last) else None)
     if not joint or first.named or last.named:
         return None
     if joint != "or" and not all(
@@ -75,7 +76,7 @@ def base_alone(scene: Scene, word: Word | Base) -> Made:
 
 @rule("except when", mirrored="when except_after")
 def excluded_period(scene: Scene, word: Word, when: When) -> Made:
-    return None if apart(scene, word, when) else Filter(Not(within(when)))
+    return None if scene.apart(word, when) else Filter(Not(within(when)))
 
 
 @rule("trait when", mirrored="when trait")
@@ -84,7 +85,7 @@ def unit_of_the_period(scene: Scene, trait: Trait, when: When) -> Made:
     earlier, later = scene.neighbour(trait, -1), scene.neighbour(trait, 1)
     grouped = any(isinstance(each, Word) and {"each", "each_after"} & each.tags.keys() for each in (earlier, later))
     same = trait.field.grain and all(each.grain == trait.field.grain for each in when.periods)
-    return when if same and not grouped and "by" not in scene.before(trait) and close(scene, trait, when) else None
+    return when if same and not grouped and "by" not in scene.before(trait) and scene.close(trait, when) else None
 
 
 def _overlap(first: When, last: When) -> When:
@@ -99,16 +100,38 @@ def _overlap(first: When, last: When) -> When:
 
 @rule("compare when|base", mirrored="when|base compare_after")
 def than_before(scene: Scene, word: Word, base: When | Word) -> Made:
-    """ "Lower than last year", 작년보다 높은."""
-    operator = word.tags.get("compare") if word.start < base.start else word.tags["compare_after"]
-    if operator not in ("<", ">") or (
-        not scene.text.key[word.start : word.end].startswith("보다")
-        and not scene.text.key[word.start : word.end].endswith("than")
-    ):
+    """ "Lower than last year", 작년보다 높은; but "more than 2000" is a number."""
+    operator, phrase = operator_of(word, leading=word.start < base.start), scene.typed(word).lower()
+    if operator not in ("<", ">") or not ("than" in phrase or "보다" in phrase) or scene.typed(base).isdigit():
         return None
     made = base_period.join(scene, word, base)
-    if not isinstance(made, Base) or (made.period and made.period.grain == "year" and scene.typed(base).isdigit()):
-        return None
     tags = {"growth": "difference", "rising": ""} if operator == ">" else {"growth": "fall"}
-    parts = [Word(tags, start=word.start, end=word.end), replace(made, start=base.start, end=base.end)]
-    return sorted(parts, key=lambda part: part.start)
+    return in_order(Word(tags).at(word), made.at(base)) if isinstance(made, Base) else None
+
+
+def in_years(field: Field, when: When) -> Condition:
+    """The period as a condition on a column of year numbers."""
+    each = [year_tests(replace(when, periods=(dated,))) for dated in when.periods]
+    if not each or None in each:
+        raise Unreadable("a period finer than the years that are stored")
+    conditions = tuple(tested(field, tests) for tests in each if tests)
+    return conditions[0] if len(conditions) == 1 else AnyOf(conditions)
+
+
+@rule("trait when", mirrored="when trait")
+def trait_in_period(scene: Scene, trait: Trait, when: When) -> Made:
+    """ "A hire date in March", 가입일이 작년인, 오늘 개점 매장; but "the hire dates of 2024" asks for them."""
+    if trait.field.grain or when.field.term != PERIOD or not scene.is_time(trait.field) or scene.apart(trait, when):
+        return None
+    noun = noun_of(scene.neighbour(trait, 1))
+    qualifies = noun is not None and "each_after" not in noun.kinds and scene.close(trait, noun, "link", "does")
+    if trait.start > when.start and not (
+        scene.close(trait, when, "place") and (qualifies or "by" in scene.marks(trait))
+    ):
+        return None
+    if scene.beside(trait, -1, "each") or (trait is scene.parts[0] and "of" in scene.between(trait, when)):
+        return None
+    if scene.type_of(trait.field) == "date":
+        return [*filter(None, [trait.owner]), replace(when, field=trait.field).at(trait, when)]
+    choices = tuple(in_years(trait.field, replace(when, periods=(each,))) for each in when.periods if when.joint)
+    return Filter(in_years(trait.field, when), trait.owner, choices, when.joint)

@@ -5,10 +5,10 @@ from typing import cast
 
 from datanexus.language.lexicon import phrases
 from datanexus.language.text import key
-from datanexus.ontology.plan import Operator
+from datanexus.ontology.plan import Aggregate, AnyOf, Compare, Condition, Field, OneOf, Operator, Plan
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Number, Range, Test, Thing, Trait, When, Word
-from datanexus.reader.rules import Made, apart, close, gap, rule
+from datanexus.reader.parts import Number, Range, Test, Thing, Trait, When, Word, all_of
+from datanexus.reader.rules import Made, rule
 from datanexus.reader.scene import Scene
 
 COUNTERS = (None, "things", "people", "times")
@@ -20,7 +20,7 @@ _OPPOSITE: dict[str, Operator] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=
 @rule("number number")
 def between(scene: Scene, low: Number, high: Number) -> Made:
     """ "Between 10 and 20", "10~20", 10에서 20 사이."""
-    joint = gap(scene, low, high)
+    joint = scene.between(low, high)
     enclosed = "and" in joint and "between" in scene.before(low) | scene.after(high)
     if not enclosed and joint.isdisjoint({"through", "dash"}):
         return None
@@ -47,38 +47,48 @@ def decade(scene: Scene, number: Number, word: Word | None = None) -> Made:
 def listed_numbers(scene: Scene, first: Number | Range, last: Number) -> Made:
     """ "8 or 9"."""
     tests = first.tests if isinstance(first, Range) else (("=", first.value),)
-    if gap(scene, first, last).isdisjoint({"and", "or"}) or any(operator != "=" for operator, _ in tests):
+    if scene.between(first, last).isdisjoint({"and", "or"}) or any(operator != "=" for operator, _ in tests):
         return None
-    if "comma" in gap(scene, first, last) and first.unit != last.unit and first.unit:
+    if "comma" in scene.between(first, last) and first.unit != last.unit and first.unit:
         return None
     return Range((*tests, ("=", last.value)), last.unit, any_of=True)
 
 
-def _operator(word: Word, tag: str) -> Operator:
-    return cast("Operator", word.tags[tag])
+def operator_of(word: Word, *, leading: bool) -> Operator:
+    """`leading` if it stands before what is compared with."""
+    tags = ("order", "compare", "sign") if leading else ("order_after", "compare_after")
+    return cast("Operator", next(word.tags[each] for each in tags if each in word.tags))
+
+
+def tested(field: Field, tests: tuple[Test, ...], *, any_of: bool = False) -> Condition:
+    mean = Plan(measures=(Aggregate("avg", Field(field.term)),))
+    each = [Compare(field, operator, mean if value == "average" else value) for operator, value in tests]
+    if any_of and all(operator == "=" for operator, _ in tests):
+        return OneOf(field, tuple(value for _, value in tests))
+    return AnyOf(tuple(each)) if any_of else all_of(each)
 
 
 @rule("number compare_after")
 def compared_after(scene: Scene, number: Number, word: Word) -> Made:
     """30 이상, "30 or more"."""
-    if apart(scene, number, word):
+    if scene.apart(number, word):
         return None
-    return Range(((_operator(word, "compare_after"), number.value),), number.unit, word.tags.get("dimension"))
+    return Range(((operator_of(word, leading=False), number.value),), number.unit, word.tags.get("dimension"))
 
 
 @rule("number thing|trait compare_after")
 def compared_around(scene: Scene, number: Number, noun: Thing | Trait, word: Word) -> Made:
     """ "3 orders or more"."""
-    if scene.korean or not close(scene, number, noun):
+    if scene.korean or not scene.close(number, noun):
         return None
-    tests = ((_operator(word, "compare_after"), number.value),)
+    tests = ((operator_of(word, leading=False), number.value),)
     return [Range(tests, number.unit, start=number.start, end=number.end), replace(noun, end=word.end)]
 
 
 @rule("compare number|range")
 def compared(scene: Scene, word: Word, number: Number | Range) -> Made:
     """ "More than 30"; 최소 3건 이상 says it twice."""
-    operator = _operator(word, "compare")
+    operator = operator_of(word, leading=True)
     if isinstance(number, Range):
         return number if [each for each, _ in number.tests] == [operator] else None
     return Range(((operator, number.value),), number.unit, word.tags.get("dimension"))
@@ -87,22 +97,23 @@ def compared(scene: Scene, word: Word, number: Number | Range) -> Made:
 @rule("compare trait number")
 def compared_across(scene: Scene, word: Word, trait: Trait, number: Number) -> Made:
     """ "Above age 20"."""
-    tests = ((_operator(word, "compare"), number.value),)
+    tests = ((operator_of(word, leading=True), number.value),)
     return [replace(trait, start=word.start), Range(tests, number.unit, start=number.start, end=number.end)]
 
 
 @rule("compare function", mirrored="function compare_after")
 def compared_with_average(scene: Scene, word: Word, function: Word) -> Made:
-    tag = "compare" if word.start < function.start else "compare_after"
-    if function.tags["function"] != "avg" or apart(scene, word, function):
+    if function.tags["function"] != "avg" or scene.apart(word, function):
         return None
-    return Range(((_operator(word, tag), "average"),), dimension=word.tags.get("dimension"))
+    return Range(
+        ((operator_of(word, leading=word.start < function.start), "average"),), dimension=word.tags.get("dimension")
+    )
 
 
 @rule("not range")
 def not_in_range(scene: Scene, word: Word, range_: Range) -> Made:
     """ "Not over 30"."""
-    if scene.korean or len(range_.tests) > 1 or gap(scene, word, range_) or scene.typed(word).lower() != "not":
+    if scene.korean or len(range_.tests) > 1 or scene.between(word, range_) or scene.typed(word).lower() != "not":
         return None
     ((operator, value),) = range_.tests
     return replace(range_, tests=((_OPPOSITE[operator], value),))
@@ -116,7 +127,7 @@ def both_ends(scene: Scene, first: Range, *rest: Word | Range) -> Made:
     units = {first.unit, last.unit} - {None}
     if len(first.tests + last.tests) != 2 or sides != {"<", ">"} or len(units) > 1:
         return None
-    either = "or" in gap(scene, first, last)
+    either = "or" in scene.between(first, last)
     low, high = (value for _, value in sorted(first.tests + last.tests, key=lambda test: test[0], reverse=True))
     if not either and (isinstance(low, str) or isinstance(high, str) or low > high):
         raise Unreadable("a range with nothing in it")
@@ -153,7 +164,7 @@ def in_unit(range_: Range, unit: str | None) -> tuple[Test, ...] | None:
     elif (
         given == "%"
         or (given and held and given != held and (given in _CURRENCIES or held in _CURRENCIES))
-        or given in ("ordinal", "place")
+        or given in ("ordinal", "place", "decade")
         or (given in ("year", "month") and held in _SECONDS)
     ):
         return None
@@ -183,4 +194,4 @@ def once_or_twice(scene: Scene, word: Word) -> Made:
 @rule("sign")
 def signed(scene: Scene, word: Word) -> Made:
     """ "A negative margin"."""
-    return Range(((_operator(word, "sign"), 0),))
+    return Range(((operator_of(word, leading=True), 0),))
