@@ -14,7 +14,7 @@ questions:
   - {id: V, type: validating, priority: Critical, question: sales last month, today: 2026-03-05, term: sales, formula: sum(AMOUNT), definition: all orders,
      sql: "SELECT SUM(amount) FROM orders WHERE day >= date('{today}', 'start of month', '-1 month')"}
   - {id: M, type: metaproperty, priority: Critical, question: what is a big order, term: big order, condition: amount>=20, properties: [definition, order date]}
-  - {id: D, type: validating, question: profit last month, refused: true}
+  - {id: D, type: validating, question: profit last month, today: 2026-03-05, refused: true}
 """
 
 
