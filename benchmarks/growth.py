@@ -4,6 +4,7 @@ Terms, tables, values, facts, documents, users, past questions and the review qu
 job that takes many items. Times are CPU times. Commands run in this process, so they leave out Python's start.
 """
 
+import gc
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -177,6 +178,8 @@ def measured(times: int) -> Iterator[tuple[Job, float]]:
     with TemporaryDirectory() as folder:
         fill(Path(folder), times)
         for job in jobs(Path(folder), times):
+            # As in a server. Otherwise a collection that walks both workspaces is charged to whichever job it hits.
+            gc.freeze()
             runs = [timed(job.name, job.work).cpu_ms]
             while job.warmed and len(runs) < 3 and sum(runs[1:]) < QUICK_MS:
                 runs.append(timed(job.name, job.work).cpu_ms)

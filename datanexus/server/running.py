@@ -56,7 +56,7 @@ def serve(
         gc.set_threshold(10_000, 10, 10)
         # A quick question gives up the interpreter's lock at each call to a database. Behind one busy thread, the
         # usual wait to get it back, 5 ms, would be most of its time.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.001)
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         server.run([listener])
 
