@@ -15,6 +15,7 @@ from datanexus import Nexus
 from datanexus.server.agents.tools import TOOLS
 from datanexus.server.failures import Failure
 from tests import stewarded
+from tests.enforcer.shop import triple
 from tests.faults.load import tracebacks, workspace
 from tests.serving import bearer, server_process
 
@@ -46,7 +47,7 @@ SQL = ["SELECT MEASURE(Revenue) FROM semantic", "SELECT name FROM stores WHERE n
 def filled(nexus):
     """Gives, by field, the names and ids of what is there: random text alone would hardly get past a 404."""
     nexus.docs.upload("minutes.md", b"# Minutes\n\nThe logistics team visits Harbour.")
-    nexus.triples.submit(map(stewarded.triple, ("growth | visits | store", "team | visits | store", "x | y | z")))
+    nexus.triples.submit(map(triple, ("growth | visits | store", "team | visits | store", "x | y | z")))
     stewarded.propose(
         nexus,
         stewarded.proposed_metric("RefundCount", "COUNT(*)"),
@@ -59,6 +60,7 @@ def filled(nexus):
         "name term key broader related subject object q": ["Revenue", "Store", "Team", "growth", "vera", "minutes"],
         "question previous text word": ["revenue by store", "takings", "list clerks", SQL[0]],
         "sql": SQL,
+        "action": ["approve", "reject", "remap", "create", "correct"],
         "predicate": ["visits"],
         "document": ["minutes"],
         "answer": [answer.id],
@@ -102,11 +104,11 @@ def request_of(case, draw, known):
 
 
 def tool_calls(text):
-    triple = dict.fromkeys(("subject", "object", "document"), text) | {"predicate": "visits"}
+    fact = dict.fromkeys(("subject", "object", "document"), text) | {"predicate": "visits"}
     for name, tool in TOOLS.items():
         fields = tool.model_json_schema()["properties"]
         arguments = {key: text for key in fields if fields[key].get("type") == "string"}
-        params = {"name": name, "arguments": arguments or {"triples": [triple]}}
+        params = {"name": name, "arguments": arguments or {"triples": [fact]}}
         yield {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
 
 
@@ -133,7 +135,8 @@ def test_no_request_breaks_the_server(tmp_path, request, ledger):
         )
         described.config.update(base_url=served.url)
         described.config.generation.update(with_security_parameters=False)
-        for operation in (each.ok() for each in described.get_all_operations()):
+        operations = [each.ok() for each in described.get_all_operations()]
+        for operation in sorted(operations, key=lambda each: each.method.upper() == "DELETE"):
 
             @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
             @given(operation.as_strategy() | operation.as_strategy(GenerationMode.NEGATIVE), st.data())

@@ -92,9 +92,16 @@ def chain(tmp_path_factory):
     return root, workspace(root)
 
 
-def cap(process=0):
+def cap():
     for kind, most in CAPS.items():
-        resource.prlimit(process, kind, (most, most))
+        resource.setrlimit(kind, (most, most))
+
+
+def cap_from_now(process):
+    """A server reserves gigabytes of address space for the graph as it starts, and touches little of it."""
+    reserved = int(re.search(r"VmData:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) * 1024
+    for kind, most in CAPS.items():
+        resource.prlimit(process, kind, (most + reserved * (kind == resource.RLIMIT_DATA),) * 2)
 
 
 @on_linux
@@ -125,7 +132,8 @@ def test_a_request_past_a_limit_is_refused_within_the_caps(chain):
         server_process(chain[0]) as served,
         httpx.Client(base_url=served.url, headers=bearer(chain[1]), timeout=60) as http,
     ):
-        cap(served.process.pid)
+        http.get("/healthz")
+        cap_from_now(served.process.pid)
 
         def post(path, content, kind="application/json"):
             return outcome(http.post(path, content=content, headers={"Content-Type": kind}))
