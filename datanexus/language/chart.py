@@ -27,6 +27,9 @@ class Chart:
     def add(self, kind: str, start: int, end: int, value: Any = None) -> None:
         self._edges[kind].append(Edge(start, end, value))
 
+    def remove(self, kind: str, start: int, end: int) -> None:
+        self._edges[kind] = [each for each in self[kind] if (each.start, each.end) != (start, end)]
+
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, int, re.Match[str]]]:
         """The pattern's matches in the text as typed, with their key offsets."""
         for match in pattern.finditer(self.text.raw):

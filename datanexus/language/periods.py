@@ -18,6 +18,7 @@ MAX_STEPS = {"day": 40_000, "week": 5000, "month": 1200, "quarter": 400, "half":
 _NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d{4})([-./]) ?(\d\d?)(?:\2 ?(\d\d?))?(?![\d/])")
 _RUN_TOGETHER = re.compile(r"(?<![\w,.#-])(19[89]\d|20[0-4]\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?(?![\d,A-Za-z원번])")
 _SLASHED = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)(?:/(19\d\d|20\d\d))?(?![\d/]| ?분기)")
+_SHORT_YEAR = re.compile(r"(?<=[A-Za-z\d ]['’])\d\d(?![\d'’])")
 _SIZES = {"half": 2, "quarter": 4, "month": 12, "day": 31}
 
 
@@ -63,6 +64,9 @@ def periods_in(chart: Chart, calendar: "Calendar") -> list[Edge]:
         # 3/5 is the fifth of March in Korea and the United States, and the third of May elsewhere.
         if 1 <= month <= 12 and day and (day > 12 or day == month or not text.raw.isascii()):
             chart.add("moment", start, end, Moment(int(match[3] or 0) or None, month=month, day=day))
+    for start, end, match in chart.matches(_SHORT_YEAR):
+        chart.remove("quantity", start, end)
+        chart.add("moment", start, end, calendar.two_digit_year(int(match[0])))
     if "-" in text.raw or "–" in text.raw:
         for at in text.starts:
             if text.gap(at).strip() in ("-", "–"):
@@ -89,14 +93,15 @@ class Calendar:
     def year(self, number: int) -> Moment | None:
         return Moment(number) if number in YEARS else None
 
+    def two_digit_year(self, number: int) -> Moment:
+        return Moment(self.today.year - (self.today.year - number) % 100)
+
     def part(self, number: int, grain: str) -> Moment | None:
         if grain == "fiscal_year":
             year = self.part(number, "year")
             return year and replace(year, fiscal=True)
         if grain == "year":
-            return (
-                Moment(self.today.year - (self.today.year - number) % 100) if 10 <= number < 100 else self.year(number)
-            )
+            return self.two_digit_year(number) if 10 <= number < 100 else self.year(number)
         parts: dict[str, Any] = {grain: number}
         return Moment(**parts) if 1 <= number <= _SIZES.get(grain, 0) else None
 
@@ -254,6 +259,7 @@ _GRAMMAR = _rules(
     ("named", "moment", Calendar.named),
     ("named number", "moment", Calendar.day_after),
     ("named position", "moment", Calendar.day_after),
+    ("number named", "moment", Calendar.day_before),
     ("position named", "moment", Calendar.day_before),
     ("position of named", "moment", Calendar.day_before),
     ("number named number", "moment", Calendar.full_date),

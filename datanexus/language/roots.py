@@ -1,4 +1,4 @@
-"""What an English verb has in common with the nouns made from it: "shipped", "shipper" and "shipment"."""
+"""What an English verb has in common with the nouns made from it: "paid", "payer" and "payment"."""
 
 import re
 from functools import lru_cache

@@ -13,7 +13,8 @@ from datanexus.language.text import Text, key, words_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.plan import Period
 from datanexus.reader.cover import partial_cover
-from datanexus.reader.tagging import LAST_RESORT, Token, looked_up, tag
+from datanexus.reader.tagging import looked_up, tag
+from datanexus.reader.tokens import LAST_RESORT, Token
 from datanexus.reader.values import StoredValue, Values
 from datanexus.reader.vocabulary import Sense
 from datanexus.stores import Stores

@@ -30,7 +30,8 @@ def how_much(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Sce
     """ "How much" is not answered by a count of rows, nor by a list of names."""
     counted = any(each.kind == "word" and {"count", "count_after"} & {*each.meaning} for each in scene.tokens)
     numbers = any(not isinstance(each, Count) for each in plan.measures) or "number" in map(scene.type_of, plan.groups)
-    return "how_much" in scene.said and "how_many" not in scene.said and not counted and not numbers
+    compares = scene.spoken("number")
+    return "how_much" in scene.said and not compares and "how_many" not in scene.said and not counted and not numbers
 
 
 def in_total(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:
@@ -40,7 +41,7 @@ def in_total(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Sce
 
 
 def every_child(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:
-    """ "Customers who cancelled all subscriptions" is more than having cancelled one."""
+    """ "Customers who cancelled all orders" is more than having cancelled one."""
     tested = [each for each in plan.conditions if isinstance(each, Has)]
     marked = [
         each
@@ -134,7 +135,13 @@ def other_average(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene
     means = [each for each in plan.conditions if _is_against_mean(each)]
     owners = (each.entity for each in things for word in scene.spoken("word", "function") if scene.compound(each, word))
     of_children = any(_is_against_mean(each) for has in _child_tests(plan.conditions) for each in has.conditions)
-    return of_children or any(owner != scene.home(each) for owner in owners for each in means)
+    named = any(
+        scene.home(each) == thing.entity
+        for has in _child_tests(plan.conditions)
+        for each in has.conditions
+        for thing in things
+    )
+    return (of_children and not named) or any(owner != scene.home(each) for owner in owners for each in means)
 
 
 def _is_against_mean(condition: Condition) -> bool:
@@ -151,7 +158,14 @@ def place_in_ranking(plan: Plan, compiled: Compiled, things: Sequence[Thing], sc
     return bool(words) and (not plan.groups or (numbered and not scene.korean))
 
 
+def length_of_time(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:
+    """In "within 30 days of", the days are no unit to group by."""
+    units = scene.spoken("word", "grain")
+    return not plan.limit and any(number.end == each.start for number in scene.spoken("number") for each in units)
+
+
 CHECKS = (
+    length_of_time,
     how_much,
     in_total,
     every_child,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from datanexus.language.text import Text, is_hangul
-from datanexus.reader.tagging import Token
+from datanexus.reader.tokens import Token
 
 Cover = tuple[Token, ...]
 MAX_COVERS = 10
@@ -41,7 +41,7 @@ def partial_cover(text: Text, tokens: Sequence[Token]) -> Cover:
     for index, start in enumerate(text.starts):
         for length, end in enumerate(ends[index:], 1):
             inside = text.joined(start)
-            unknown.append(Token(start, end, "unknown", None, _UNKNOWN + length * 0.5 + inside * 3))
+            unknown.append(Token(start, end, "unknown", None, _UNKNOWN + length * 1.0 + inside * 3))
             if not text.joined(end):
                 break
     return next(iter(covers(text, [*tokens, *unknown])), ())

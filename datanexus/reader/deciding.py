@@ -22,7 +22,7 @@ from datanexus.reader.parts import Group, Part, Thing, Trait
 from datanexus.reader.planning import plan_of
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import Choice, choices, parts_of
-from datanexus.reader.tagging import Token
+from datanexus.reader.tokens import Token
 
 Doubt = Ambiguous | Unsaid | Absent | Refusal
 _DOUBTS = (Ambiguous, Unsaid, Absent, Unmet, Refusal)

@@ -17,7 +17,7 @@ from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
 from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Sort, Thing, Trait, When, Word
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import parts_of
-from datanexus.reader.tagging import Token
+from datanexus.reader.tokens import Token
 
 
 class Edit(NamedTuple):
@@ -159,7 +159,7 @@ def _places(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning]:
         return [each for each in _nouns(old) if isinstance(each, Figure)] or _numbers(old, earlier.scene)
     if isinstance(part, Trait) and scene.type_of(part.field) == "number":
         return [each for each in _nouns(old) if isinstance(each, Figure)] or _numbers(old, earlier.scene)
-    if isinstance(part, Thing):
+    if isinstance(part, Thing) or (isinstance(part, Trait) and "topic" in scene.after(part) and earlier.plan.measures):
         things = [each for each in old if isinstance(each, Thing) and not each.verbal]
         plain = [each for each in old if isinstance(each, Group) and not each.field.grain]
         grouped = [each for each in earlier.scene.spoken("term") if any(g.start <= each.start < g.end for g in plain)]

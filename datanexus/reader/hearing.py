@@ -11,7 +11,8 @@ from datanexus.language.periods import Calendar
 from datanexus.language.text import Text
 from datanexus.ontology import Ontology
 from datanexus.reader.cover import Cover, covers, partial_cover
-from datanexus.reader.tagging import LAST_RESORT, Span, Token, looked_up, tag
+from datanexus.reader.tagging import looked_up, tag
+from datanexus.reader.tokens import LAST_RESORT, Span, Token
 from datanexus.reader.values import Values
 
 MAX_PIECES = 160
@@ -48,7 +49,7 @@ class Heard:
         return spans
 
     def _may_be_its_end(self, ending: Token) -> bool:
-        """The 도 of 만족도 is no particle, though that of 매출도 is."""
+        """The 도 of 한도 is no particle, though that of 매출도 is."""
         if ending.kind != "ending" or not self.text.joined(ending.start) or ending.end - ending.start > 1:
             return False
         is_last = ending.end == len(self.text.key)

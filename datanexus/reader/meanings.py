@@ -113,7 +113,7 @@ class Meanings:
         return given[0] if len(given) == 1 and self.says(attribute, "dimension", "length") else None
 
     def is_own_amount(self, attribute: str) -> bool:
-        """Whether it is called just its entity's amount: a "loan amount", but not an order's "shipping cost"."""
+        """Whether it is called just its entity's amount: a "loan amount", but not an order's "delivery fee"."""
         names = {"", *(key(" ".join(words)) for words in self.labels(self._bindings.entity_of[attribute]))}
         wanted = {name + word for name in names for word in keys("labels", "amount_end")}
         return any(key(" ".join(words)) in wanted for words in self.labels(attribute))

@@ -13,7 +13,7 @@ from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
 from datanexus.reader.hearing import Heard
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.namesakes import Namesakes
-from datanexus.reader.tagging import Span
+from datanexus.reader.tokens import Span
 from datanexus.reader.values import Values
 from datanexus.reader.vocabulary import Sense
 

@@ -13,7 +13,7 @@ from datanexus.ontology.plan import PERIOD, Compare, Condition, Field, OneOf
 from datanexus.reader.cover import Cover
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.parts import Figure, Part, Thing, Trait, Word, noun_of
-from datanexus.reader.tagging import Token
+from datanexus.reader.tokens import Token
 
 P = TypeVar("P", bound=Part)
 Tags = frozenset[str]
@@ -56,7 +56,9 @@ class Scene:
         tags: set[str] = set()
         last_end = -1
         for token in cover:
-            tags.update(tag for mark in self.text.gap(token.start) for tag in _PUNCTUATION.get(mark, ()))
+            shortened = self.text.key[: token.start].endswith(tuple(keys("labels", "shortened")))
+            marks = self.text.gap(token.start).removeprefix("." * shortened)
+            tags.update(tag for mark in marks for tag in _PUNCTUATION.get(mark, ()))
             if token.kind in ("light", "ending"):
                 tags.update(token.meaning)
             else:

@@ -27,7 +27,7 @@ class Sense(NamedTuple):
 
 
 class Stem(NamedTuple):
-    """A term that a verb may speak of: "shipped" of the ship date, the shipper or the shipments."""
+    """A term that a verb may speak of: "returned" of the return date, the returns or their rows."""
 
     aspect: Aspect
     term: str
@@ -128,7 +128,7 @@ class Vocabulary:
             yield from (phrase for phrase in phrases if len(phrase) > 1 and phrase not in keys("labels", "vague"))
 
     def _without_entity(self, term: str) -> Iterator[tuple[str, ...]]:
-        """Each label less its entity's name, before or after it: "type" of "ticket type", 품절 of 품절 제품."""
+        """Each label less its entity's name, before or after it: "type" of "store type", 취소 of 취소 주문."""
         for words in self._meanings.labels(term):
             for name in self._meanings.labels(self._bindings.home(term) or term):
                 if rest := _less(words, name):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from datanexus.answer.numbers import spell
+from datanexus.compiler.fields import fields_in
 from datanexus.compiler.outputs import unit_of
 from datanexus.language.text import plural
 from datanexus.messages import Language, say
@@ -66,7 +67,11 @@ class Wording:
         else:
             yield ", ".join(measures) or self.say("listed", groups=groups)
         # A ranking leaves out rows with nothing to rank by, which goes without saying.
-        stated = (each for each in plan.conditions if not (plan.order and _is_set(each)))
+        stated = (
+            each
+            for each in plan.conditions
+            if not (_is_set(each) and (plan.order or next(fields_in([each])) in plan.groups))
+        )
         yield from map(self.condition, stated)
         yield from map(self.threshold, plan.thresholds)
         yield from dict.fromkeys(filter(None, map(self._elapsed, ((plan, each) for each in plan.measures))))
@@ -76,6 +81,8 @@ class Wording:
             text = self.say("top" if order.descending else "bottom", count=plan.limit.count, by=by)
             within = [self.field(each) for each in plan.limit.within]
             yield self.say("within", ranking=text, groups=within) if within else text
+        elif plan.order and not plan.measures and isinstance(column := plan.order[0].by, Field):
+            yield self.say("descending" if plan.order[0].descending else "ascending", by=self.field(column))
 
     def _elapsed(self, of: tuple[Plan, Measure]) -> str | None:
         plan, measure = of

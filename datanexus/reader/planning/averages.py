@@ -18,11 +18,13 @@ def average_over_groups(outline: Outline) -> None:
         for ordering in (each for each in outline.orderings if each.by is figure):
             outline.swap(ordering, replace(ordering, by=made))
     if per and used:
+        if per is outline.ranked:
+            raise Unreadable("the most of the groups, or their mean")
         outline.drop(per)
 
 
 def _is_per_own_row(measure: Measure, per: Group, outline: Outline) -> bool:
-    """ "Average freight per order" is the average freight."""
+    """ "The average fee per order" is the average fee."""
     is_mean = isinstance(measure, Aggregate) and measure.function in ("avg", "median")
     return is_mean and (per.field.term,) == outline.scene.meanings.homes(measure)
 
@@ -38,7 +40,10 @@ def _averaged(figure: Figure, per: Group | None, outline: Outline) -> Measure:
     if per and is_additive and scene.type_of(per.field) == "number":
         return Arithmetic("/", measure, Aggregate("sum", per.field))
     if function is None:
-        return Over("avg", measure, (per.field,)) if per and is_asked and is_additive else measure
+        per_event = (
+            per is not None and (per.field.term,) == meanings.homes(measure) and meanings.is_event(per.field.term)
+        )
+        return Over("avg", measure, (per.field,)) if per and (is_asked or per_event) and is_additive else measure
     is_mean = not is_additive and not meanings.has_balance(measure) and not is_asked
     if isinstance(measure, MetricOf) and not per:
         is_mean = is_mean or scene.bindings.metrics[measure.metric].over_time == "average"

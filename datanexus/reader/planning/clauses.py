@@ -60,6 +60,10 @@ def _says_nothing(item: Restriction, roots: Sequence[str], scene: Scene) -> bool
 
 def _place(item: Restriction, items: Sequence[Restriction], scene: Scene) -> float:
     """In 안 팔린 and 미구매, the word stands before its verb, and counts as after it."""
+    if not scene.korean and is_verbal(item):
+        # "Sold no books" is "did not sell books".
+        denials = (each for each in items if isinstance(each, Word) and each.start == item.end and "not" in each.tags)
+        return next((each.start + 0.5 for each in denials), item.start)
     is_prefix = scene.korean and isinstance(item, Word) and "prefix" in item.tags
     verbs = (each for each in items if is_prefix and each.start == item.end and not scene.before(each))
     return next((each.start + 0.5 for each in verbs), item.start)

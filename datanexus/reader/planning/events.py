@@ -1,8 +1,8 @@
 """Measures and superlatives that only ask whether something happened."""
 
-from datanexus.ontology.plan import Aggregate, AllOf, Compare, Count, Has, Not, Period, Within
+from datanexus.ontology.plan import Aggregate, AllOf, Compare, Count, Has, Not, Period, Plan, Within
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Bound, Figure, Filter, Rank, Thing, When, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Rank, Test, Thing, When, Word
 from datanexus.reader.planning.outline import Outline
 
 
@@ -30,7 +30,7 @@ def _follows_a_denied_value(figure: Figure, outline: Outline) -> bool:
 
 
 def first_time(outline: Outline) -> None:
-    """ "Customers who first ordered in 1997" have an order then, and none before."""
+    """ "Customers who first ordered in 2025" have an order then, and none before."""
     scene = outline.scene
     marks = [each for each in outline.parts if isinstance(each, Rank | Word) and "first_time" in each.tags]
     whens = [each for each in outline.all(When) if len(each.periods) == 1 and each.periods[0].period.start]
@@ -64,22 +64,13 @@ def _done_first(first: Rank | Word, outline: Outline) -> Thing | None:
 
 def summed_child(outline: Outline) -> None:
     """ "Stores with over 100 units" have so many in all, where units add up and no single row of them is named."""
-    scene = outline.scene
-    named = [each.entity for each in outline.all(Thing)]
-    named += filter(None, (scene.meanings.counts(each.measure) for each in outline.figures))
-    for value in outline.all(Filter):
-        test = value.condition
-        if (
-            not isinstance(test, Compare)
-            or test.operator == "="
-            or not isinstance(test.value, int | float)
-            or not named
-        ):
-            continue
-        is_childs = not any(scene.reaches(each, test) for each in named) and scene.type_of(test.field) == "number"
-        if (
-            is_childs
-            and scene.meanings.is_summed(test.field.term)
-            and all(scene.meanings.counts(f.measure) for f in outline.figures)
-        ):
-            outline.swap(value, Bound(Aggregate("sum", test.field), ((test.operator, test.value),)))
+    scene, meanings = outline.scene, outline.scene.meanings
+    counted = [meanings.counts(each.measure) for each in outline.figures]
+    named = [*(each.entity for each in outline.all(Thing)), *filter(None, counted)]
+    for value in outline.all(Filter) if named and all(counted) else ():
+        match value.condition:
+            case Compare(field, "<" | "<=" | ">" | ">=" as operator, int() | float() | Plan(conditions=()) as bound):
+                is_childs = scene.type_of(field) == "number" and not any(scene.reaches(each, field) for each in named)
+                if is_childs and meanings.is_summed(field.term):
+                    test: Test = operator, "average" if isinstance(bound, Plan) else bound
+                    outline.swap(value, Bound(Aggregate("sum", field), (test,)))

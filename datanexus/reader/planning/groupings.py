@@ -51,6 +51,16 @@ def _is_stray(trait: Trait, outline: Outline) -> bool:
         return False
     if trait.field.term == PERIOD:
         return True
+    is_quantity = (
+        scene.is_number(trait) and not scene.is_time(trait.field) and not scene.meanings.is_code(trait.field.term)
+    )
+    own = [
+        each
+        for each in outline.figures
+        if isinstance(each.measure, Aggregate) and scene.home(each.measure.field) == scene.home(trait.field)
+    ]
+    if is_quantity and own and not outline.has(Group, Rank):
+        return True
     joints = (scene.marks(trait) | scene.before(trait)) & {"and", "their", "stop", "request", "with"}
     if joints or "and" in scene.after(trait) or outline.has(Rank):
         return False

@@ -10,7 +10,7 @@ from datanexus.reader.vocabulary import Sense
 
 
 def every_row(outline: Outline) -> None:
-    """ "Every course with under two sections" lists courses."""
+    """ "Every store with under two employees" lists stores."""
     match outline.all(Group):
         case [Group(each=True) as group] if outline.has(Bound) and not outline.figures:
             if group.field.term in outline.scene.bindings.entities:

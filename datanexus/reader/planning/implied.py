@@ -31,7 +31,7 @@ def asked_attribute(outline: Outline) -> None:
 
 
 def _is_named(kind: str, outline: Outline) -> bool:
-    """개통일이 언제, 평균 나이가 몇 살."""
+    """개점일이 언제, 평균 나이가 몇 살."""
     fields = [each.field for each in outline.all(Trait)]
     fields += [each.measure.field for each in outline.figures if isinstance(each.measure, Aggregate)]
     return any(outline.scene.type_of(each) == kind for each in fields) or (kind == "number" and bool(outline.figures))
@@ -53,7 +53,7 @@ def _attribute(word: Word, outline: Outline) -> str | None:
 
 
 def implied_amount(outline: Outline) -> None:
-    """ "How much was withdrawn" is the rows' own amount; "how much is Chai" its price."""
+    """ "How much was withdrawn" is the rows' own amount; "how much is Product B" its price."""
     scene, meanings = outline.scene, outline.scene.meanings
     asks = outline.words("money") or scene.said & {"how_much", "how_many"} == {"how_much"}
     if not asks or outline.has(Figure, Rank, Bound) or _is_named("number", outline):

@@ -38,7 +38,7 @@ def _fields(outline: Outline) -> list[Field]:
     outline.shown += [each for each in outline.named_things if _is_listed_beside(each, outline)]
     nouns = (each for each in outline.parts if isinstance(each, Thing | Trait | Group))
     fields = [each.field for each in nouns if not isinstance(each, Thing) or each in (outline.head, *outline.shown)]
-    # In "that have a project and an exam", the exam is one more condition.
+    # In "that have a phone and an email", the email is one more condition.
     stray = any({"any", "and"} <= scene.before(each) for each in outline.all(Trait)) and not scene.korean
     if not fields or stray or any(each.term == PERIOD for each in fields):
         raise Unreadable("nothing to list")
@@ -46,7 +46,7 @@ def _fields(outline: Outline) -> list[Field]:
 
 
 def _is_listed_beside(thing: Thing, outline: Outline) -> bool:
-    """ "Teachers and their courses"."""
+    """ "Stores and their regions"."""
     scene, marks = outline.scene, outline.scene.marks(thing)
     if thing is outline.head or outline.is_negated(thing) or outline.is_pinned(thing):
         return False
@@ -78,7 +78,7 @@ def _rows(outline: Outline, fields: Sequence[Field]) -> str:
 
 
 def _refuse_sets(outline: Outline, rows: str, fields: Sequence[Field], conditions: Sequence[Condition]) -> None:
-    """ "Cities with both A and B" and "types with no documents" are about all the rows of a value, not about each."""
+    """ "Cities with both A and B" and "types with no orders" are about all the rows of a value, not about each."""
     scene, head = outline.scene, outline.head
     listed = [each for each in outline.all(Filter) if each.choices and each.condition in conditions]
     of_children = any(isinstance(each, Has | Not) for each in conditions)

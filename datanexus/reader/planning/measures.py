@@ -40,7 +40,10 @@ def counted_per_group(measure: Measure, groups: Sequence[Field], outline: Outlin
     """ "Customers who bought, by category" are counted in the rows that say so."""
     scene = outline.scene
     if isinstance(measure, Aggregate) and measure.field.term in scene.bindings.roles and not measure.entity:
-        return replace(measure, entity=scene.bindings.roles[measure.field.term].child)
+        role = scene.bindings.roles[measure.field.term]
+        return Aggregate(
+            measure.function, Field(role.parent, (*measure.field.via, measure.field.term)), entity=role.child
+        )
     if (
         isinstance(measure, Aggregate)
         and measure.function in ("avg", "median")
@@ -70,7 +73,13 @@ def _refuse_idle_count(entity: str, groups: Sequence[Field], outline: Outline) -
     scene = outline.scene
     named = (each.condition for each in outline.all(Filter) if scene.names_rows(each.condition))
     is_named = (entity, ()) in scene.routes(named) and scene.said & {"link", "naming", "have"} == {"link"}
-    if Field(entity) in groups or (is_named and not scene.korean):
+    keyed = any(
+        scene.routes([each]) == [(entity, ())]
+        and scene.type_of(each) != "date"
+        and (each.term == entity or scene.meanings.is_key(each.term))
+        for each in groups
+    )
+    if keyed or (is_named and not scene.korean):
         raise Unreadable("a count that can only be one")
 
 

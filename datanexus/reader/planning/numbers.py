@@ -52,7 +52,7 @@ def _per(outline: Outline, trait: Trait, rows: Sequence[Thing | Trait | Group]) 
 
 
 def _overall(outline: Outline, trait: Trait) -> Figure | None:
-    """ "Freight in 2025" is a sum, "the ages of singers" a list, and "the freight of order 7" a look-up."""
+    """ "Delivery fees in 2025" are a sum, "the ages of customers" a list, and "the fee of order 7" a look-up."""
     scene, term, traits = outline.scene, trait.field.term, outline.all(Trait)
     home, function = scene.bindings.entity_of[term], scene.meanings.usual_function(term)
     beside_its_name = any(scene.identifies(each.field) and scene.home(each.field) == home for each in traits)

@@ -37,7 +37,7 @@ def one_order(outline: Outline) -> None:
 
 
 def row_count(outline: Outline) -> None:
-    """A number that nothing else has used says how many rows: "the three dealers with the lowest score"."""
+    """A number that nothing else has used says how many rows: "the three stores with the lowest sales"."""
     number = at_most_one(outline.all(Number))
     if number is None:
         return
@@ -102,7 +102,9 @@ def _ranked_by(outline: Outline, rank: Rank) -> Figure | Trait:
     is_one = len(numbers) == 1 or (marked and sum(isinstance(each, Figure) for each in numbers) == 1)
     if is_one and (marked or dimension in (None, "length", "price")):
         first = numbers[0]
-        if isinstance(first, Figure) or marked or scene.korean or first.start > rank.start:
+        if "many" in rank.tags and isinstance(first, Trait) and scene.is_time(first.field):
+            raise Unreadable("the most of a date")
+        if isinstance(first, Figure) or marked or scene.korean or first.start > rank.start or outline.has(Group):
             return first
     raise Unreadable("a ranking by nothing")
 
@@ -158,11 +160,14 @@ def _sorted_by(outline: Outline, sort: Sort) -> Sort:
 
 
 def polarity(outline: Outline) -> None:
-    """The best sales are the highest, but the best return rate is the lowest. Where the label does not tell, ask."""
+    """The best sales are the highest, but the best defect rate is the lowest. Where the label does not tell, ask."""
     judging, meanings = outline.scene.spoken("word", "judging"), outline.scene.meanings
-    for by in (each.by for each in outline.orderings) if judging else ():
+    for ordering in outline.orderings if judging else ():
+        by = ordering.by
         term = meanings.named_by(by.measure) if isinstance(by, Figure) else by.field.term if by else ""
-        if not meanings.says(term, "wanted") or meanings.says(term, "unwanted"):
+        if meanings.says(term, "bad") and not meanings.says(term, "wanted"):
+            outline.swap(ordering, replace(ordering, descending=not ordering.descending))
+        elif not meanings.says(term, "wanted") or meanings.says(term, "unwanted"):
             raise Unsaid(judging[0], "highest", "lowest")
 
 

@@ -72,7 +72,7 @@ def _in_english(outline: Outline, rank: Rank, before: list[Noun], after: list[No
 
 
 def _ranked_group(outline: Outline, rank: Rank) -> Group | None:
-    """지역별 매출 상위 3개; 강남점과 홍대점 중 매출이 높은 곳."""
+    """지역별 매출 상위 3개; 강남점과 잠실점 중 매출이 높은 곳."""
     listed = [each for each in outline.all(Filter) if each.choices]
     if (
         len(listed) == 1

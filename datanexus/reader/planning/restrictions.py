@@ -36,13 +36,13 @@ def restricted(
 
 
 def _may_have_clause(thing: Thing, roots: Sequence[str], scene: Scene) -> bool:
-    """In "car models with three cylinders", the clause is about the cars."""
+    """In "order channels with a fee of 0", the clause is about the orders."""
     is_compound = thing.owner and thing.owner.entity in roots and "with" in scene.after(thing)
     return not thing.verbal and not is_compound and not is_far(thing, roots, scene)
 
 
 def _linked_to(parent: Thing, items: Sequence[Restriction], roots: Sequence[str], scene: Scene) -> list[Restriction]:
-    """ "Roaming customers' bills": what the rows do not lead to, if the parent's children do."""
+    """ "Tea customers' orders": what the rows do not lead to, if the parent's children do."""
     far = [each for each in items if is_far(each, roots, scene)]
     linked = far and all(link([parent.entity, *homes_of(each, scene)[:1]], scene) for each in far)
     return [*far, *(each for each in items if isinstance(each, Word))] if linked else []
@@ -134,7 +134,7 @@ def _has(root: str, child: str, items: list[Restriction], scene: Scene) -> Itera
         yield Has(Field(root), timed_segment(child, conditions, scene), conditions, thresholds=thresholds)
     if marked := _marked_only(rest, scene):
         others = _on([child], [each for each in rest if each is not marked], scene, named=True)
-        yield Not(Has(Field(root), child, (*others, Not(_plain(marked, [child], scene)[0]))))
+        yield Not(Has(Field(root), child, (*only, *others, Not(_plain(marked, [child], scene)[0]))))
 
 
 def timed_segment(entity: str, conditions: Iterable[Condition], scene: Scene) -> str:

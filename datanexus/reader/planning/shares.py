@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from datanexus.compiler.outputs import unit_of
-from datanexus.ontology.plan import Count
+from datanexus.ontology.plan import Aggregate, Count
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Thing, When, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Thing, Trait, When, Word
 from datanexus.reader.planning.clauses import is_far
 from datanexus.reader.planning.outline import Outline, Restriction
 from datanexus.reader.rules.counts import count_of
@@ -18,7 +18,14 @@ def share_of_rows(outline: Outline) -> None:
     figures = [*outline.figures, *outline.ordering_figures]
     if not words:
         return
-    if figures:
+    amounts = [
+        each
+        for each in outline.all(Trait)
+        if scene.is_number(each) and scene.meanings.usual_function(each.field.term) == "sum"
+    ]
+    if amounts and not figures:
+        outline.swap(amounts[0], Figure(Aggregate("sum", amounts[0].field)))
+    elif figures:
         if all(unit_of(each.measure, scene.bindings) == "%" for each in figures):
             outline.drop(*words)
     elif thing := _whole(words[0], outline):

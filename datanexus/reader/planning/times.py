@@ -37,7 +37,7 @@ def trend(outline: Outline) -> None:
 
 
 def named_date(outline: Outline) -> None:
-    """ "By ship date", beside a period or a unit of time, says which date they are of."""
+    """ "By order date", beside a period or a unit of time, says which date they are of."""
     timed = [each for each in outline.parts if isinstance(each, When | Group | Trait) and each.field.term == PERIOD]
     stated = _stated_date(outline, has_unit=any(each.field.grain for each in timed)) if timed else None
     date = stated.field if stated else _date_of_the_period(outline)
@@ -59,7 +59,7 @@ def _stated_date(outline: Outline, *, has_unit: bool) -> Trait | Group | None:
 
 
 def _date_of_the_period(outline: Outline) -> Field | None:
-    """In "orders shipped in 2025 by month", the months are those of shipping too."""
+    """In "customers who left in 2025 by month", the months are those of leaving too."""
     homes = {*_measured_entities(outline)} or {each.entity for each in outline.all(Thing)}
     own = [each.field for each in outline.all(When) if {outline.scene.home(each.field)} == homes]
     return own[0] if len(own) == 1 and not _open_periods(outline) else None

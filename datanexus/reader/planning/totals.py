@@ -46,9 +46,17 @@ def totals(outline: Outline) -> Plan:
     columns = [_columns(timed(each.measure, conditions, groups, scene), outline, groups, part) for each in figures]
     keys = {each.measure: found[-1] for each, found in zip(stated, columns, strict=False)}
     measures = tuple(dict.fromkeys(each for found in columns for each in found))
+    # "For each store" is about stores, so facts with no store get no row.
+    each = [group.field for group in outline.all(Group) if group.each and scene.type_of(group.field) == "rows"]
+    conditions += tuple(Not(IsNull(field)) for field in each if not outline.words("share"))
     plan = _ordered(Plan(measures, tuple(groups), conditions, _thresholds(bounds, keys, outline)), keys, outline)
     rank = outline.rank
-    as_one = "combined" in scene.said or (rank and outline.words("share") and "from" in scene.before(rank))
+    summed = (
+        rank
+        and scene.korean
+        and any(e.meaning["function"] == "sum" and e.start > rank.end for e in scene.spoken("word", "function"))
+    )
+    as_one = summed or "combined" in scene.said or (rank and outline.words("share") and "from" in scene.before(rank))
     return _combined(plan, outline) if rank and outline.figures and as_one else plan
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import cast
 
 from datanexus.ontology.paths import via_of
-from datanexus.ontology.plan import PERIOD, Compare, Field, Grain, MetricOf, OneOf
+from datanexus.ontology.plan import PERIOD, Compare, Field, Grain, MetricOf, Not, OneOf
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Figure, Filter, Number, Range, Thing, Trait, Verb, When, Word, rerouted
+from datanexus.reader.parts import Figure, Filter, Number, Range, Rank, Thing, Trait, Verb, When, Word, rerouted
 from datanexus.reader.rules import Made, rule
+from datanexus.reader.rules.ranks import whole
 from datanexus.reader.scene import Scene
 
 
@@ -34,7 +35,7 @@ def way_to(scene: Scene, thing: Thing, entity: str | None) -> tuple[str, ...] | 
 
 @rule("thing trait")
 def owned_trait(scene: Scene, thing: Thing, trait: Trait) -> Made:
-    """ "Supplier country", 매니저의 이름."""
+    """ "Store type", 매니저의 이름."""
     if trait.field.term == PERIOD or trait.owner or thing.verbal or not scene.close(thing, trait, "owning"):
         return None
     home = scene.home(trait.field)
@@ -56,7 +57,7 @@ def trait_of_role(scene: Scene, trait: Trait, thing: Thing) -> Made:
 
 @rule("thing thing")
 def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
-    """ "Customer region", "the employee's manager", and "rate plan tariff", which says one thing twice."""
+    """ "Customer region", "the employee's manager", and "client customers", which says one thing twice."""
     if owner.verbal or thing.verbal or not scene.close(owner, thing, "owning"):
         return None
     if owner.entity == thing.entity and not thing.role:
@@ -67,10 +68,12 @@ def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
 
 @rule("thing number|range", mirrored="number thing")
 def numbered_row(scene: Scene, thing: Thing, number: Number | Range) -> Made:
-    """ "Order 10500", 10500번 주문."""
+    """ "Order 1000", 1000번 주문."""
     numbered = number.unit == "number" or (number.unit == "times" and scene.typed(number).endswith("번"))
     if not scene.close(thing, number) or not (numbered or (number.unit is None and thing.start < number.start)):
         return None
+    if not scene.korean and number.start < thing.start:
+        return [Rank(True, {}, place=whole(number)).at(number), thing] if isinstance(number, Number) else None
     # In 주문 3번 한 고객, 번 counts.
     counts = number.unit == "times" and "does" in scene.after(thing) | scene.after(number)
     if counts or (isinstance(number, Range) and not number.any_of):
@@ -84,7 +87,7 @@ def numbered_row(scene: Scene, thing: Thing, number: Number | Range) -> Made:
 
 @rule("trait filter", mirrored="filter trait")
 def trait_with_value(scene: Scene, trait: Trait, value: Filter) -> Made:
-    """ "A ship country of Brazil", 서울 지역."""
+    """ "A payment method of card", 서울 지역."""
     condition = value.condition
     held = getattr(getattr(condition, "condition", condition), "field", None)
     if not isinstance(held, Field) or held.term != trait.field.term or _is_shown(scene, trait, value):
@@ -103,7 +106,9 @@ def _is_shown(scene: Scene, trait: Trait, value: Filter) -> bool:
         )
     grouped = "by" in scene.before(trait) or (isinstance(earlier, Word) and "each" in earlier.tags)
     asked = not scene.korean and earlier is None and scene.before(trait) & {"asking", "aux"} == {"asking"}
-    return scene.apart(trait, value) or ((grouped or asked) and not scene.close(trait, value))
+    return scene.apart(trait, value) or (
+        (grouped or asked) and (isinstance(value.condition, Not) or not scene.close(trait, value))
+    )
 
 
 @rule("thing filter", mirrored="filter thing")
@@ -173,7 +178,10 @@ def value_as_noun(scene: Scene, value: Filter) -> Made:
     if value.noun or home is None or modifies or scene.names_rows(value.condition):
         return None
     if scene.korean:
-        counted = scene.beside(value, 1, "count_after") and not any(scene.leads(e.entity, home) for e in scene.things)
+        ends_clause = scene.beside(value, -1, "not") or scene.before(value) & {"does", "link"}
+        counted = scene.beside(value, 1, "count_after") and (
+            bool(ends_clause) or not any(scene.leads(e.entity, home) for e in scene.things)
+        )
         stands = counted or (scene.beside(value, 1, "each_after") and not scene.after(value))
     else:
         stands = (

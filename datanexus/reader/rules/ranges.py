@@ -79,7 +79,7 @@ def compared_after(scene: Scene, number: Number, word: Word) -> Made:
 @rule("number thing|trait compare_after")
 def compared_around(scene: Scene, number: Number, noun: Thing | Trait, word: Word) -> Made:
     """ "3 orders or more"."""
-    if scene.korean or not scene.close(number, noun):
+    if (scene.korean and isinstance(noun, Thing)) or not scene.close(number, noun):
         return None
     tests = ((operator_of(word, leading=False), number.value),)
     return [Range(tests, number.unit, start=number.start, end=number.end), replace(noun, end=word.end)]

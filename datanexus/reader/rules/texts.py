@@ -48,7 +48,7 @@ def matched_text(scene: Scene, noun: Trait | Thing, value: Filter) -> Made:
 def text_in_trait(scene: Scene, quote: Quote, trait: Trait) -> Made:
     """ "With 'mini' in the name"."""
     is_inside = "have" in scene.before(quote) and "place" in scene.between(quote, trait)
-    fits = scene.type_of(trait.field) == "text" and not isinstance(scene.neighbour(quote, -1), Verb)
+    fits = scene.type_of(trait.field) == "text" and not isinstance(scene.neighbour(quote, -1), Verb | Trait)
     return Filter(Matches(trait.field, quote.text), trait.owner) if is_inside and fits else None
 
 

@@ -41,7 +41,7 @@ def range_before_trait(scene: Scene, number: Number | Range, trait: Trait) -> Ma
     if isinstance(number, Number):
         applies = describes or (not scene.korean and bool(scene.before(number) & {"have", "place"}))
     else:
-        applies = not scene.korean
+        applies = not scene.korean or scene.text.joined(number.end) or not scene.text.gap(number.end)
     return _in_range(scene, trait, number) if applies and scene.close(number, trait) else None
 
 

@@ -119,7 +119,7 @@ def _rows(scene: Scene, verb: Verb) -> Thing | None:
 
 
 def _happened(scene: Scene, verb: Verb) -> Part | None:
-    if not (date := _date(scene, verb)):
+    if not (date := _date(scene, verb)) or scene.is_word(verb, "labels", "trading"):
         return None
     if (
         scene.typed(verb).isascii()

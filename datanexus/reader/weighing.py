@@ -1,0 +1,105 @@
+"""Where one phrase has several kinds of meaning, which of them yields."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from datanexus.language.lexicon import keys
+from datanexus.language.text import Text
+from datanexus.reader.tokens import LABEL, LAST_RESORT, STORED, WORD, Span, Token
+
+
+def weighed(text: Text, tokens: list[Token]) -> list[Token]:
+    """A word is taken for a filler, and a label for a verb, only when it can be read as nothing else."""
+    spans: dict[str, set[Span]] = defaultdict(set)
+    for each in tokens:
+        is_label = each.kind == "term" and each.cost <= STORED
+        spans["label" if is_label else "weak" if each.cost == LAST_RESORT else each.kind].add((each.start, each.end))
+        if each.kind == "word" and not _OVER_LABELS.isdisjoint(each.meaning):
+            spans["operator"].add((each.start, each.end))
+    costs = ((each, _WEIGHERS[each.kind](text, each, spans, tokens)) for each in tokens if each.kind in _WEIGHERS)
+    others = [each for each in tokens if each.kind not in _WEIGHERS]
+    return others + [each if cost == each.cost else each._replace(cost=cost) for each, cost in costs if cost]
+
+
+def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    span, tags = (token.start, token.end), token.meaning
+    typed = text.typed(*span)
+    if (
+        typed.isascii()
+        and tags.keys() <= {"request", "listing", "adding"}
+        and not _may_be_imperative(text, token, tokens)
+    ):
+        return None
+    if not any(span in spans[kind] for kind in ("label", "term", "word", "number", "verb")):
+        return token.cost
+    opening = len(text.raw[: text.starts[token.start]].rsplit(".")[-1].rsplit("?")[-1].split()) <= (
+        text.key[:6] == "please"
+    )
+    if (
+        "request" in tags
+        and not typed.endswith("s")
+        and (
+            opening
+            or ("," in text.gap(token.start) and ("filler" in tags or span not in spans["label"] | spans["term"]))
+        )
+    ):
+        return token.cost
+    if token.start == 0 and text.key[: token.end] in keys("operators", "asks_where"):
+        return None
+    if "grammar" in tags and not (span in spans["label"] and typed.isupper() and not text.raw.isupper()):
+        return token.cost
+    if span in spans["word"] and any(start == token.end for start, _ in spans["number"] - spans["period"]):
+        return None
+    if span in spans["label"] or (span in spans["term"] and typed.lower().startswith("name")):
+        return LAST_RESORT if ("request" in tags and not typed.endswith("s")) or "grammar" in tags else None
+    is_meant = any(span in spans[kind] for kind in ("term", "word", "number")) or "link" in tags
+    return LAST_RESORT - 0.1 if is_meant else token.cost
+
+
+def _as_verb(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    span, typed = (token.start, token.end), text.typed(token.start, token.end).lower()
+    if token.cost <= LABEL or not any(span in spans[kind] for kind in ("label", "word", "period")):
+        return token.cost
+    if not typed.isascii():
+        following = (each.meaning for each in tokens if each.kind in ("word", "ending") and each.start == token.end)
+        cues = {"amount", "quantity", "count_after", "grain", "not", "does", "object", "extreme"}
+        rows = any(each.aspect in ("date", "segment") for each in token.meaning) and any(
+            each.kind == "term" and each.start == token.end for each in tokens
+        )
+        return token.cost if rows or span not in spans["label"] or any(cues & {*each} for each in following) else None
+    after = (each for each in tokens if each.kind == "word" and each.start == token.end)
+    measured = any({"amount", "quantity", "grain"} & {*each.meaning} for each in after)
+    inverted = any(each.kind == "light" and "aux" in each.meaning and each.end < token.start for each in tokens)
+    return token.cost if measured or typed.endswith(("ed", "ing")) or (inverted and not typed.endswith("s")) else None
+
+
+def _as_number(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    """What can be a year is a number only where something is compared with it."""
+    if (token.start, token.end) not in spans["period"] or token.meaning.unit not in (None, "year"):
+        return token.cost
+    if token.meaning.unit and token.meaning.value > _LONGEST_YEARS:
+        return None
+    beside = (each for each in tokens if each.end == token.start or each.start == token.end)
+    cues = {"compare", "compare_after", "between", "through", "and", "copula", "naming"}
+    is_compared = any(
+        (each.kind == "term" and not token.meaning.unit) or (each.kind in ("word", "light") and cues & {*each.meaning})
+        for each in beside
+    )
+    return token.cost if is_compared else None
+
+
+def _as_term(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float:
+    """A column may be called "average" or "highest"."""
+    return max(token.cost, WORD + 0.02) if (token.start, token.end) in spans["operator"] else token.cost
+
+
+_LONGEST_YEARS = 200
+_OVER_LABELS = frozenset({"function", "extreme", "count"})
+_WEIGHERS = {"number": _as_number, "light": _as_filler, "verb": _as_verb, "term": _as_term}
+
+
+def _may_be_imperative(text: Text, token: Token, tokens: list[Token]) -> bool:
+    """ "Share" and "return" ask for something only where a sentence or a clause begins."""
+    if token.start == 0 or text.gap(token.start).strip(" -'’"):
+        return True
+    return any(each.end == token.start and each.kind == "light" and "opens" in each.meaning for each in tokens)

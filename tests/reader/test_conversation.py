@@ -1,0 +1,46 @@
+import pytest
+
+from datanexus.answer.comparison import same_rows
+
+
+@pytest.mark.parametrize(
+    ("turns", "rows"),
+    [
+        ("올해 매출 >> 그럼 작년은?", [(100,)]),
+        ("sales in 2026 >> only gold", [(120,)]),
+        ("sales in 2026 >> only gold >> and silver?", [(80,)]),
+        ("sales by town in 2025 >> by month instead", [("2025-03-01", 50), ("2025-05-01", 50)]),
+        ("올해 매출 >> 할인액은?", [(6,)]),
+        ("올해 매출 >> 할인액도 같이", [(200, 6)]),
+        ("올해 매출 >> 매출 말고 판매 수량으로", [(8,)]),
+        ("2025년 3월 매출 >> 5월은?", [(50,)]),
+        ("sales in May >> and the month before?", [(80,)]),
+        ("Harbour sales >> what about Aston?", [(210,)]),
+        ("매출 상위 2개 지점 >> 하위 1개는?", [("Hilltop",)]),
+        ("지점별 매출 >> 합계는?", [(300,)]),
+        ("지점별 매출 >> 장르는?", [("Crime", 240), ("Poetry", 60)]),
+        ("지난달 매출 >> 전월 대비는?", [(0.5,)]),
+        ("how many gold members >> list them", [("Ann Lee",), ("김하늘",)]),
+        ("sales in 2025 >> how many books", [(4,)]),
+        ("business volume >> 1", [(300,)]),
+        ("business volume >> units sold", [(16,)]),
+        ("Crime salse >> yes", [(240,)]),
+        ("how old is Cy Moss >> the second", [(52,)]),
+    ],
+)
+def test_follow_up_keeps_what_it_does_not_replace(ask, turns, rows):
+    answer = ask(turns)
+    assert same_rows(answer.rows, rows), (answer.text, answer.reading)
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        "top 2 branches by sales >> their discounts",
+        "the weather >> only gold",
+        "sales >> 정규직만",
+        "postage >> by genre",
+    ],
+)
+def test_follow_up_that_does_not_fit_is_declined(ask, turns):
+    assert ask(turns).status != "answered"
