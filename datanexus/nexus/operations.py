@@ -3,20 +3,24 @@
 import shutil
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from datetime import timedelta
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 from pydantic import SecretStr
 
 from datanexus.errors import InputError, NexusError
+from datanexus.messages import Language
 from datanexus.nexus.desk import Desk
 from datanexus.stores import Stores
 from datanexus.stores.ledger import audit, copying, history, questions, users
 from datanexus.stores.ledger.history import Event
 from datanexus.stores.ledger.schema import now
 
+WARMED_STARTERS = 8
 _ON_FIRST_USE = ("datanexus.cypher.answering", "datanexus.router.truth.figures", "datanexus.router.truth.statements")
 _FOR_THE_MODEL = (
     "datanexus.stores.model.line",
@@ -42,6 +46,7 @@ class OperationsDesk(Desk):
         """Loads the ontology, its indexes and the engines, which the first questions would otherwise wait for."""
         self.caller.require("admin")
         from datanexus import router
+        from datanexus.reader.suggestions import starters
         from datanexus.stores.graph import Graph
 
         # Imported while others are asking, these would stall them all: the model's for seconds.
@@ -50,6 +55,8 @@ class OperationsDesk(Desk):
         ontology = self.ontology
         ontology.glossary.labelled(""), ontology.glossary.narrower("")
         router.classify(self.question("warm up"), ontology, self.stores)
+        for language in get_args(Language):
+            starters(replace(self.question(""), language=language), ontology, self.stores, WARMED_STARTERS)
         if "graph" in ontology.settings.sources:
             self.stores.shared(Graph).catch_up(ontology)
 
