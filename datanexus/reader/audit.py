@@ -5,6 +5,7 @@ from itertools import combinations
 
 from datanexus.compiler.compiled import Compiled
 from datanexus.compiler.fields import fields_in
+from datanexus.language.lexicon import keys
 from datanexus.ontology.plan import AllOf, Compare, Condition, Count, Growth, Has, Not, OneOf, Plan
 from datanexus.reader.doubts import Unmet
 from datanexus.reader.parts import Part, Thing
@@ -125,6 +126,11 @@ def yes_or_no(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Sc
     return opening == {"aux"} and not asks_later
 
 
+def procedure(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:
+    """ "환불은 어떤 수단으로 하나요?" asks how a thing is done, and the rows only tell how it was."""
+    return scene.text.key.endswith(tuple(keys("closings", "procedure")))
+
+
 def together(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:
     """What sells "together" is pairs of rows, and a ranking of single ones does not tell."""
     return bool(plan.limit) and "pairs" in scene.said and len(plan.groups) < 2
@@ -177,6 +183,7 @@ CHECKS = (
     two_values,
     including,
     yes_or_no,
+    procedure,
     together,
     other_average,
     place_in_ranking,

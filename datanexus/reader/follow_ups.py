@@ -1,23 +1,23 @@
 """A follow-up is written into the question before it, which is then read like any other."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from datanexus.compiler.fields import fields_in
 from datanexus.language.calendar import MONTHS, shifted
 from datanexus.language.lexicon import keys
+from datanexus.language.numbers import find_numbers
 from datanexus.language.text import Spanning, key
 from datanexus.messages import say
 from datanexus.ontology.plan import Not
 from datanexus.reader.attaching import attach
 from datanexus.reader.deciding import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
-from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Sort, Thing, Trait, When, Word
+from datanexus.reader.hearing import Heard
+from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Thing, Trait, When, Word
+from datanexus.reader.replacements import nouns_in, replaced_by, replaces
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import parts_of
-from datanexus.reader.tokens import Token
 
 
 class Edit(NamedTuple):
@@ -32,36 +32,36 @@ def fragment(scene: Scene) -> list[Part] | None:
     """The parts of a question that leans on the one before it; None if it stands alone."""
     choice = tuple(each.meaning[0] if each.kind == "term" else None for each in scene.tokens)
     try:
-        wanted = _wanted(parts_of(scene, choice))
-        parts = attach(list(wanted), scene)
+        parts = attach(_wanted(parts_of(scene, choice)), scene)
     except (Unreadable, Absent, Ambiguous):
         return None
-    nouns = [each for each in _nouns(parts) if not any(getattr(other, "noun", None) is each for other in parts)]
-    opening = scene.before(scene.tokens[0]) if scene.tokens else frozenset()
-    marked = (
-        len(wanted) < len(scene.tokens)
-        or "following" in (scene.said if scene.korean else opening)
-        or bool(scene.said & {"replacing", "again"})
-    )
-    if not parts and "listing" in scene.said:
-        return [Word({"listing": ""})]
-    if not parts or (len(nouns) > 1 and not all(isinstance(each, Figure) for each in nouns)):
+    if not parts:
+        return [Word({"listing": ""})] if "listing" in scene.said else None
+    described = [each.noun for each in parts if isinstance(each, Filter)]
+    nouns = [each for each in nouns_in(parts) if each not in described]
+    if len(nouns) > 1 and not all(isinstance(each, Figure) for each in nouns):
         return None
-    if not nouns:
-        return parts if marked or "listing" not in scene.said else None
-    is_bare = len(parts) == 1 and scene.said.isdisjoint({"asking", "request", "how_much", "total", "all", "listing"})
-    return (
-        parts
-        if marked
-        or (
-            is_bare
-            and (
-                (isinstance(nouns[0], Figure) and len(scene.tokens) == 1)
-                or (scene.after(scene.tokens[-1]) & {"topic"} and len(scene.tokens) <= 2)
-            )
-        )
-        else None
-    )
+    leans = _is_bare(parts, scene) if nouns else "listing" not in scene.said
+    return parts if leans or _is_marked(scene) else None
+
+
+def _is_marked(scene: Scene) -> bool:
+    """ "What about", "instead", 그럼."""
+    opening = scene.said if scene.korean else scene.before(scene.tokens[0])
+    return "following" in opening or "again" in scene.said or replaces(scene)
+
+
+def _is_bare(parts: Sequence[Part], scene: Scene) -> bool:
+    """ "Returns?", 직원 수는?"""
+    if len(parts) > 1 or scene.said & {"asking", "request", "how_much", "total", "all", "listing"}:
+        return False
+    is_topic = "topic" in scene.after(scene.tokens[-1]) and len(scene.tokens) <= 2
+    return is_topic or (isinstance(parts[0], Figure) and len(scene.tokens) == 1)
+
+
+def refers_back(scene: Scene) -> bool:
+    """ "Their returns", 그 상품들의 재고."""
+    return any("anaphor" in scene.before(each) for each in scene.tokens[:1])
 
 
 def _wanted(parts: list[Part]) -> list[Part]:
@@ -75,52 +75,52 @@ def _wanted(parts: list[Part]) -> list[Part]:
     return parts
 
 
-def _nouns(parts: Sequence[Part]) -> list[Part]:
-    """Those inside a ranking too."""
-    inner = [each.by for each in parts if isinstance(each, Rank | Sort) and each.by]
-    return [each for each in (*parts, *inner) if isinstance(each, Figure | Thing | Trait)]
-
-
 def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     """The earlier question, with each part in place of its like or, where there is none, added."""
-    old = earlier.scene
+    word = parts[0] if len(parts) == 1 else None
+    if isinstance(word, Word) and ("listing" in word.tags or word.tags.get("function") == "sum"):
+        return _as_list(earlier) if "listing" in word.tags else _as_total(earlier)
     edits: list[Edit] = []
     added: list[tuple[Part, str]] = []
-    if "listing" in parts[0].kinds:
-        counts = [
-            Edit(*_extent(each, old), "")
-            for each in old.tokens
-            if each.kind == "word" and {"count", "count_after"} & {*each.meaning}
-        ]
-        text = _written(old, counts, []) if counts else None
-        return text and say("reader.listing", "ko" if old.korean else "en", question=text)
-    if len(parts) == 1 and isinstance(parts[0], Word) and parts[0].tags.get("function") == "sum":
-        groups = [Edit(*_extent(each, old), "") for each in earlier.parts if isinstance(each, Group)]
-        return _written(old, groups, []) if groups and not earlier.plan.limit else None
     described = [each.noun for each in parts if isinstance(each, Filter)]
     for part in (each for each in parts if each not in described):
-        if isinstance(part, Number) and (
-            rank := next((each for each in earlier.parts if isinstance(each, Rank)), None)
-        ):
-            part = replace(rank, by=None)
-        places = _places(part, earlier, scene)
-        if isinstance(part, Rank) and not part.by and places:
-            edits += _reranked(part, places[0], old, scene)
-            continue
-        if edit := _period_before(part, earlier):
-            edits.append(edit)
-            continue
         typed = _in_earlier_year(part, _typed(part, scene), earlier)
-        if isinstance(part, Figure | Filter) and "adding" in scene.said and places:
-            end = old.text.ends[places[-1].end]
-            edits.append(Edit(end, end, f", {typed}" if isinstance(part, Figure) else f" vs {typed}"))
-        elif places:
-            edits += [Edit(*_extent(each, old), "" if at else typed) for at, each in enumerate(places)]
+        if (made := _edits(part, typed, earlier, scene)) is not None:
+            edits += made
         elif isinstance(part, Figure | Thing):
             return None
         else:
             added.append((part, typed))
-    return _written(old, sorted(edits), added)
+    return _written(earlier.scene, sorted(edits), added)
+
+
+def _as_list(earlier: Decided) -> str | None:
+    """ "List them"."""
+    old = earlier.scene
+    counts = [Edit(*_extent(each, old), "") for each in old.spoken("word", "count", "count_after")]
+    text = _written(old, counts, []) if counts else None
+    return text and say("reader.listing", "ko" if old.korean else "en", question=text)
+
+
+def _as_total(earlier: Decided) -> str | None:
+    """합계는?"""
+    groups = [Edit(*_extent(each, earlier.scene), "") for each in earlier.parts if isinstance(each, Group)]
+    return _written(earlier.scene, groups, []) if groups and not earlier.plan.limit else None
+
+
+def _edits(part: Part, typed: str, earlier: Decided, scene: Scene) -> list[Edit] | None:
+    """None if the earlier question has nothing like it."""
+    old, rank = earlier.scene, next((each for each in earlier.parts if isinstance(each, Rank)), None)
+    if rank and (isinstance(part, Number) or (isinstance(part, Rank) and not part.by)):
+        return list(_reranked(part if isinstance(part, Rank) else rank, rank, old, scene))
+    if edit := _period_before(part, earlier):
+        return [edit]
+    if not (places := replaced_by(part, earlier, scene)):
+        return None
+    if isinstance(part, Figure | Filter) and "adding" in scene.said:
+        end = old.text.ends[places[-1].end]
+        return [Edit(end, end, f", {typed}" if isinstance(part, Figure) else f" vs {typed}")]
+    return [Edit(*_extent(each, old), "" if at else typed) for at, each in enumerate(places)]
 
 
 def _extent(part: Spanning, scene: Scene) -> tuple[int, int]:
@@ -134,88 +134,15 @@ def _typed(part: Part, scene: Scene) -> str:
     return scene.text.raw[start:end] + " 기준" * by_suffix
 
 
-def _places(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning]:
-    """What the part replaces."""
-    old = earlier.parts
-    if isinstance(part, Filter):
-        if isinstance(part.condition, Not):
-            return [each for each in old if isinstance(each, Filter) and each.condition == part.condition.condition]
-        return list(_alike(part, earlier, scene)) or _displaced(part, earlier, scene)
-    if isinstance(part, When):
-        tokens = [each for each in earlier.scene.tokens if each.kind == "period"]
-        whens = [each for each in old if isinstance(each, When)][:1]
-        return [each for each in tokens if whens and whens[0].start <= each.start < whens[0].end]
-    if isinstance(part, Group):
-        groups = [each for each in old if isinstance(each, Group)]
-        alike = [each for each in groups if bool(each.field.grain) == bool(part.field.grain)]
-        return (
-            (alike or groups)
-            if _replaces(scene)
-            else []
-            if "adding" in scene.said and not (alike and part.field.grain)
-            else alike
-        )
-    if isinstance(part, Figure):
-        return [each for each in _nouns(old) if isinstance(each, Figure)] or _numbers(old, earlier.scene)
-    if isinstance(part, Trait) and scene.type_of(part.field) == "number":
-        return [each for each in _nouns(old) if isinstance(each, Figure)] or _numbers(old, earlier.scene)
-    if isinstance(part, Thing) or (isinstance(part, Trait) and "topic" in scene.after(part) and earlier.plan.measures):
-        things = [each for each in old if isinstance(each, Thing) and not each.verbal]
-        plain = [each for each in old if isinstance(each, Group) and not each.field.grain]
-        grouped = [each for each in earlier.scene.spoken("term") if any(g.start <= each.start < g.end for g in plain)]
-        return things if len(things) == 1 else grouped if len(grouped) == 1 else []
-    return [each for each in old if type(each) is type(part) and not isinstance(each, Word | Trait)]
-
-
-def _numbers(parts: Sequence[Part], scene: Scene) -> list[Part]:
-    return [each for each in _nouns(parts) if isinstance(each, Trait) and scene.type_of(each.field) == "number"]
-
-
-def _alike(new: Filter, earlier: Decided, scene: Scene) -> Iterator[Spanning]:
-    """The earlier values and segments on the same columns; or the whole of an earlier condition on a number."""
-    inside = [each for each in scene.tokens if new.start <= each.start < new.end and each.kind == "term"]
-    kinds = scene.bindings.kinds
-    terms = [sense.term for each in inside for sense in each.meaning] or [
-        each.term for each in fields_in([new.condition])
-    ]
-    columns = set().union(
-        *(scene.meanings.columns(each) for each in terms if kinds.get(each) in ("attribute", "segment"))
-    )
-    values = [
-        token
-        for token, sense in zip(earlier.scene.tokens, earlier.choice, strict=True)
-        if sense and (sense.values or kinds[sense.term] == "segment") and scene.meanings.columns(sense.term) & columns
-    ]
-    filters = [each for each in earlier.parts if isinstance(each, Filter)]
-    excluded = [each for each in filters if isinstance(each.condition, Not)]
-    for token in values:
-        yield next((each for each in excluded if each.start <= token.start < each.end), token)
-    if not values:
-        numbers = {
-            each
-            for each in terms
-            if each in scene.bindings.attributes and scene.bindings.attributes[each].type == "number"
-        }
-        yield from (each for each in filters if numbers & {field.term for field in fields_in([each.condition])})
-
-
-def _reranked(new: Rank, rank: Spanning, old: Scene, scene: Scene) -> Iterator[Edit]:
+def _reranked(new: Rank, rank: Rank, old: Scene, scene: Scene) -> Iterator[Edit]:
     """ "Top 10" changes the number, and "the lowest" the direction; each keeps the rest."""
-    assert isinstance(rank, Rank)
-
-    def first(where: Scene, kind: str) -> Token | None:
-        return next(
-            (each for each in where.tokens if each.kind == kind and (kind != "word" or "extreme" in each.meaning)), None
-        )
-
-    word, number = first(old, "word"), first(old, "number")
-    new_word, new_number = first(scene, "word"), first(scene, "number")
-    if word and new_word and new.descending != rank.descending:
-        yield Edit(*_extent(word, old), scene.typed(new_word))
-    if new_number and number and (rank.count or any(isinstance(each, Number) for each in old.parts)):
-        yield Edit(*_extent(number, old), scene.typed(new_number))
-    elif new_number:
-        yield Edit(len(old.text.raw), len(old.text.raw), f" {scene.typed(new_number)}")
+    if new.descending != rank.descending:
+        for word, typed in zip(old.spoken("word", "extreme")[:1], scene.spoken("word", "extreme"), strict=False):
+            yield Edit(*_extent(word, old), scene.typed(typed))
+    counted = old.spoken("number") if rank.count or old.all(Number) else []
+    for number in scene.spoken("number")[:1]:
+        place = _extent(counted[0], old) if counted else (len(old.text.raw), len(old.text.raw))
+        yield Edit(*place, " " * (not counted) + scene.typed(number))
 
 
 def _written(old: Scene, edits: Sequence[Edit], added: Sequence[tuple[Part, str]]) -> str | None:
@@ -235,16 +162,20 @@ def _written(old: Scene, edits: Sequence[Edit], added: Sequence[tuple[Part, str]
 
 
 def may_stand_alone(parts: Sequence[Part]) -> bool:
-    return any(isinstance(each, Figure) for each in _nouns(parts))
+    return any(isinstance(each, Figure) for each in nouns_in(parts))
 
 
-def is_yes(reply: str) -> bool:
-    return key(reply) in keys("replies", "yes")
-
-
-def _replaces(scene: Scene) -> bool:
-    words = (each.meaning for each in scene.tokens if each.kind == "word")
-    return "replacing" in scene.said or any({"swap", "instead", "instead_after"} & {*each} for each in words)
+def picked(reply: Heard, offered: Sequence[str], asked: str) -> str | None:
+    """The option that a reply gives by its number, by "yes", or by words that only it has."""
+    text, said = reply.text, [each for each in reply.best if each.kind not in ("light", "ending")]
+    if len(offered) == 1 and text.key in keys("replies", "yes"):
+        return offered[0]
+    numbers = find_numbers(text.raw)
+    if len(numbers) == 1 and len(said) <= 1 and numbers[0].value in range(1, len(offered) + 1):
+        return offered[int(numbers[0].value) - 1]
+    words = [text.key[each.start : each.end] for each in said]
+    holding = [each for each in offered if all(word in key(each) for word in words)]
+    return holding[0] if len(holding) == 1 and any(word not in key(asked) for word in words) else None
 
 
 def _period_before(part: Part, earlier: Decided) -> Edit | None:
@@ -262,25 +193,6 @@ def _period_before(part: Part, earlier: Decided) -> Edit | None:
         *_extent(tokens[0], earlier.scene),
         f"{shifted(period.start, grain, -1)} ~ {shifted(period.end, grain, -1) - timedelta(1)}",
     )
-
-
-def _displaced(new: Filter, earlier: Decided, scene: Scene) -> list[Token]:
-    """After one store, "and Seoul?" means all of Seoul; after a category, a product stands for itself."""
-    home, found = scene.home(new.condition), []
-    tokens = zip(earlier.scene.tokens, earlier.choice, strict=True)
-    for token, sense in tokens if home and not scene.said & {"only", "among", "again"} else ():
-        if sense and sense.values and home:
-            theirs = scene.bindings.entity_of[sense.term]
-            finer = scene.meanings.identifies(sense.term) and scene.leads(theirs, home)
-            found += [token] * (
-                finer
-                or (
-                    scene.names_rows(new.condition)
-                    and scene.leads(home, theirs)
-                    and not scene.meanings.is_person(theirs)
-                )
-            )
-    return found
 
 
 def _in_earlier_year(part: Part, typed: str, earlier: Decided) -> str:

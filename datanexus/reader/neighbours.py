@@ -5,7 +5,7 @@ from itertools import islice
 
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
 from datanexus.reader.scene import Scene
-from datanexus.reader.tokens import LAST_RESORT
+from datanexus.reader.tokens import LAST_RESORT, Token
 from datanexus.reader.vocabulary import Sense
 
 
@@ -87,47 +87,35 @@ def _through_list(scene: Scene, senses: Sequence[list[Sense]], at: int) -> Itera
 
 
 def _value_beside(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[Sense]:
-    """A value is of the attribute beside it, else of the entity that it describes, else of the verb's attribute."""
-    found, bindings, tokens = senses[at], scene.bindings, scene.tokens
+    """A value is of the attribute or verb beside it, else of the entity that it describes."""
+    found, tokens = senses[at], scene.tokens
     others = [each for each in _through_list(scene, senses, at) if not any(sense.values for sense in senses[each])]
-    described = [each for each in others if _describes(scene, at, each)]
-    traits = {each.term for other in others for each in senses[other]}
-    verbs = {each.term for other in others if tokens[other].kind == "verb" for each in tokens[other].meaning}
-    if of_trait := [each for each in found if each.term in traits | verbs]:
+    beside = (tokens[other].meaning if tokens[other].kind == "verb" else senses[other] for other in others)
+    named = {sense.term for each in beside for sense in each}
+    if of_trait := [each for each in found if each.term in named]:
         return of_trait
-    if tokens[at].cost == LAST_RESORT:
-        named = {entity for other in described for entity in entities_named(scene, senses[other])}
-        found = [each for each in found if bindings.home(each.term) in named]
-    for other in described:
-        owners = entities_named(scene, senses[other])
-        if (
-            "from" in scene.before(tokens[at])
-            and not scene.korean
-            and len(found) > 1
-            and any(scene.meanings.says(each.term, "destination") for each in found)
-        ):
-            raise Ambiguous(tokens[at], found)
-        if own := [each for each in found if bindings.home(each.term) in owners]:
+    for other in (each for each in others if _describes(scene, at, each)):
+        if own := _of_the_noun(scene, tokens[at], found, senses[other], leads=at < other):
             return own
-        alike = (
-            name
-            for each in found
-            if each.values
-            for name in scene.meanings.siblings(each.term)
-            if not scene.meanings.identifies(name)
-        )
-        states = [each for each in found if each.values and scene.meanings.says(each.term, "state")]
-        if (
-            owners
-            and other > at
-            and states == found
-            and not any(scene.leads(str(owner), bindings.entity_of[each.term]) for owner in owners for each in found)
-        ):
-            raise Unreadable("the state of something else")
-        meant = [name for name in alike if bindings.entity_of[name] in owners or Sense(name) in senses[other]]
-        if meant:
-            raise Absent(tokens[at], meant[0])
-    return found
+    return [] if tokens[at].cost == LAST_RESORT else found
+
+
+def _of_the_noun(scene: Scene, value: Token, found: list[Sense], noun: list[Sense], *, leads: bool) -> list[Sense]:
+    """ "Customers in Japan" are none, if only suppliers are there; they are not the customers of those suppliers."""
+    meanings, entity_of, owners = scene.meanings, scene.bindings.entity_of, entities_named(scene, noun)
+    is_origin = "from" in scene.before(value) and not scene.korean
+    if is_origin and len(found) > 1 and any(meanings.says(each.term, "destination") for each in found):
+        raise Ambiguous(value, found)
+    if (own := [each for each in found if scene.bindings.home(each.term) in owners]) or value.cost == LAST_RESORT:
+        return own
+    values = [each.term for each in found if each.values]
+    reached = any(scene.leads(str(owner), entity_of[each]) for owner in owners for each in values)
+    if owners and leads and not reached and all(each.values and meanings.says(each.term, "state") for each in found):
+        raise Unreadable("the state of something else")
+    alike = (name for each in values for name in meanings.siblings(each) if not meanings.identifies(name))
+    if meant := next((name for name in alike if entity_of[name] in owners or Sense(name) in noun), None):
+        raise Absent(value, meant)
+    return []
 
 
 def _describes(scene: Scene, value: int, noun: int) -> bool:

@@ -1,6 +1,6 @@
 """Rewordings of a question that settle a doubt or mend a slip. Each comes as its variants, the plainest first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from datanexus.answer.question import Question
 from datanexus.language.spelling import near_labels
@@ -27,47 +27,30 @@ def _with(text: Text, span: Span, phrase: str) -> str:
 
 def settling(
     doubt: Ambiguous | Unsaid | AmbiguousPath, heard: Heard, question: Question, ontology: Ontology
-) -> Iterator[Variants]:
-    text = heard.text
+) -> Iterable[Variants]:
     if isinstance(doubt, AmbiguousPath):
-        yield from _by_role(doubt, heard, question, ontology)
-        return
-    span = doubt.start, doubt.end
+        return _by_role(doubt, heard, question, ontology)
+    text, span, language = heard.text, (doubt.start, doubt.end), question.language
     if isinstance(doubt, Unsaid):
-        for choice in doubt.choices:
-            yield [_with(text, span, say(f"reader.{choice}", question.language, of=text.typed(*span)))]
-        return
-    if any(each.kind in ("verb", "word") and each.start == doubt.start for each in heard.best) and any(
-        each.term in ontology.bindings.metrics for each in doubt.senses
-    ):
-        for sense in doubt.senses:
-            label = ontology.label(sense.term, question.language)
-            label = (
-                say("reader.count", question.language, of=label) if sense.term in ontology.bindings.entities else label
-            )
-            yield [
-                say("reader.offer_basis", question.language, question=text.raw.rstrip("?. "), of=label),
-                *(_with(text, span, each) for each in [label]),
-            ]
-        return
-    if all(
-        each.term in ontology.bindings.attributes and ontology.bindings.attributes[each.term].type == "date"
-        for each in doubt.senses
-    ) and not any(each.kind in ("term", "verb") and each.start == doubt.start for each in heard.best):
-        for sense in doubt.senses:
-            label = ontology.label(sense.term, question.language)
-            yield [
-                say("reader.offer_basis", question.language, question=text.raw.rstrip("?. "), of=label),
-                _with(text, span, f"{label} {text.typed(*span)}"),
-            ]
-        return
-    is_period = any(each.kind == "period" and doubt.start <= each.start < doubt.end for each in heard.best)
-    for sense in doubt.senses:
-        phrases = _phrases(sense, text.typed(*span), question.language, ontology, keeps=is_period)
-        yield [_with(text, span, each) for each in phrases]
+        return ([_with(text, span, say(f"reader.{each}", language, of=text.typed(*span)))] for each in doubt.choices)
+    kinds, bindings = {each.kind for each in heard.best if each.start == doubt.start}, ontology.bindings
+    measures = kinds & {"verb", "word"} and any(each.term in bindings.metrics for each in doubt.senses)
+    types = {getattr(bindings.attributes.get(each.term), "type", None) for each in doubt.senses}
+    if measures or (types == {"date"} and not kinds & {"term", "verb"}):
+        return (_by_basis(each.term, text, span, language, ontology) for each in doubt.senses)
+    phrases = (_phrases(each, text.typed(*span), language, ontology) for each in doubt.senses)
+    return ([_with(text, span, each) for each in found] for found in phrases)
 
 
-def _phrases(sense: Sense, typed: str, language: Language, ontology: Ontology, *, keeps: bool) -> list[str]:
+def _by_basis(term: str, text: Text, span: Span, language: Language, ontology: Ontology) -> Variants:
+    """ "..., by units sold", "..., by order date"."""
+    label = ontology.label(term, language)
+    label = say("reader.count", language, of=label) if term in ontology.bindings.entities else label
+    beside = f"{label} {text.typed(*span)}" if term in ontology.bindings.attributes else label
+    return [say("reader.offer_basis", language, question=text.raw.rstrip("?. "), of=label), _with(text, span, beside)]
+
+
+def _phrases(sense: Sense, typed: str, language: Language, ontology: Ontology) -> list[str]:
     """Ways to name just that sense."""
     labels = sorted(ontology.term(sense.term).labels, key=lambda each: (each.language != language, each.kind != "pref"))
     names = [each.text for each in labels if each.kind != "hidden"][:3]
@@ -76,7 +59,7 @@ def _phrases(sense: Sense, typed: str, language: Language, ontology: Ontology, *
         names += [f"{ontology.label(home, language)} {each}" for each in names[:1]]
     if sense.term in ontology.bindings.entities and key(typed) in map(key, names):
         return [say("reader.count", language, of=typed)]
-    if sense.values or keeps:
+    if sense.values:
         return [f"{each} {typed}" for each in names]
     kind = ontology.bindings.kinds[sense.term]
     if kind == "entity" and language == "en":

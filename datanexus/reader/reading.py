@@ -10,8 +10,6 @@ from datanexus.answer.question import Question
 from datanexus.compiler.compiled import Compiled
 from datanexus.compiler.plans import compile_plan
 from datanexus.errors import Refusal
-from datanexus.language.numbers import find_numbers
-from datanexus.language.text import key, words_of
 from datanexus.messages import Message, language_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
@@ -22,6 +20,7 @@ from datanexus.reader.deciding import Decided, Doubt, area_of, decide, scenes
 from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
 from datanexus.reader.hearing import Heard, hear
 from datanexus.reader.namesakes import namesakes, told_apart
+from datanexus.reader.parts import Part
 from datanexus.reader.values import Values
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.visibility import visibility
@@ -29,6 +28,7 @@ from datanexus.stores.warehouse.visibility import visibility
 MAX_OPTIONS = 6
 MAX_LISTED_VALUES = 12
 _MAX_TRIED = 24
+_REPLY_WORDS = 3
 _CODES = {"which_way": "ambiguous", "ambiguous_path": "ambiguous", "absent_value_among": "absent_value"}
 _MEASURING = frozenset({"count", "count_after", "function", "each_after", "extreme", "growth", "share", "trend"})
 
@@ -105,25 +105,22 @@ class _Reader:
     def in_conversation(self, question: Question) -> _Attempt:
         """The question before is read only if this one leans on it, or may be the reply to it."""
         heard = hear(question, self.ontology, self.values)
-        _, scene = next(scenes(heard, question, self.ontology), (0, None)) if question.previous else (0, None)
-        parts = scene and follow_ups.fragment(scene)
-        refers = bool(scene and "anaphor" in scene.before(scene.tokens[0]) if scene and scene.tokens else False)
-        if not question.previous or not (parts or refers or len(question.text.split()) <= 3):
-            return _Attempt(question, heard, decide(heard, question, self.ontology))
-        *earlier, last = question.previous
-        language = language_of(last, question.language)
-        before = self.in_conversation(replace(question, text=last, previous=tuple(earlier), language=language))
-        if picked := _picked(question.text, self.asked_back(before), last):
-            return self.alone(before.question, picked)
-        is_ranked = isinstance(before.outcome, Decided) and before.outcome.plan.limit
-        if (refers and not parts) or (scene and is_ranked and "anaphor" in scene.said):
-            return _Attempt(question, heard, None)
-        if not scene or not parts:
-            return _Attempt(question, heard, decide(heard, question, self.ontology))
-        text = follow_ups.merged(before.outcome, parts, scene) if isinstance(before.outcome, Decided) else None
-        if text is None and follow_ups.may_stand_alone(parts):
-            return _Attempt(question, heard, decide(heard, question, self.ontology))
-        return self.alone(before.question, text) if text else _Attempt(question, heard, None)
+        scene = next((each for _, each in scenes(heard, question, self.ontology)), None) if question.previous else None
+        parts, refers = (follow_ups.fragment(scene), follow_ups.refers_back(scene)) if scene else (None, False)
+        if question.previous and (parts or refers or len(question.text.split()) <= _REPLY_WORDS):
+            *earlier, last = question.previous
+            language = language_of(last, question.language)
+            before = self.in_conversation(replace(question, text=last, previous=tuple(earlier), language=language))
+            decided = before.outcome if isinstance(before.outcome, Decided) else None
+            # "Their returns" after a ranking keeps its rows, which no rewording of it says.
+            if (refers and not parts) or (scene and decided and decided.plan.limit and "anaphor" in scene.said):
+                return _Attempt(question, heard, None)
+            text = follow_ups.picked(heard, self.asked_back(before), last)
+            if text := text or (follow_ups.merged(decided, parts, scene) if decided and parts and scene else None):
+                return self.alone(before.question, text)
+            if parts and not follow_ups.may_stand_alone(parts):
+                return _Attempt(question, heard, None)
+        return _Attempt(question, heard, decide(heard, question, self.ontology))
 
     def understood(self, decided: Decided, attempt: _Attempt) -> Understood | Declined:
         plan, compiled, notes = decided.plan, decided.compiled, []
@@ -226,7 +223,7 @@ class _Reader:
         few = 0 < len(self.values.sample(name, MAX_LISTED_VALUES * 2 + 1)) <= MAX_LISTED_VALUES * 2
         is_term = any(each.kind == "unbound" for each in heard.best)
         return (
-            Absent(follow_ups.Edit(start, end, typed), name)
+            Absent(Part(start=start, end=end), name)
             if few and not is_term and name in (each.term for each in named)
             else None
         )
@@ -237,20 +234,6 @@ class _Reader:
             each.kind == "period" or (each.kind == "word" and _MEASURING & {*each.meaning}) for each in heard.best
         )
         return bool(terms) and (measures or any(each in self.ontology.bindings.metrics for each in terms))
-
-
-def _picked(reply: str, offered: tuple[str, ...], asked: str) -> str | None:
-    """The option that a reply gives by its number, or by words that only it has."""
-    numbers = find_numbers(reply)
-    if len(numbers) == 1 and len(key(reply)) - len(key(reply[numbers[0].start : numbers[0].end])) < 10:
-        place = numbers[0].value
-        return offered[place - 1] if isinstance(place, int) and 0 < place <= len(offered) else None
-    if len(offered) == 1 and follow_ups.is_yes(reply):
-        return offered[0]
-    own = {each: [key(word) for word in words_of(each) if key(word) not in key(asked)] for each in offered}
-    scores = {each: sum(word in key(reply) for word in words) for each, words in own.items()}
-    best = [each for each in offered if scores[each] == max(scores.values()) > 0]
-    return best[0] if len(best) == 1 else None
 
 
 def _template(plan: Plan) -> str:

@@ -22,7 +22,7 @@ Choice = tuple[Sense | None, ...]
 """A sense for each of the scene's tokens that is a term."""
 _FIT = {"label": 0, "short": 10, "head": 30}
 _KIND = {"entity": 0, "role": 2, "metric": 0, "segment": 0, "period": 0, "attribute": 5}
-_UNNAMED, _TWIN = 50, 1
+_UNNAMED = 50
 
 
 def choices(scene: Scene, area: Area | None) -> list[tuple[int, Choice]]:
@@ -88,56 +88,49 @@ def _named(scene: Scene, senses: Sequence[Sequence[Sense]]) -> Iterator[str]:
 
 
 def _ranked(scene: Scene, token: Token, senses: list[Sense], named: Collection[str]) -> list[tuple[int, Sense | None]]:
-    bindings = scene.bindings
     kept = [each for each in senses if each.fit == "label" or _is_in_play(scene, token, each)]
     if not kept:
         raise Unreadable("a short form of a label, away from its entity")
-    keyed = {
-        bindings.entity_of[e.term] for e in kept if e.term in bindings.attributes and scene.meanings.is_key(e.term)
-    }
-    referred = {each: scene.meanings.referred(each.term) for each in kept if each.term in bindings.attributes}
-    twins = keyed & {*referred.values()}
+    costs = [(_cost(scene, token, each, kept, named) if len(kept) > 1 else 0, each) for each in kept]
+    return sorted(costs, key=lambda pair: pair[0])
 
-    words = {
-        tag
-        for each in scene.tokens
-        if each.kind == "word" and {each.start, each.end} & {token.start, token.end}
-        for tag in each.meaning
-    }
-    numbered = any(each.kind == "number" and each.end == token.start and not each.meaning.unit for each in scene.tokens)
-    wants_rows = (numbered and not scene.korean) or bool(
-        words & {"count", "count_after", "each", "each_after"}
-        or scene.said & {"listing"}
-        or ("asking" in scene.before(token) and "copula" not in scene.before(token))
-    )
 
-    def is_own_label(sense: Sense) -> bool:
-        phrase = scene.text.key[token.start : token.end]
-        return any(key(" ".join(words)) == phrase for words in scene.meanings.labels(sense.term))
-
-    def cost(sense: Sense) -> int:
-        kind, home = bindings.kinds[sense.term], bindings.home(sense.term)
-        unnamed = (kind == "attribute" or (kind == "entity" and sense.fit == "short")) and home not in named
-        mixed = any(bindings.kinds[each.term] != kind for each in kept) and is_own_label(sense)
+def _cost(scene: Scene, token: Token, sense: Sense, rivals: Sequence[Sense], named: Collection[str]) -> int:
+    kinds, home = scene.bindings.kinds, scene.bindings.home(sense.term)
+    kind, mixed = kinds[sense.term], len({kinds[each.term] for each in rivals}) > 1
+    if sense.values and any(kinds[each.term] in ("entity", "segment") and each.fit == "label" for each in rivals):
+        return _UNNAMED + 1
+    cost = _FIT[sense.fit]
+    if mixed and _is_own_label(scene, token, sense):
+        if kind in ("entity", "metric"):
+            return int((kind == "entity") != _wants_rows(scene, token))
+        cost += _KIND[kind]
+    elif mixed and not (cost or sense.values or any(_is_own_label(scene, token, each) for each in rivals)):
+        # The terms under an unbound one are all as likely.
+        return 0
+    if home not in named:
+        cost += _UNNAMED * (kind == "attribute" or (kind == "entity" and sense.fit == "short"))
         # A key and the column that refers to it hold the same, so the one that needs no join is taken.
-        twin = home in twins and home not in named
-        if (
-            not mixed
-            and any(bindings.kinds[each.term] != kind for each in kept)
-            and not any(map(is_own_label, kept))
-            and sense.fit == "label"
-            and not sense.values
-        ):
-            return 0
-        if mixed and kind in ("entity", "metric"):
-            return int((kind == "entity") != wants_rows)
-        if sense.values and any(
-            bindings.kinds[each.term] in ("entity", "segment") and each.fit == "label" for each in kept
-        ):
-            return _UNNAMED + 1
-        return _FIT[sense.fit] + (_KIND[kind] if mixed else 0) + _UNNAMED * unnamed + _TWIN * twin
+        attributes = [each.term for each in rivals if kinds[each.term] == "attribute"]
+        cost += (
+            kind == "attribute"
+            and scene.meanings.is_key(sense.term)
+            and home in map(scene.meanings.referred, attributes)
+        )
+    return cost
 
-    return sorted(((cost(each), each) for each in kept), key=lambda pair: pair[0])
+
+def _is_own_label(scene: Scene, token: Token, sense: Sense) -> bool:
+    phrase = scene.text.key[token.start : token.end]
+    return any(key(" ".join(words)) == phrase for words in scene.meanings.labels(sense.term))
+
+
+def _wants_rows(scene: Scene, token: Token) -> bool:
+    """Whether "returns" are the rows, rather than their amount."""
+    words = scene.spoken("word", "count", "count_after", "each", "each_after")
+    numbers = [each for each in scene.spoken("number") if not each.meaning.unit and not scene.korean]
+    counted = any(each.end == token.start for each in (*words, *numbers)) or any(e.start == token.end for e in words)
+    return counted or "listing" in scene.said or scene.before(token) & {"asking", "copula"} == {"asking"}
 
 
 def _is_in_play(scene: Scene, token: Token, sense: Sense) -> bool:

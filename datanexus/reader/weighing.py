@@ -22,55 +22,46 @@ def weighed(text: Text, tokens: list[Token]) -> list[Token]:
 
 
 def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
-    span, tags = (token.start, token.end), token.meaning
-    typed = text.typed(*span)
-    if (
-        typed.isascii()
-        and tags.keys() <= {"request", "listing", "adding"}
-        and not _may_be_imperative(text, token, tokens)
-    ):
+    span, tags, typed = (token.start, token.end), token.meaning, text.typed(token.start, token.end)
+    commands = typed.isascii() and tags.keys() <= {"request", "listing", "adding"}
+    if commands and not _may_be_imperative(text, token, tokens):
         return None
-    if not any(span in spans[kind] for kind in ("label", "term", "word", "number", "verb")):
+    rivals = {kind for kind in ("label", "term", "word", "number", "verb") if span in spans[kind]}
+    asks = "request" in tags and not typed.endswith("s")
+    if not rivals or (asks and _opens_clause(text, token, is_name=bool(rivals & {"label", "term"}))):
         return token.cost
-    opening = len(text.raw[: text.starts[token.start]].rsplit(".")[-1].rsplit("?")[-1].split()) <= (
-        text.key[:6] == "please"
-    )
-    if (
-        "request" in tags
-        and not typed.endswith("s")
-        and (
-            opening
-            or ("," in text.gap(token.start) and ("filler" in tags or span not in spans["label"] | spans["term"]))
-        )
-    ):
+    if "grammar" in tags and not ("label" in rivals and typed.isupper() and not text.raw.isupper()):
         return token.cost
-    if token.start == 0 and text.key[: token.end] in keys("operators", "asks_where"):
+    # "Where" at the start asks for a place, and "over" before a number compares.
+    compares = any(start == token.end for start, _ in spans["number"] - spans["period"])
+    if "word" in rivals and (compares or text.key[: token.end] in keys("operators", "asks_where")):
         return None
-    if "grammar" in tags and not (span in spans["label"] and typed.isupper() and not text.raw.isupper()):
-        return token.cost
-    if span in spans["word"] and any(start == token.end for start, _ in spans["number"] - spans["period"]):
-        return None
-    if span in spans["label"] or (span in spans["term"] and typed.lower().startswith("name")):
-        return LAST_RESORT if ("request" in tags and not typed.endswith("s")) or "grammar" in tags else None
-    is_meant = any(span in spans[kind] for kind in ("term", "word", "number")) or "link" in tags
-    return LAST_RESORT - 0.1 if is_meant else token.cost
+    if "label" in rivals or ("term" in rivals and text.key[token.start : token.end] in keys("labels", "name")):
+        return LAST_RESORT if asks or "grammar" in tags else None
+    return LAST_RESORT - 0.1 if rivals != {"verb"} or "link" in tags else token.cost
+
+
+def _opens_clause(text: Text, token: Token, *, is_name: bool) -> bool:
+    earlier = text.raw[: text.starts[token.start]].replace("?", ".").rpartition(".")[2]
+    after_comma = "," in text.gap(token.start) and ("filler" in token.meaning or not is_name)
+    return after_comma or earlier.strip().lower() in ("", "please")
 
 
 def _as_verb(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    """A label is a verb only by its form, or by the word after it."""
     span, typed = (token.start, token.end), text.typed(token.start, token.end).lower()
     if token.cost <= LABEL or not any(span in spans[kind] for kind in ("label", "word", "period")):
         return token.cost
-    if not typed.isascii():
-        following = (each.meaning for each in tokens if each.kind in ("word", "ending") and each.start == token.end)
-        cues = {"amount", "quantity", "count_after", "grain", "not", "does", "object", "extreme"}
-        rows = any(each.aspect in ("date", "segment") for each in token.meaning) and any(
-            each.kind == "term" and each.start == token.end for each in tokens
-        )
-        return token.cost if rows or span not in spans["label"] or any(cues & {*each} for each in following) else None
-    after = (each for each in tokens if each.kind == "word" and each.start == token.end)
-    measured = any({"amount", "quantity", "grain"} & {*each.meaning} for each in after)
-    inverted = any(each.kind == "light" and "aux" in each.meaning and each.end < token.start for each in tokens)
-    return token.cost if measured or typed.endswith(("ed", "ing")) or (inverted and not typed.endswith("s")) else None
+    following = [each for each in tokens if each.start == token.end]
+    cues = {tag for each in following if each.kind in ("word", "ending") for tag in each.meaning}
+    if typed.isascii():
+        inverted = any(each.kind == "light" and "aux" in each.meaning and each.end < token.start for each in tokens)
+        is_verb = typed.endswith(("ed", "ing")) or (inverted and not typed.endswith("s"))
+    else:
+        describes = {"date", "segment"} & {*dict(token.meaning)} and any(each.kind == "term" for each in following)
+        is_cued = cues & {"count_after", "not", "does", "object", "extreme"}
+        is_verb = span not in spans["label"] or bool(describes or is_cued)
+    return token.cost if is_verb or cues & {"amount", "quantity", "grain"} else None
 
 
 def _as_number(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:

@@ -178,7 +178,8 @@ class Wording:
             case OneOf(values=tuple() as values):
                 return f"{name} = {', '.join(self._value(each, condition.field) for each in values)}"
         assert isinstance(condition, Compare)
-        return f"{name} {_SIGNS.get(condition.operator, condition.operator)} {self._value(condition.value, condition.field)}"
+        sign = _SIGNS.get(condition.operator, condition.operator)
+        return f"{name} {sign} {self._value(condition.value, condition.field)}"
 
     def _value(self, value: object, field: Field) -> str:
         if isinstance(value, Plan | Field):

@@ -88,7 +88,7 @@ def _overlap(compiled: Compiled) -> list[Message]:
 def _outside_the_data(
     plan: Plan, times: tuple[str, ...], question: Question, ontology: Ontology, stores: Stores
 ) -> list[Message]:
-    """A period that runs past the data gets a note. One wholly outside it gets no sum, which would pass for a real 0."""
+    """A period that runs past the data gets a note. One wholly outside it gets no sum to pass for a real 0."""
     periods = [each.period for each in plan.conditions if isinstance(each, Within)]
     extents = {each: found for each in times if periods and (found := _extent(each, question, ontology, stores))}
     if len(periods) != 1 or not extents:

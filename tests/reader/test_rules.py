@@ -128,6 +128,7 @@ CASES = [
         "running total of monthly discount rate by title",
     ),
     ("Did sales go up last month?", 40, "Do gold members pay postage?"),
+    ("2026년 5월 매출은 얼마인가요?", 120, "매출은 어떤 지점으로 하나요?"),
 ]
 
 

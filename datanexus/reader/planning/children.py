@@ -67,7 +67,7 @@ def _is_undated(item: Restriction, scene: Scene) -> bool:
 def share_periods(root: str, clauses: Sequence[Clause], scene: Scene) -> None:
     """A period goes with the child rows of its clause, or of the one clause that has such rows and no period.
 
-    "But not in 2026" speaks of the same child rows again. An event, such as a booking, keeps a period that stands apart.
+    "But not in 2026" speaks of the same child rows again. An event, such as an order, keeps one that stands apart.
     """
     dated = [each.far for each in clauses if each.far and _has_own_date(root, each.far, scene)]
     for clause in clauses if dated else ():

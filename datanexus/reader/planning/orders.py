@@ -172,7 +172,7 @@ def polarity(outline: Outline) -> None:
 
 
 def _refuse_graded_text(outline: Outline, rank: Rank) -> None:
-    """In "lowest priority orders" and 우선순위 높은 주문, it is the text that is low or high, not a count of its rows."""
+    """In "lowest priority orders" and 우선순위 높은 주문, it is the text that is low or high, not a count."""
     scene = outline.scene
     for trait in (
         each for each in outline.all(Trait) if scene.type_of(each.field) == "text" and "many" not in rank.tags

@@ -89,7 +89,7 @@ def _in_korean(items: Sequence[Restriction], measured: Figure, outline: Outline)
 
 
 def _in_english(items: Sequence[Restriction], word: Word, measured: Figure, scene: Scene) -> list[Restriction]:
-    """ "Tea's share of ..."; else what follows the verb in "what share of ... came from"; else what follows the noun."""
+    """ "Tea's share of ..."; else what follows the verb of "what share of ... came from", or else the noun."""
     if before := [
         each for each in items if each.start < word.start and not scene.before(each) & {"among", "of", "place"}
     ]:

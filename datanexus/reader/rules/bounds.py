@@ -61,7 +61,7 @@ def total_against_total(scene: Scene, left: Figure, *rest: Figure | Word) -> Mad
 
 
 def may_count(scene: Scene, operator: Part, thing: Thing) -> bool:
-    """English counts the noun after it. Between two things, Korean counts the object or the child: 고객 5건 이상 주문."""
+    """English counts the noun after it. Of two things, Korean counts the object or child: 고객 5건 이상 주문."""
     other = scene.neighbour(operator, 1 if thing.start < operator.start else -1)
     if not scene.korean and not thing.verbal:
         return operator.start < thing.start

@@ -48,39 +48,31 @@ def grouped_twice(scene: Scene, one: Group | Word, other: Group | Word) -> Made:
 @rule("thing|trait")
 def by_what(scene: Scene, noun: Thing | Trait) -> Made:
     """ "By region", 지역 기준; but "placed by customers" names who did it, and "top five by price" what ranks."""
-    marks, earlier = scene.marks(noun), scene.neighbour(noun, -1)
-    spread = (
-        "across" in marks
-        and "all" not in marks
-        and scene.is_plural(noun)
-        and isinstance(earlier, Figure)
-        and scene.neighbour(noun, 1) is None
-    )
-    if (
-        spread
-        and not any(isinstance(each, Filter) and each.noun is noun for each in scene.aside)
-        and scene.said & {"how", "adding", "apart"}
-    ):
+    if _is_spread_over(scene, noun):
         return _group(noun)
-    if "by" not in marks or (isinstance(noun, Thing) and noun.verbal):
+    if "by" not in scene.marks(noun):
         return None
     if isinstance(noun, Thing):
-        described = any(isinstance(each, Filter) and each.noun is noun for each in scene.aside)
-        done = "link" in marks or (isinstance(earlier, Thing) and earlier.verbal)
-        named = any(
-            isinstance(each, Filter) and each.noun is noun and scene.names_rows(each.condition) for each in scene.aside
-        )
-        is_agent = named or ((done or described) and (scene.is_plural(noun) or bool(marks & {"any", "article"})))
-        return None if is_agent or (scene.korean and described) else _group(noun)
-    kind = scene.type_of(noun.field)
-    ranks = any(
-        isinstance(each, Rank) or (isinstance(each, Word) and each.tags.keys() & {"rank", "direction"})
-        for each in scene.parts
-    )
-    has_figure = any(isinstance(each, Figure) for each in scene.parts)
-    if kind != "text" and not noun.field.grain and ranks and not has_figure:
-        return None
-    return None if kind == "date" and not noun.field.grain and scene.korean else _group(noun)
+        return None if noun.verbal or _is_doer(scene, noun) else _group(noun)
+    kind = None if noun.field.grain else scene.type_of(noun.field)
+    ranks = (scene.all(Rank) or scene.words("direction")) and not scene.all(Figure)
+    return None if (kind in ("number", "date") and ranks) or (kind == "date" and scene.korean) else _group(noun)
+
+
+def _is_spread_over(scene: Scene, noun: Thing | Trait) -> bool:
+    """ "How do sales split across channels"."""
+    said = scene.before(noun) & {"across", "all"} == {"across"} and scene.said & {"how", "adding", "apart"}
+    stands = noun is scene.parts[-1] and isinstance(scene.neighbour(noun, -1), Figure) and scene.is_plural(noun)
+    return bool(said) and stands and not any(isinstance(each, Filter) and each.noun is noun for each in scene.aside)
+
+
+def _is_doer(scene: Scene, thing: Thing) -> bool:
+    marks, earlier = scene.marks(thing), scene.neighbour(thing, -1)
+    described = [each.condition for each in scene.aside if isinstance(each, Filter) and each.noun is thing]
+    if any(map(scene.names_rows, described)) or (described and scene.korean):
+        return True
+    done = "link" in marks or (isinstance(earlier, Thing) and earlier.verbal)
+    return bool(done or described) and (scene.is_plural(thing) or bool(marks & {"any", "article"}))
 
 
 @rule("group thing|trait")

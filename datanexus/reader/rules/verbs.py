@@ -94,7 +94,7 @@ def _thing(scene: Scene, term: str, *, verbal: bool) -> Thing:
 
 
 def _doer(scene: Scene, verb: Verb) -> Thing | None:
-    """ "Who manages" asks for a manager; "who ordered" does not ask for an order, nor "who reports to" for a manager."""
+    """ "Who manages" asks for a manager; "who reports to" does not, nor "who ordered" for an order."""
     terms = [each for each in verb.terms("entity") if each not in (thing.entity for thing in scene.things)]
     if not scene.asks_who or not terms or " " in scene.typed(verb) or not all(each.verbal for each in scene.things):
         return None
