@@ -12,6 +12,9 @@ import json
 import random
 from dataclasses import dataclass
 from datetime import date, timedelta
+from importlib import import_module
+from multiprocessing import Pipe, Process
+from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -111,12 +114,22 @@ def row(name: str, samples: list[Sample]) -> tuple[object, ...]:
     return name, len(samples), errors, cached, percentile(whole, 50), percentile(whole, 95), percentile(first, 95)
 
 
-def main(users: int, seconds: int, days: int, settings: str) -> None:
-    with TemporaryDirectory() as scratch, scripted() as model:
+def slow_model(line: Connection) -> None:
+    """It has a process of its own, where its work does not hold up the clients that are being timed."""
+    with scripted() as model:
+        import_module("openai.types.chat")
         model.otherwise = lambda _: Reply("No.", delay=MODEL_SECONDS)
+        line.send(model.settings())
+        line.recv()
+
+
+def main(users: int, seconds: int, days: int, settings: str) -> None:
+    ours, theirs = Pipe()
+    Process(target=slow_model, args=(theirs,), daemon=True).start()
+    with TemporaryDirectory() as scratch:
         create(root := Path(scratch))
         with (root / "datanexus.yaml").open("a", encoding="utf-8") as file:
-            file.write(model.settings() + settings)
+            file.write(ours.recv() + settings)
         with Nexus.open(root) as nexus:
             admin = nexus.users.add("admin", "admin").token
             tokens = [nexus.users.add(f"user{number}").token for number in range(MODEL_USERS + users)]
