@@ -133,7 +133,8 @@ def procedure(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Sc
 
 def together(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:
     """What sells "together" is pairs of rows, and a ranking of single ones does not tell."""
-    return bool(plan.limit) and "pairs" in scene.said and len(plan.groups) < 2
+    asks_for_pairs = "combination" in scene.said or (bool(plan.limit) and "pairs" in scene.said)
+    return asks_for_pairs and len(plan.groups) < 2
 
 
 def other_average(plan: Plan, compiled: Compiled, things: Sequence[Thing], scene: Scene) -> bool:

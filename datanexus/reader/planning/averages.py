@@ -37,7 +37,7 @@ def _averaged(figure: Figure, per: Group | None, outline: Outline) -> Measure:
         is_over = adds_up and not _is_per_own_row(measure, per, outline)
         return Over("avg", replace(measure, function="sum"), (per.field,)) if is_over else measure
     is_additive, is_asked = meanings.is_additive(measure), bool(per and per.averaged)
-    if per and is_additive and scene.type_of(per.field) == "number":
+    if per and is_additive and scene.type_of(per.field) == "number" and not meanings.is_year(per.field.term):
         return Arithmetic("/", measure, Aggregate("sum", per.field))
     if function is None:
         per_event = (

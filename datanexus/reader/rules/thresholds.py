@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from datanexus.language.periods import YEARS
 from datanexus.ontology.plan import Aggregate, Compare, Field, Plan
 from datanexus.reader.doubts import Absent, Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Number, Range, Thing, Trait, noun_of
@@ -105,6 +106,8 @@ def _priced(scene: Scene, entities: list[str]) -> str | None:
 
 def _in_its_unit(scene: Scene, number: Range | Number, beside: list[str]) -> str | None:
     if number.unit in (None, "%") or isinstance(scene.neighbour(number, -1), Figure):
+        return None
+    if isinstance(number, Number) and number.value in YEARS:  # 2024년 is a date, though experience is held in 년.
         return None
     attributes = scene.bindings.attributes
     found = [each for each in _numbers_of(scene, beside or scene.entities) if attributes[each].unit == number.unit]
