@@ -12,7 +12,9 @@ class WarehouseSettings(Section):
     max_rows: int = Field(10_000, ge=1, description="The most rows in an answer. A longer one is marked `truncated`.")
     max_queries: int = Field(8, ge=1, description="The most queries that one process runs at once. Others wait.")
     cache_seconds: float = Field(
-        30, ge=0, description="How long a result is reused. Such an answer shows its age. 0 turns the cache off."
+        30,
+        ge=0,
+        description="The longest that a result is reused. Such an answer shows its age. 0 turns the cache off.",
     )
     refresh_seconds: float = Field(
         300, gt=0, description="How often the values that questions are matched to are read again from a server."
