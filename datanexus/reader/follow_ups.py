@@ -14,8 +14,8 @@ from datanexus.reader.attaching import attach
 from datanexus.reader.deciding import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
 from datanexus.reader.hearing import Heard
-from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Thing, Trait, When, Word
-from datanexus.reader.replacements import nouns_in, replaced_by, replaces
+from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Thing, Trait, When, Word, nouns_in
+from datanexus.reader.replacements import replaced_by, replaces
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import parts_of
 

@@ -1,6 +1,6 @@
 """What a stretch of the question has come to mean. Rules join neighbouring parts into larger ones."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
@@ -222,3 +222,9 @@ def all_of(conditions: Collection[Condition]) -> Condition:
 def noun_of(part: Part | None) -> Part | None:
     """The rows that a condition names, or any other part as it is."""
     return part.noun if isinstance(part, Filter) else part
+
+
+def nouns_in(parts: Sequence[Part]) -> list[Part]:
+    """Those inside a ranking too."""
+    inner = [each.by for each in parts if isinstance(each, Rank | Sort) and each.by]
+    return [each for each in (*parts, *inner) if isinstance(each, Figure | Thing | Trait)]

@@ -6,16 +6,10 @@ from datanexus.compiler.fields import fields_in
 from datanexus.language.text import Spanning
 from datanexus.ontology.plan import Not
 from datanexus.reader.deciding import Decided
-from datanexus.reader.parts import Figure, Filter, Group, Part, Rank, Sort, Thing, Trait, When, Word
+from datanexus.reader.parts import Figure, Filter, Group, Part, Thing, Trait, When, Word, nouns_in
 from datanexus.reader.scene import Scene
 from datanexus.reader.tokens import Token
 from datanexus.reader.vocabulary import Sense
-
-
-def nouns_in(parts: Sequence[Part]) -> list[Part]:
-    """Those inside a ranking too."""
-    inner = [each.by for each in parts if isinstance(each, Rank | Sort) and each.by]
-    return [each for each in (*parts, *inner) if isinstance(each, Figure | Thing | Trait)]
 
 
 def replaces(scene: Scene) -> bool:

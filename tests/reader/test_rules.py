@@ -127,6 +127,8 @@ CASES = [
         [("2026-04-01", 80), ("2026-05-01", 200)],
         "running total of monthly discount rate by title",
     ),
+    ("the branch with the highest sales", [("Harbour",)], "the branch with the highest sales postage"),
+    ("which branch has the most orders", [("Harbour",)], "which branch has the most opening dates"),
     ("Did sales go up last month?", 40, "Do gold members pay postage?"),
     ("2026년 5월 매출은 얼마인가요?", 120, "매출은 어떤 지점으로 하나요?"),
 ]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from datanexus.ontology.plan import PERIOD, Aggregate, Count, Field, MetricOf, OneOf
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, Trait
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, Trait, nouns_in
 from datanexus.reader.planning.outline import Outline
 
 
@@ -47,13 +47,17 @@ def as_group(part: Thing | Trait | Group, outline: Outline) -> Field:
 def _is_stray(trait: Trait, outline: Outline) -> bool:
     """An attribute makes groups only where it is asked for, ranked, or listed beside the measure."""
     scene = outline.scene
+    is_quantity = (
+        scene.is_number(trait) and not scene.is_time(trait.field) and not scene.meanings.is_code(trait.field.term)
+    )
+    ends = [each.end for each in nouns_in(outline.parts) if isinstance(each, Figure)]
+    # In "the lowest average rating score", the last word belongs to the measure's name.
+    if is_quantity and not scene.korean and trait.start in ends:
+        return True
     if trait is outline.ranked or scene.is_asked(trait):
         return False
     if trait.field.term == PERIOD:
         return True
-    is_quantity = (
-        scene.is_number(trait) and not scene.is_time(trait.field) and not scene.meanings.is_code(trait.field.term)
-    )
     own = [
         each
         for each in outline.figures

@@ -18,6 +18,9 @@ def choose_ranked(outline: Outline) -> None:
     rank, scene = outline.rank, outline.scene
     if rank is None:
         return
+    is_of_date = isinstance(rank.by, Trait) and scene.type_of(rank.by.field) == "date"
+    if is_of_date and "many" in rank.tags and "dimension" not in rank.tags:
+        raise Unreadable("the most of a date")
     outline.ranked = _ranked_noun(outline, rank) or _ranked_group(outline, rank)
     if outline.ranked:
         return
