@@ -129,6 +129,8 @@ CASES = [
     ),
     ("the branch with the highest sales", [("Harbour",)], "the branch with the highest sales postage"),
     ("which branch has the most orders", [("Harbour",)], "which branch has the most opening dates"),
+    ("주문이 없는 회원 수", 2, "주문도 할인도 없는 회원 수"),
+    ("how many branches have an area of 300", 1, "how many branches have an area in the 300s"),
     ("Did sales go up last month?", 40, "Do gold members pay postage?"),
     ("2026년 5월 매출은 얼마인가요?", 120, "매출은 어떤 지점으로 하나요?"),
 ]

@@ -3,13 +3,15 @@
 from datanexus.ontology.plan import Matches, Plan
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Bound, Filter, Number, Part, Quote, Range, Thing, Verb, When, Word
-from datanexus.reader.planning import events, growth, heads, implied, numbers, orders, rankings, shares, times
+from datanexus.reader.planning import events, growth, heads, implied, numbers, orders, rankings, reach, shares, times
 from datanexus.reader.planning.listings import listing
 from datanexus.reader.planning.outline import Outline
 from datanexus.reader.planning.totals import totals
 from datanexus.reader.scene import Scene
 
 STEPS = (
+    reach.negation,
+    reach.plural_number,
     events.first_time,
     orders.one_order,
     implied.said_again,

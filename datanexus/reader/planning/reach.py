@@ -1,0 +1,23 @@
+"""Wordings in which an operator reaches further than a plan would take it."""
+
+from datanexus.reader.doubts import Unreadable
+from datanexus.reader.parts import Thing
+from datanexus.reader.planning.outline import Outline
+
+
+def negation(outline: Outline) -> None:
+    """A도 B도 없는 denies both, and A만 있고 B는 없는 only the second."""
+    scene = outline.scene
+    for word in scene.spoken("word", "not") if scene.korean else ():
+        earlier = [scene.after(each) for each in scene.spoken("term") if each.end <= word.start]
+        things = [scene.after(each) for each in outline.all(Thing) if each.end < word.start]
+        denies_both = sum("adding" in each for each in earlier) > 1 and any("adding" in each for each in things)
+        if denies_both or any({"only", "have"} <= each for each in things):
+            raise Unreadable("a negation beside another clause")
+
+
+def plural_number(outline: Outline) -> None:
+    """ "The 700s" are a band, whose last letter is no possessive."""
+    scene = outline.scene
+    if any("owning" in scene.after(each) for each in scene.spoken("number")) and not scene.korean:
+        raise Unreadable("a band of numbers")
