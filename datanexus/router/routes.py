@@ -88,6 +88,10 @@ def declined_plan(case: Case) -> Choice | None:
     """The reader asks back, or knows why there is no answer. A model would only guess."""
     if not isinstance(reading := case.reading, Declined):
         return None
+    is_absent = reading.answer.reason and reading.answer.reason.code == "absent_value"
+    if is_absent and case.template and case.template.options:
+        # The name is a slip away from a term, which the template will offer.
+        return None
     return Choice("GOVERNED_SQL", reading.answer.template_id, GUESS, lambda: reading.answer)
 
 

@@ -129,7 +129,7 @@ def test_a_page_names_only_commands_targets_and_methods_that_exist(page, demo):
 
     makefiles = "".join(path.read_text("utf-8") for path in (ROOT / "Makefile", *ROOT.glob("make/*.mk")))
     targets = {found[1] for line in lines if (found := re.match(r"make ([a-z-]+)", line))}
-    assert targets - set(re.findall(r"^([a-z-]+):", makefiles, re.MULTILINE)) == set()
+    assert targets - set(" ".join(re.findall(r"^([a-z -]+):", makefiles, re.MULTILINE)).split()) == set()
 
     for path in re.findall(r"(?<![\w/])nexus\.([a-z_]+(?:\.[a-z_]+)?)(?![\w.])", page.read_text("utf-8")):
         reduce(getattr, path.split("."), demo)

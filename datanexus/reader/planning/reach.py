@@ -9,7 +9,7 @@ def negation(outline: Outline) -> None:
     """A도 B도 없는 denies both, and A만 있고 B는 없는 only the second."""
     scene = outline.scene
     for word in scene.spoken("word", "not") if scene.korean else ():
-        earlier = [scene.after(each) for each in scene.spoken("term") if each.end <= word.start]
+        earlier = [scene.after(each) for each in scene.tokens if each.end <= word.start]
         things = [scene.after(each) for each in outline.all(Thing) if each.end < word.start]
         denies_both = sum("adding" in each for each in earlier) > 1 and any("adding" in each for each in things)
         if denies_both or any({"only", "have"} <= each for each in things):
