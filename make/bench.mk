@@ -7,7 +7,7 @@
 #   WORKSPACE_SETS  folders that each hold a workspace on data.sqlite, and questions.jsonl with gold SQL
 #   DATABASE_SETS   folders that each hold databases/NAME.sqlite, and questions.jsonl with gold SQL
 BENCH := $(BIN)/python -m benchmarks
-TIMED := $(addprefix bench-,metricflow load scale duckdb postgres glossary vanna triples datahub documents review chat-page)
+TIMED := $(addprefix bench-,metricflow reader load scale duckdb postgres glossary vanna triples datahub documents review chat-page)
 COUNTED := $(addprefix bench-,growth onboarding pushdown checks prompts)
 given = $(if $($(1)),$(2),@echo "$@ is skipped: set $(1), which make/bench.mk describes.")
 
@@ -39,8 +39,8 @@ bench-glossary bench-triples bench-datahub:
 bench-documents:
 	$(call given,STATUTES,$(BENCH).documents $(STATUTES)/documents $(STATUTES)/questions.jsonl)
 
-bench-checks:
-	$(call given,WORKSPACE_SETS,$(BENCH).checks $(WORKSPACE_SETS))
+bench-checks bench-reader:
+	$(call given,WORKSPACE_SETS,$(BENCH).$(@:bench-%=%) $(WORKSPACE_SETS))
 
 bench-prompts: $(if $(DATABASE_SETS),model)
 	$(call given,DATABASE_SETS,$(BENCH).prompts $(DATABASE_SETS))
