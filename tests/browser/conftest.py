@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from uuid import uuid4
@@ -12,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from datanexus import Nexus
 from datanexus.demo import create
 from datanexus.demo.opening import fill_ledger
+from datanexus.workspace.live import LOOK_EVERY_SECONDS
 from tests.serving import Served, bearer, server_process
 from tests.workspaces import write_workspace
 
@@ -32,6 +34,11 @@ class Site:
 
     def token(self, role="viewer", **more):
         return self.nexus.users.add(f"{role}-{uuid4().hex[:6]}", role, **more).token
+
+    def verify(self, question, sql, **options):
+        """Waits until the server, which is another process, is due to look at the ledger again."""
+        self.nexus.queries.verify(question, sql, **options)
+        time.sleep(LOOK_EVERY_SECONDS)
 
 
 @contextmanager

@@ -87,7 +87,7 @@ def test_this_is_wrong_reaches_the_stewards(site, open_page):
 
 
 def test_stop_cancels_the_query(site, open_page):
-    site.nexus.queries.verify("the countdown", COUNTDOWN, force=True)
+    site.verify("the countdown", COUNTDOWN, force=True)
     execute(f"sqlite:///{site.nexus.stores.root}/data.sqlite", "UPDATE refunds SET amount = 1e15")
     page = open_page(site, token=site.nexus.users.add("hasty").token)
     turn = send(page, "the countdown")
@@ -99,7 +99,7 @@ def test_stop_cancels_the_query(site, open_page):
 
 
 def test_a_verified_and_a_models_answer_say_so(site, model, open_page):
-    site.nexus.queries.verify("the takings", "SELECT MEASURE(Revenue) FROM semantic")
+    site.verify("the takings", "SELECT MEASURE(Revenue) FROM semantic")
     page = open_page(site)
     expect(ask(page, "the takings").locator(".badge")).to_have_text("Verified")
     model.otherwise = lambda _: "```sql\nSELECT MAX(amount) - MIN(amount) AS spread FROM sales WHERE deleted = 0\n```"

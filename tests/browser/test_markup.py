@@ -74,5 +74,5 @@ def test_in_a_document(site, page):
 
 
 def test_a_long_key_keeps_its_digits(site, page):
-    site.nexus.queries.verify("the keys", "SELECT id, name FROM products", force=True)
+    site.verify("the keys", "SELECT id, name FROM products", force=True)
     expect(ask(page, "the keys").locator("tbody")).to_contain_text("9007199254740993")
