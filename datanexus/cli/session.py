@@ -128,6 +128,8 @@ def run(app: typer.Typer) -> None:
     # Starting up makes many objects and no garbage, and nothing need be collected on the way out.
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
+    # Pydantic would read the metadata of every installed package, in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Pydantic would open every installed package's metadata to look for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:

@@ -52,6 +52,7 @@ class Text:
         return 0 < at < len(self.key) and is_hangul(self.key[at - 1]) and is_hangul(self.key[at]) and not self.gap(at)
 
 
+@lru_cache(maxsize=1 << 12)
 def key(phrase: str) -> str:
     return "".join([match[1] or _word_key(match[0]) for match in _PIECE.finditer(phrase)])
 
