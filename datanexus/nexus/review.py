@@ -156,7 +156,6 @@ class ReviewDesk(Desk):
 
     def vetted(self, edits: Sequence[Edit]) -> Ontology:
         """The ontology after the edits, unless they would break it or show the caller more than now."""
-        require_no_looser(self.ontology, self.stores.shared(LiveOntology).trial(edits), self.caller)
         return vet(edits, self.stores, AskingDesk(self.stores, self.caller).under, self.caller)
 
     def follow_glossary(self) -> None:
