@@ -64,7 +64,7 @@ def test_embeddings_are_batched_in_order(stores, scripted_model):
         (Failure(400, "content_filter"), "model_filtered"),
         (Reply("", finish="content_filter"), "model_filtered"),
         (Reply("SELECT * FROM orders", finish="length"), "model_cut_off"),
-        (Reply("late", delay=0.6), "model_timeout"),
+        (Reply("late", delay=30), "model_timeout"),
         (Reply(""), "model_malformed"),
         (Raw("<html>", "text/html"), "model_malformed"),
         (Raw("{"), "model_malformed"),

@@ -118,11 +118,27 @@ class Database:
         finally:
             self._slots.release()
 
-    def _connection(self) -> Connection:
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
         try:
-            return self._engine.connect()
+            connection = self._engine.connect()
         except self._faults as error:
             raise ServiceError("warehouse.unreachable", cause=self._cause(error)) from None
+        with connection:
+            try:
+                yield connection
+            finally:
+                self._roll_back(connection)
+
+    def _roll_back(self, connection: Connection) -> None:
+        """In the pool's stead, which logs a traceback if the server has gone since it gave its rows."""
+        try:
+            if connection.in_transaction():
+                connection.rollback()
+            elif not connection.invalidated:
+                self._engine.dialect.do_rollback(connection.connection)
+        except self._faults:
+            connection.invalidate()
 
     @property
     def _faults(self) -> tuple[type[Exception], ...]:
@@ -169,6 +185,7 @@ class Database:
                 pool_size=self._limits.max_queries,
                 max_overflow=-1,
                 pool_use_lifo=True,
+                pool_reset_on_return=None,
                 pool_pre_ping=not self.traits.embedded,
                 **self.traits.options(self.url, settings),
             )

@@ -1,6 +1,6 @@
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from threading import Event, Timer
 
 import pytest
@@ -239,6 +239,20 @@ def test_a_restarted_server_is_reconnected_to(open_gate, request, name):
     server.stop()
     server.start()
     assert gate.rows(BY_STORE) == before
+
+
+@pytest.mark.engines
+@pytest.mark.parametrize("door", ["driver", "sqlalchemy"])
+@pytest.mark.parametrize("name", ["own_postgres", "mariadb"])
+def test_a_server_that_stops_just_after_a_query_costs_only_the_connection(open_gate, request, caplog, name, door):
+    server = request.getfixturevalue(name)
+    gate = open_gate(server.new_database())
+    with ExitStack() as afterwards, gate.warehouse.connect() as connection:
+        (connection.connection.cursor().execute if door == "driver" else connection.exec_driver_sql)("SELECT 1")
+        server.stop()
+        afterwards.callback(server.start)
+    assert not caplog.records
+    assert gate.rows("SELECT COUNT(*) FROM stores") == [(2,)]
 
 
 @pytest.mark.parametrize("name", ["duckdb", pytest.param("postgres", marks=pytest.mark.engines)])
