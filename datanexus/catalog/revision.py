@@ -2,10 +2,9 @@
 
 import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from datanexus.errors import InputError
-from datanexus.workspace.contents import Contents, read_contents
+from datanexus.workspace.contents import Contents, contents_of
 
 GIT_SECONDS = 60
 
@@ -15,13 +14,8 @@ def contents_at(root: Path, revision: str) -> Contents:
         _git(root, revision, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}").decode().strip()
     )
     names = _git(root, revision, "ls-tree", "-z", "--name-only", commit, "ontology/").decode().split("\0")
-    with TemporaryDirectory() as folder:
-        copy = Path(folder, "ontology")
-        copy.mkdir()
-        for name in names:
-            if name.endswith((".ttl", ".yaml", ".txt")):
-                (copy / Path(name).name).write_bytes(_git(root, revision, "cat-file", "blob", f"{commit}:./{name}"))
-        return read_contents(Path(folder))
+    read = (name for name in names if name.endswith((".ttl", ".yaml", ".txt")))
+    return contents_of({Path(x).name: _git(root, revision, "cat-file", "blob", f"{commit}:./{x}") for x in read})
 
 
 def _git(root: Path, revision: str, *arguments: str) -> bytes:

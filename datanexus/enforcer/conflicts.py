@@ -1,11 +1,12 @@
 """Reasons why a triple whose names are all known still needs a steward. Each rule is one function."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 from urllib.parse import unquote
 
-from datanexus.enforcer.knowledge import Knowledge, Neighbours, Span, overlap
+from datanexus.enforcer.knowledge import Knowledge, Neighbours, Relation, Span, overlap
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
@@ -28,9 +29,19 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Quoted:
+    """A statement that a reason gives away."""
+
+    ends: tuple[str, str]
+    documents: frozenset[str]
+
+
+@dataclass(frozen=True)
 class Clash:
     place: Place
     message: Message
+    quotes: tuple[Quoted, ...] | None = ()
+    """None if it could rest on any fact."""
 
 
 def outside_domain(claim: Claim, knowledge: Knowledge) -> Iterator[Clash]:
@@ -52,21 +63,25 @@ def makes_cycle(claim: Claim, knowledge: Knowledge) -> Iterator[Clash]:
         path = relation.path(claim.object, claim.subject, claim.span)
         if path:
             cycle = " → ".join(label(iri, knowledge) for iri in (claim.subject, *path))
-            yield Clash("predicate", Message("enforcer.makes_cycle", {"cycle": cycle}))
+            yield Clash(
+                "predicate", Message("enforcer.makes_cycle", {"cycle": cycle}), _quoted(relation, pairwise(path))
+            )
 
 
 def second_object(claim: Claim, knowledge: Knowledge) -> Iterator[Clash]:
     if claim.signature.one_object:
-        held = knowledge.relation(claim.signature.iri).objects(claim.subject)
-        if rivals := _rivals(held, claim.object, claim.span):
-            yield _clash("predicate", "second_object", claim, knowledge, rivals=rivals)
+        relation = knowledge.relation(claim.signature.iri)
+        if rivals := _rivals(relation.objects(claim.subject), claim.object, claim.span):
+            clash = _clash("predicate", "second_object", claim, knowledge, rivals=rivals)
+            yield replace(clash, quotes=_quoted(relation, ((claim.subject, each) for each in rivals)))
 
 
 def second_subject(claim: Claim, knowledge: Knowledge) -> Iterator[Clash]:
     if claim.signature.one_subject:
-        held = knowledge.relation(claim.signature.iri).subjects(claim.object)
-        if rivals := _rivals(held, claim.subject, claim.span):
-            yield _clash("predicate", "second_subject", claim, knowledge, rivals=rivals)
+        relation = knowledge.relation(claim.signature.iri)
+        if rivals := _rivals(relation.subjects(claim.object), claim.subject, claim.span):
+            clash = _clash("predicate", "second_subject", claim, knowledge, rivals=rivals)
+            yield replace(clash, quotes=_quoted(relation, ((each, claim.object) for each in rivals)))
 
 
 def not_in_formula(claim: Claim, knowledge: Knowledge) -> Iterator[Clash]:
@@ -85,7 +100,7 @@ def disjoint_kinds(claim: Claim, knowledge: Knowledge) -> Iterator[Clash]:
     if claim.signature.iri == v.IS_A and (pairs := knowledge.ontology.derived(_disjoint)):
         held, gained = knowledge.kinds(claim.subject), knowledge.kinds(claim.object)
         if barred := next(((a, b) for a in sorted(held) for b in pairs.get(a, ()) if b in gained), None):
-            yield _clash("predicate", "disjoint_kinds", claim, knowledge, kinds=barred)
+            yield replace(_clash("predicate", "disjoint_kinds", claim, knowledge, kinds=barred), quotes=None)
 
 
 RULES = (outside_domain, outside_range, makes_cycle, second_object, second_subject, not_in_formula, disjoint_kinds)
@@ -109,6 +124,10 @@ def _repeats(claim: Claim, held: Neighbours) -> bool:
 
 def _rivals(held: Neighbours, own: str, during: Span) -> tuple[str, ...]:
     return tuple(iri for iri, spans in held.items() if iri != own and any(overlap(span, during) for span in spans))
+
+
+def _quoted(relation: Relation, statements: Iterable[tuple[str, str]]) -> tuple[Quoted, ...]:
+    return tuple(Quoted(ends, frozenset(relation.documents.get(ends, ()))) for ends in statements)
 
 
 def _clash(place: Place, key: str, claim: Claim, knowledge: Knowledge, **more: str | tuple[str, ...]) -> Clash:

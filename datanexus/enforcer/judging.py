@@ -27,7 +27,7 @@ def judge(
         if claim and triple.key not in vouched:
             judgment.clashes[:0] = [clash for rule in RULES for clash in rule(claim, knowledge)]
             if not judgment.clashes:
-                statement = Statement(claim.subject, claim.object, triple.valid_from, triple.valid_to)
+                statement = Statement(claim.subject, claim.object, triple.valid_from, triple.valid_to, triple.document)
                 knowledge.relation(claim.signature.iri).add(statement)
     return judgments
 
@@ -110,4 +110,5 @@ def _apply_shapes(judgments: Sequence[Judgment], knowledge: Knowledge) -> None:
     claims = [(c.subject, c.signature.iri, c.object, c.datatype) for each in judgments if (c := each.claim)]
     known = ((fact.subject, fact.predicate, fact.object, fact.datatype) for fact in facts.current(knowledge.tx))
     for position, cause in violations(glossary, claims, known).items():
-        judgments[position].clashes.append(Clash("predicate", Message("enforcer.breaks_shape", {"cause": cause})))
+        message = Message("enforcer.breaks_shape", {"cause": cause})
+        judgments[position].clashes.append(Clash("predicate", message, quotes=None))

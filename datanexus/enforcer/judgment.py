@@ -46,17 +46,13 @@ class Judgment:
     def doubts(self, language: Language) -> Iterator[Proposal]:
         """The decisions that it waits on."""
         triple = self.submission.triple
-        evidence, sources = (
-            (triple.evidence or str(triple),),
-            {"documents": [triple.document] if triple.document else []},
-        )
+        evidence, documents = (triple.evidence or str(triple),), [triple.document] if triple.document else []
         for place, meaning in self.meanings.items():
             if meaning.status == "REVIEW":
-                detail = _name_detail(meaning, place, language) | sources | {"about": self._about()}
+                detail = _name_detail(meaning, place, language) | {"documents": documents, "about": self._about()}
                 yield Proposal("name", review_key(meaning.name, place), meaning.name, evidence, detail=detail)
         if self.clashes:
-            reasons = [clash.message.text(language) for clash in self.clashes]
-            yield Proposal("triple", triple.key, str(triple), evidence, detail={"reason": " ".join(reasons), **sources})
+            yield Proposal("triple", triple.key, str(triple), evidence, detail=self._clash_detail(documents, language))
 
     def verdict(self, language: Language, review_ids: tuple[int, ...] = ()) -> Verdict:
         subject, predicate, target = self.meanings.values()
@@ -81,6 +77,16 @@ class Judgment:
         """What its two ends are, or could be."""
         ends = (self.meanings["subject"], self.meanings["object"])
         return [candidate.uri for end in ends if not end.datatype for candidate in end.candidates]
+
+    def _clash_detail(self, documents: list[str], language: Language) -> dict[str, Any]:
+        quotes = [each for clash in self.clashes for each in clash.quotes or ()]
+        detail = {
+            "reason": " ".join(clash.message.text(language) for clash in self.clashes),
+            "documents": [*documents, *(name for each in quotes for name in each.documents)],
+        }
+        if any(clash.quotes is None for clash in self.clashes):
+            return detail
+        return detail | {"about": [*self._about(), *(iri for each in quotes for iri in each.ends)]}
 
     def _reasons(self) -> Iterator[Message]:
         yield from (_explanation(meaning) for meaning in self.meanings.values() if meaning.why != "exact")

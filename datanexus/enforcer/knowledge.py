@@ -36,6 +36,8 @@ class Relation:
         self._knowledge, self._predicate = knowledge, predicate
         self._authored = knowledge.ontology.derived(_authored).get(predicate, ({}, {}))
         self._sides: tuple[dict[str, Neighbours], dict[str, Neighbours]] = ({}, {})
+        self.documents: dict[tuple[str, str], set[str]] = defaultdict(set)
+        """Those that state each subject and object, as far as these have been read."""
         self.objects, self.subjects = partial(self._neighbours, 0), partial(self._neighbours, 1)
         for statement in facts.statements(knowledge.tx, predicate) if knowledge.whole else ():
             self.add(statement)
@@ -44,6 +46,11 @@ class Relation:
         span = span_of(statement.valid_from, statement.valid_to)
         self.objects(statement.subject).setdefault(statement.object, []).append(span)
         self.subjects(statement.object).setdefault(statement.subject, []).append(span)
+        self._note_source(statement)
+
+    def _note_source(self, statement: Statement) -> None:
+        if statement.document:
+            self.documents[statement.subject, statement.object].add(statement.document)
 
     def _neighbours(self, side: int, node: str) -> Neighbours:
         found = self._sides[side].get(node)
@@ -53,6 +60,7 @@ class Relation:
             for each in () if self._knowledge.whole else facts.statements(self._knowledge.tx, self._predicate, **end):
                 other = each.subject if side else each.object
                 found.setdefault(other, []).append(span_of(each.valid_from, each.valid_to))
+                self._note_source(each)
         return found
 
     def path(self, start: str, end: str, during: Span) -> list[str] | None:

@@ -88,6 +88,11 @@ class Lexicon:
         ranked = {name: self._ranked(labels.get(fold(name), {})) for name in names}
         return {name: Meaning(name, "near", candidates) for name, candidates in ranked.items() if candidates}
 
+    def meanings(self, names: Collection[str]) -> dict[str, Meaning]:
+        found = {name: meaning for name in names if (meaning := self.known(name))}
+        found |= self.near([name for name in names if name not in found])
+        return {name: found.get(name) or Meaning(name, "unknown") for name in names}
+
     def candidate(self, iri: str, similarity: float = 1.0) -> Candidate:
         return Candidate(iri, self._terms[iri].label(self._language), similarity)
 

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from decimal import Decimal
 
-from datanexus.enforcer.lexicon import Meaning
+from datanexus.enforcer.lexicon import Meaning, predicate_lexicon
+from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
+from datanexus.ontology.signature import signatures
 from datanexus.ontology.triple import Candidate
 from datanexus.workspace.days import read_day
 
@@ -29,6 +31,11 @@ CANONICAL: Mapping[str, Callable[[str], object]] = {
     "date": read_day,
     "dateTime": lambda text: datetime.fromisoformat(text).isoformat(),
 }
+
+
+def takes_day(ontology: Ontology, predicate: str) -> bool:
+    meaning = ontology.derived(predicate_lexicon).meanings([predicate])[predicate]
+    return {ontology.derived(signatures)[each.uri].datatype for each in meaning.candidates} == {v.XSD + "date"}
 
 
 def literal(text: str, datatype: str) -> Meaning:

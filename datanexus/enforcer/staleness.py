@@ -1,6 +1,7 @@
 """Tells whether the queue was last judged against the glossary that is now in force."""
 
 from itertools import chain
+from threading import Lock
 from zlib import crc32
 
 from datanexus.ontology import Ontology
@@ -9,7 +10,10 @@ from datanexus.stores.ledger import revisions
 from datanexus.stores.ledger.schema import Transaction
 
 JUDGED_AGAINST = "judged against"
-"""Holds the checksum of the glossary against which the queue was last judged."""
+"""Holds the checksum of the glossary against which the queue was last judged.
+
+While it is being judged again, it holds the complement of the new checksum, which is no glossary's.
+"""
 
 
 class LastInStep:
@@ -17,6 +21,7 @@ class LastInStep:
 
     def __init__(self, _: Stores) -> None:
         self.ontology: Ontology | None = None
+        self.catching_up = Lock()
 
 
 def checksum(ontology: Ontology) -> int:
@@ -32,3 +37,11 @@ def is_in_step(tx: Transaction, ontology: Ontology) -> bool:
 
 def mark_in_step(tx: Transaction, ontology: Ontology) -> None:
     revisions.put(tx, JUDGED_AGAINST, ontology.derived(checksum))
+
+
+def is_under_way(tx: Transaction, ontology: Ontology) -> bool:
+    return revisions.current(tx).get(JUDGED_AGAINST) == ~ontology.derived(checksum)
+
+
+def mark_under_way(tx: Transaction, ontology: Ontology) -> None:
+    revisions.put(tx, JUDGED_AGAINST, ~ontology.derived(checksum))

@@ -2,18 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from datanexus.errors import InputError
+from datanexus.ontology.term import id_of
 from datanexus.ontology.triple import Triple
-from datanexus.workspace.days import read_day
+from datanexus.workspace.days import AmbiguousDayError, Order, order_of, read_day
 from datanexus.workspace.json_lines import json_records
 from datanexus.workspace.sheets import WORKBOOKS, heading_key, read_sheets
 from datanexus.workspace.text import read_text
+
+T = TypeVar("T")
 
 MAX_NAME_CHARACTERS = 1000
 MAX_EVIDENCE_CHARACTERS = 20_000
@@ -44,25 +47,61 @@ class BadLine:
     error: InputError
 
 
-def read_triples(path: Path) -> Iterator[Triple | BadLine]:
-    for line, record in _records(path):
-        try:
-            yield BadLine(line, record) if isinstance(record, InputError) else triple_of(record)
-        except InputError as error:
-            yield BadLine(line, error)
+class _Fields(NamedTuple):
+    texts: dict[str, str]
+    days: tuple[str, ...]
+    """The fields that hold a day."""
+
+
+def read_triples(path: Path, takes_day: Callable[[str], bool] = lambda _: False) -> Iterator[Triple | BadLine]:
+    """`takes_day` tells the predicates whose objects are days."""
+    lines = [(line, _attempt(_fields, record, takes_day)) for line, record in _records(path)]
+    order = order_of(each.texts[name] for _, each in lines if isinstance(each, _Fields) for name in each.days)
+    for line, fields in lines:
+        made = _attempt(_triple, fields, order)
+        yield BadLine(line, made) if isinstance(made, InputError) else made
 
 
 def triple_of(record: object) -> Triple:
+    return _triple(_fields(record, lambda _: False), None)
+
+
+def _attempt(step: Callable[..., T], given: object, option: object) -> T | InputError:
+    try:
+        return given if isinstance(given, InputError) else step(given, option)
+    except InputError as error:
+        return error
+
+
+def _fields(record: object, takes_day: Callable[[str], bool]) -> _Fields:
     if not isinstance(record, Mapping):
         raise InputError("enforcer.not_a_triple", missing=REQUIRED)
     named = {key if key in COLUMNS else _FIELDS.get(heading_key(str(key))): value for key, value in record.items()}
-    given: dict[str, Any] = {name: text for name, value in named.items() if name and (text := _text(name, value))}
+    given = {name: text for name, value in named.items() if name and (text := _text(name, value))}
     if missing := [name for name in REQUIRED if name not in given]:
         raise InputError("enforcer.not_a_triple", missing=missing)
     if typed := _TYPED.fullmatch(given["object"]):
         given["object"], given["datatype"] = typed.groups()
-    given.setdefault("datatype", _JSON_TYPES.get(type(named["object"])))
-    given |= {name: _day(name, given[name]) for name in ("valid_from", "valid_to") if name in given}
+    elif datatype := _JSON_TYPES.get(type(named["object"])):
+        given.setdefault("datatype", datatype)
+    days = tuple(name for name in ("valid_from", "valid_to") if name in given)
+    is_day = id_of(given.get("datatype", "")) == "date" or takes_day(given["predicate"])
+    return _Fields(given, (*days, "object") if is_day else days)
+
+
+def _triple(fields: _Fields, order: Order | None) -> Triple:
+    given: dict[str, Any] = fields.texts
+    for name in fields.days:
+        try:
+            day = read_day(given[name], order)
+            given[name] = day.isoformat() if name == "object" else day
+        except AmbiguousDayError as error:
+            one, other = error.days
+            raise InputError("enforcer.ambiguous_day", field=name, given=given[name], one=one, other=other) from None
+        except ValueError:
+            # An object that is no day gets a verdict, as any other bad literal does.
+            if name != "object":
+                raise InputError("enforcer.bad_day", field=name, given=given[name]) from None
     if given.get("valid_from", date.min) >= given.get("valid_to", date.max):
         raise InputError("enforcer.ends_before_start")
     return Triple(**given)
@@ -85,10 +124,3 @@ def _text(field: str, value: object) -> str:
     if isinstance(value, list | dict) or len(text) > limit or _UNSTORABLE.search(text):
         raise InputError("enforcer.bad_field", field=field, limit=limit)
     return unicodedata.normalize("NFC", text)
-
-
-def _day(field: str, text: str) -> date:
-    try:
-        return read_day(text)
-    except ValueError:
-        raise InputError("enforcer.bad_day", field=field, given=text) from None

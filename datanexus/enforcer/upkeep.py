@@ -6,8 +6,8 @@ from dataclasses import replace
 from datanexus.enforcer.affected import affected
 from datanexus.enforcer.judgment import review_key
 from datanexus.enforcer.meanings import Meanings
-from datanexus.enforcer.staleness import LastInStep, is_in_step, mark_in_step
-from datanexus.enforcer.submitting import judge_again
+from datanexus.enforcer.staleness import LastInStep, is_in_step, is_under_way, mark_in_step, mark_under_way
+from datanexus.enforcer.submitting import MANY, judge_again
 from datanexus.messages import say
 from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
@@ -17,23 +17,41 @@ from datanexus.ontology.triple import Triple
 from datanexus.review.recording import origin
 from datanexus.review.rulings import Ruling
 from datanexus.stores import Stores
-from datanexus.stores.ledger import facts, queue, triples
+from datanexus.stores.batching import batches
+from datanexus.stores.ledger import Ledger, facts, queue, triples
 from datanexus.stores.ledger.queue import Item
 from datanexus.stores.ledger.schema import Transaction
 
 
 def follow_glossary(meanings: Meanings, stores: Stores) -> None:
     """If the glossary has changed, judges again the triples that it bears on, and flags facts that lost a term."""
-    ontology, last = meanings.ontology, stores.shared(LastInStep)
-    with stores.ledger.read() as tx:
-        behind = triples.any_submitted(tx) and not is_in_step(tx, ontology)
-    if behind:
-        with stores.ledger.write() as tx:
-            before = last.ontology if last.ontology and is_in_step(tx, last.ontology) else None
-            judge_again(tx, affected(tx, before, ontology), meanings)
+    last = stores.shared(LastInStep)
+    with last.catching_up:
+        with stores.ledger.read() as tx:
+            behind = triples.any_submitted(tx) and not is_in_step(tx, meanings.ontology)
+        if behind:
+            _catch_up(meanings, stores.ledger, last.ontology)
+        last.ontology = meanings.ontology
+
+
+def _catch_up(meanings: Meanings, ledger: Ledger, known: Ontology | None) -> None:
+    """In short transactions, since every question waits to be recorded. It gives way to a host that took over."""
+    ontology = meanings.ontology
+    with ledger.write() as tx:
+        before = known if known and is_in_step(tx, known) else None
+        mark_under_way(tx, ontology)
+    with ledger.read() as tx:
+        stale = [each.triple for each in affected(tx, before, ontology)]
+    for batch in batches(stale, MANY):
+        meanings.look_up(batch)
+        with ledger.write() as tx:
+            if not is_under_way(tx, ontology):
+                return
+            judge_again(tx, triples.still_queued(tx, [triple.key for triple in batch]), meanings)
+    with ledger.write() as tx:
+        if is_under_way(tx, ontology):
             _flag_orphans(tx, ontology)
             mark_in_step(tx, ontology)
-    last.ontology = ontology
 
 
 def follow_rulings(tx: Transaction, rulings: Sequence[Ruling], meanings: Meanings, steward: str) -> int:
@@ -74,24 +92,25 @@ def _keys(triple: Triple) -> tuple[str, ...]:
 
 
 def _flag_orphans(tx: Transaction, ontology: Ontology) -> None:
-    glossary, language = ontology.glossary, ontology.settings.language
-    known = glossary.terms.keys() | glossary.predicates.keys()
+    known = ontology.glossary.terms.keys() | ontology.glossary.predicates.keys()
     lost = {
         iri: facts.using(tx, iri) for iri in facts.iris_in_use(tx) if iri not in known and not iri.startswith(v.NEXUS)
     }
     for item in queue.listed(tx, "orphan", "open"):
         if item.proposal.key not in lost:
             queue.move(tx, item.id, "open", "settled", "")
-    detail = {"reason": say("enforcer.lost_term", language)}
-    proposals = (
-        Proposal("orphan", iri, _name_in(held[0], iri), _examples(held, ontology), detail=detail, weight=len(held))
-        for iri, held in lost.items()
-    )
+    proposals = (_orphans(iri, held, ontology) for iri, held in lost.items())
     queue.propose(tx, proposals, reopen=("settled", "remapped", "rejected"))
 
 
-def _name_in(fact: Fact, iri: str) -> str:
-    return {fact.subject: fact.subject_label, fact.object: fact.object_label}.get(iri, iri)
+def _orphans(iri: str, held: Sequence[Fact], ontology: Ontology) -> Proposal:
+    name = {held[0].subject: held[0].subject_label, held[0].object: held[0].object_label}.get(iri, iri)
+    detail = {
+        "reason": say("enforcer.lost_term", ontology.settings.language),
+        "about": sorted({fact.subject for fact in held} | {fact.object for fact in held if not fact.datatype}),
+        "documents": sorted({fact.document for fact in held if fact.document}),
+    }
+    return Proposal("orphan", iri, name, _examples(held, ontology), detail=detail, weight=len(held))
 
 
 def _examples(held: Sequence[Fact], ontology: Ontology) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from datanexus.enforcer.compliance import Compliance, compliance
 from datanexus.enforcer.extraction import without_model
 from datanexus.enforcer.known_facts import only_visible, visible_facts
 from datanexus.enforcer.lexicon import term_lexicon
+from datanexus.enforcer.literals import takes_day
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.submitting import submit
 from datanexus.enforcer.triple_file import BadLine, read_triples, triple_of
@@ -47,7 +49,7 @@ class TripleDesk(Desk):
     def submit_file(self, path: Path | str, *, dry_run: bool = False) -> Iterator[Verdict | BadLine]:
         """A verdict or a complaint for each line, in order, as each batch is stored."""
         self.caller.require("steward")
-        lines = list(read_triples(Path(path)))
+        lines = list(read_triples(Path(path), cache(partial(takes_day, self.ontology))))
         verdicts = self._submit([line for line in lines if isinstance(line, Triple)], dry_run)
         return (line if isinstance(line, BadLine) else next(verdicts) for line in lines)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pydantic import ConfigDict, RootModel
 
@@ -82,6 +83,15 @@ def read_contents(root: Path, earlier: Contents | None = None) -> Contents:
         raise ProblemsError(problems)
     saves = read_text(root / SAVES).split() if SAVES in stamps else ()
     return Contents(sources, files[BINDINGS], files[VERIFIED], frozenset(saves), stamps, root)
+
+
+def contents_of(files: Mapping[str, bytes]) -> Contents:
+    """Of an `ontology` folder that held these files."""
+    with TemporaryDirectory() as root:
+        (folder := Path(root, "ontology")).mkdir()
+        for name, raw in files.items():
+            (folder / name).write_bytes(raw)
+        return read_contents(Path(root))
 
 
 def bindings_in(file: YamlFile) -> Bindings:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from threading import RLock
@@ -14,6 +15,7 @@ from datanexus.ontology.edits import Edit
 from datanexus.stores import Stores
 from datanexus.stores.ledger import edits, revisions
 from datanexus.stores.ledger.edits import RecordedEdit
+from datanexus.workspace import last_good
 from datanexus.workspace.aliases import lost_terms
 from datanexus.workspace.assembly import Assembled, assemble, reassemble
 from datanexus.workspace.contents import Contents, Stamps, file_stamps, noting, read_contents
@@ -47,7 +49,7 @@ class LiveOntology:
         self._announced = edits.announcement(stores.ledger.url)
         self._lock = RLock()
         files = read_contents(stores.root)
-        self._snapshot = self._load(files, None)
+        self._snapshot = self._start(files)
         self._stamps: Stamps = files.stamps
         self._next_look = monotonic() + LOOK_EVERY_SECONDS
 
@@ -91,6 +93,18 @@ class LiveOntology:
         kept = [each.edit for each in known.unsaved if each.origin not in gone]
         return known.ontology if len(kept) == len(known.unsaved) else reassemble(known, overlay(known.files, kept))
 
+    def _start(self, files: Contents) -> Snapshot:
+        loaded = self._load(files, None)
+        glossary = loaded.ontology.glossary
+        if not all(map(glossary.get, loaded.ontology.bindings.kinds)) and (earlier := last_good.before(files)):
+            with suppress(InputError):
+                held = self._reread(self._load(earlier, None))
+                for problem in held.file_problems:
+                    log.warning("%s", problem.text())
+                return held
+        last_good.keep(files)
+        return loaded
+
     def _reread(self, known: Snapshot) -> Snapshot:
         problems: list[Problem] = []
         with noting(problems):
@@ -98,6 +112,7 @@ class LiveOntology:
             problems += lost_terms(known.ontology, loaded.ontology, loaded.contents.bindings)
             problems += loaded.edit_problems if len(loaded.edit_problems) > len(known.edit_problems) else ()
             if not problems:
+                last_good.keep(loaded.files)
                 return loaded
         return replace(self._load(known.files, known), file_problems=tuple(problems))
 

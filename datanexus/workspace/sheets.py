@@ -6,13 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
 from pathlib import Path
 
 from datanexus.errors import InputError
 from datanexus.ontology.glossary import fold
 from datanexus.workspace.archives import refuse_zip_bomb
 from datanexus.workspace.text import decode, read_bytes
+from datanexus.workspace.workbooks import grids
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 HEADER_ROWS = 50
@@ -86,15 +86,7 @@ def _delimited(text: str, path: Path) -> list[list[str]]:
 
 
 def _workbook(raw: bytes, path: Path) -> list[Sheet]:
-    from datanexus.workspace.workbooks import grids
-
     refuse_zip_bomb(raw, path)
-    return [Sheet(name, [[c if c == "" else _text(c) for c in row] for row in rows]) for name, rows in grids(raw, path)]
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    return plain_text(str(cell))
+    return [
+        Sheet(name, [[cell and plain_text(cell) for cell in row] for row in rows]) for name, rows in grids(raw, path)
+    ]

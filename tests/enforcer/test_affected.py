@@ -22,6 +22,7 @@ DRAFTS = {
     "a move": TermDraft("Seoul", broader=("Team",)),
     "a formula": BindingDraft("metrics", "순매출", {"formula": "총매출 - Returns - Postage"}),
     "a predicate": TermDraft("BasedIn", (Name("소재지", "ko"), Name("소재즈", "ko", "alt"))),
+    "a renamed predicate": TermDraft("Runs", (Name("관할", "ko"),)),
 }
 
 
@@ -44,9 +45,26 @@ def test_judging_some_gives_what_judging_all_does(draft, tmp_path):
     assert outcomes[0][0] != before
 
 
-def test_a_new_definition_judges_nothing_again(shop, monkeypatch):
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [(TermDraft("매출", definitions={"ko": "판 금액"}), []), (DRAFTS["a predicate"], ["소재즈"])],
+    ids=["a definition", "a predicate"],
+)
+def test_only_what_a_change_bears_on_is_judged_again(shop, monkeypatch, draft, expected):
     shop.triples.submit(map(triple, QUEUED))
     judged = []
-    monkeypatch.setattr(upkeep, "judge_again", lambda _, submissions, __: judged.append(submissions))
-    shop.glossary.edit([TermDraft("매출", definitions={"ko": "판 금액"})])
-    assert (len(shop.review.items()), judged) == (len(QUEUED), [[]])
+    monkeypatch.setattr(upkeep, "judge_again", lambda _, submissions, __: judged.extend(submissions))
+    shop.glossary.edit([draft])
+    assert (len(shop.review.items()), [each.triple.predicate for each in judged]) == (len(QUEUED), expected)
+
+
+def test_judging_again_commits_as_it_goes_and_is_taken_up_after_a_crash(shop, monkeypatch):
+    shop.triples.submit(triple("순매출액 | IsA | 매출", passage=str(number)) for number in range(3))
+    shop.glossary.edit([DRAFTS["a synonym"]])
+    turns = iter([upkeep.judge_again])
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(upkeep, "MANY", 2)
+        patch.setattr(upkeep, "judge_again", lambda *given: next(turns)(*given))
+        shop.review.items()
+    assert shop.triples.tally() == {"REMAP": 2, "REVIEW": 1}
+    assert (shop.review.items(), shop.triples.tally()) == ([], {"REMAP": 3})

@@ -54,11 +54,39 @@ def test_workbook(tmp_path):
     assert list(read_triples(tmp_path / "a.xlsx")) == EXPECTED
 
 
-def test_a_day_that_could_be_either_is_not_guessed(tmp_path):
-    (tmp_path / "a.csv").write_text("subject,predicate,object,valid_from\na,b,c,01/02/2024\n")
-    (bad,) = read_triples(tmp_path / "a.csv")
-    assert isinstance(bad, BadLine)
-    assert (bad.line, "01/02/2024" in str(bad.error)) == (2, True)
+def days_in(tmp_path, *written):
+    (tmp_path / "a.csv").write_text("subject,predicate,object,valid_from\n" + "".join(f"a,b,c,{x}\n" for x in written))
+    return [x.error.text() if isinstance(x, BadLine) else str(x.valid_from) for x in read_triples(tmp_path / "a.csv")]
+
+
+@pytest.mark.parametrize(
+    "written", [("01/02/2024", "25/12/2026"), ("2/1/2024 0:00", "12/25/2026"), ("1.2.2024", "25.12.2026")]
+)
+def test_one_day_settles_the_order_of_its_file(tmp_path, written):
+    assert days_in(tmp_path, *written) == ["2024-02-01", "2026-12-25"]
+
+
+@pytest.mark.parametrize("others", [("03/03/2026",), ("25/12/2026", "12/25/2026")])
+def test_a_day_that_could_be_either_is_not_guessed(tmp_path, others):
+    refused, *read = days_in(tmp_path, "01/02/2024", *others)
+    assert "could be 2024-01-02 or 2024-02-01" in refused
+    assert {*read} <= {"2026-03-03", "2026-12-25"}
+
+
+def test_objects_that_are_days_follow_the_order_too(open_workspace, tmp_path):
+    opened = ':Opened a owl:DatatypeProperty ; skos:prefLabel "개점일"@ko ; rdfs:range xsd:date .'
+    nexus = open_workspace(**FILES | {"glossary": FILES["glossary"] + opened})
+    (tmp_path / "a.csv").write_text("주어,술어,목적어\n강남점,개점일,01/02/2024\n서울,개점일,25/12/2026\n", "utf-8")
+    assert [each.object_uri for each in nexus.triples.submit_file(tmp_path / "a.csv")] == ["2024-02-01", "2026-12-25"]
+
+
+def test_a_small_workbook_that_repeats_a_long_text_is_refused(tmp_path):
+    book = Workbook()
+    book.active["A1"], book.active["Z2000"] = "x" * 30_000, "x"
+    book.active.merged_cells.add("A1:Y2000")
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="MB of memory"):
+        list(read_triples(tmp_path / "a.xlsx"))
 
 
 _VALUES = st.none() | st.booleans() | st.floats() | st.text(st.characters()) | st.lists(st.integers())

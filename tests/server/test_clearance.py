@@ -117,3 +117,14 @@ def test_an_impact_names_no_hidden_question(client):
 def test_a_steward_with_no_policy_misses_only_personal_data(client):
     plain = bearer(client.nexus.users.add("pia", "steward").token)
     assert told(client, headers=plain) == [secret for secret in SECRETS if secret != "555-0202"]
+
+
+def test_a_conflict_is_shown_if_all_that_it_quotes_may_be_seen(client):
+    nexus = client.nexus
+    given = ["marketing team | based at | Harbour", "marketing team | based at | store"]
+    nexus.triples.submit(map(triple, given))
+    nexus.triples.submit([triple("research team | based at | Harbour", document="minutes")])
+    nexus.triples.submit([triple("research team | based at | store")])
+    assert len(nexus.review.items("triple")) == 3
+    shown = client.get("/api/review", params={"kind": "triple"}).json()["items"]
+    assert [each["title"] for each in shown] == ["marketing team — based at → store"]

@@ -9,6 +9,7 @@ from datanexus.catalog.editing import BindingDraft, TermDraft
 from datanexus.errors import InputError
 from datanexus.workspace import live, saving
 from tests.glossary.shop import SHOP, said
+from tests.serving import eventually
 
 DOUBLED = [TermDraft("Double", (Name("두 배"),)), BindingDraft("metrics", "Double", {"formula": "NetSales * 2"})]
 
@@ -43,25 +44,35 @@ def test_a_bound_term_deleted_by_hand_is_held_until_its_binding_goes_too(shop):
     assert not shop.ontology.glossary.get("Phone")
 
 
+def test_a_bound_term_deleted_while_nothing_runs_is_held_too(shop):
+    assert shop.ontology.glossary.get("Phone")
+    by_hand(shop, "glossary.ttl", ':Phone a skos:Concept ; skos:prefLabel "전화번호"@ko, "phone"@en .', "")
+    for _ in range(2):
+        with Nexus.open(shop.stores.root) as restarted:
+            assert restarted.ontology.label("Phone", "ko") == "전화번호"
+            assert "The bindings name Phone" in restarted.glossary.problems()[0].text()
+    by_hand(shop, "bindings.yaml", "      Phone: phone\n", "")
+    with Nexus.open(shop.stores.root) as restarted:
+        assert (restarted.ontology.glossary.get("Phone"), restarted.glossary.problems()) == (None, [])
+
+
 def test_no_reader_sees_half_of_a_change(shop):
-    done = Event()
+    done, seen = Event(), set()
 
     def read():
-        seen = set()
         while not done.wait(0.001):
             ontology = shop.ontology
             seen.add(tuple(ontology.term(name).definition("en") for name in ("Sales", "Order")))
-        return seen
 
     with ThreadPoolExecutor() as pool, Nexus.open(shop.stores.root) as writer:
         readers = [pool.submit(read) for _ in range(2)]
         try:
             for number in range(8):
                 writer.glossary.edit([TermDraft(name, definitions={"en": f"v{number}"}) for name in ("Sales", "Order")])
+                eventually(lambda wanted=f"v{number}": (wanted, wanted) in seen)
         finally:
             done.set()
-    seen = set().union(*(each.result() for each in readers))
-    assert len(seen) > 1
+    assert [each.exception() for each in readers] == [None, None]
     assert all(one == other for one, other in seen)
 
 

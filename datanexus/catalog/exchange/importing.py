@@ -90,7 +90,8 @@ def _reconciled(term: Term, existing: Term, made: Import, state: Assembled, *, o
         text = say("glossary.differs", language, term=existing.label(language), ours=ours, theirs=theirs)
         edit = AmendTerm(term.iri, add=taken.without(kept), remove=kept.without(taken))
         made.conflicts.append(ImportConflict("differs", term.iri, term.iri, text))
-        made.proposals.append(Proposal("conflict", f"{term.iri} {theirs}", text, (made.source,), (edit,)))
+        detail = {"about": [term.iri]}
+        made.proposals.append(Proposal("conflict", f"{term.iri} {theirs}", text, (made.source,), (edit,), detail))
     return kept.without(existing)
 
 

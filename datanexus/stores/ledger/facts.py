@@ -66,6 +66,7 @@ class Statement(NamedTuple):
     object: str
     valid_from: date | None = None
     valid_to: date | None = None
+    document: str | None = None
 
 
 def current(tx: Transaction) -> list[Fact]:

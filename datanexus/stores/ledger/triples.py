@@ -32,6 +32,7 @@ waiting = Table(
     Column("item", Integer, primary_key=True),
     Column("triple", String, primary_key=True, index=True),
 )
+_QUEUED = triples.c.action == "QUEUE"
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,22 @@ def waiting_on_any(tx: Transaction, item_ids: Iterable[int]) -> list[Submission]
 
 
 def queued(tx: Transaction) -> list[Submission]:
-    return _where(tx, triples.c.action == "QUEUE")
+    return _where(tx, _QUEUED)
+
+
+def still_queued(tx: Transaction, keys: Collection[str]) -> list[Submission]:
+    # The concatenation keeps SQLite from choosing the index on `action` over the primary key.
+    return _where(tx, triples.c.key.in_(keys) & (triples.c.action.concat("") == "QUEUE"))
+
+
+def queued_predicates(tx: Transaction) -> list[str]:
+    return list(tx.scalars(select(triples.c.predicate).where(_QUEUED).distinct()))
+
+
+def items_with_predicates(tx: Transaction, predicates: Iterable[str]) -> set[int]:
+    """Those on which a triple with one of these predicates, as it was worded, waits."""
+    query = select(waiting.c.item).join(triples, triples.c.key == waiting.c.triple)
+    return {item for batch in batches(predicates) for item in tx.scalars(query.where(triples.c.predicate.in_(batch)))}
 
 
 def judged_since(tx: Transaction, moment: datetime) -> list[Submission]:
