@@ -19,7 +19,7 @@ from datanexus.stores import Stores
 from datanexus.workspace.live import LOOK_EVERY_SECONDS
 
 FOLDER = "templates"
-_LISTS = ("fillers", "articles", "particles", "endings", "as_of_before", "as_of_after", "follow_up")
+_LISTS = ("fillers", "articles", "particles", "endings", "as_of_before", "as_of_after", "follow_up", "open_question")
 log = logging.getLogger(__name__)
 
 

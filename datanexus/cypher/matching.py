@@ -156,14 +156,17 @@ def _followed_up(spans: Spans, stores: Stores) -> Match | None:
         return None
     last = match(replace(question, text=question.previous[-1], previous=question.previous[:-1]), spans.ontology, stores)
     name, span = change
-    if not last or last.confidence < 1 or last.options or "term" not in dict(last.arguments):
+    if not last or last.confidence < 1 or last.options or "term" not in (arguments := dict(last.arguments)):
         return None
     if name == "term":
         span = span._replace(value=_choices(span, spans, stores))
     if name == "term" and len(_iris(span)) > 1:
         return _asking_which(last.template_id, 1.0, span, spans)
     value: Hashable = _iris(span)[0] if name == "term" else span.value
-    return replace(last, arguments=frozen(dict(last.arguments) | {name: value}))
+    # After the teams under a division, "net sales?" may well ask for a figure.
+    was, now = (qualifies(spans.ontology.term(str(x)), "metric", spans.ontology) for x in (arguments["term"], value))
+    confidence = LOOSE if now and not was and last.template_id != "DEFINITION" else 1.0
+    return replace(last, confidence=confidence, arguments=frozen(arguments | {name: value}))
 
 
 def _replacements(spans: Spans) -> Iterator[tuple[str, Span]]:

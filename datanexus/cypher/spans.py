@@ -35,6 +35,7 @@ class Spans:
         self.held = {str(span.value) for spans in self.words.values() for span in spans}
         self.held.update(["<relation>"] if self.relations else [])
         self.held.update(["<korean>"] if any(map(is_hangul, self.text.key)) else [])
+        self.held.update(["<yes or no>"] if self.held.isdisjoint(words.keys("open_question")) else [])
         self._skips: dict[int, dict[int, None]] = {}
 
     @cached_property
@@ -82,7 +83,8 @@ class Spans:
             for end in (end for end in self.text.ends if end > at):
                 if len((typed := self.text.typed(at, end)).split()) > MAX_NAME_WORDS:
                     return
-                yield Span(at, end, typed)
+                if self.text.key[at:end] not in words.keys("fillers"):
+                    yield Span(at, end, typed)
 
     def label_ends(self, at: int) -> set[int]:
         """Where the labels that start here end, with and without a particle."""

@@ -11,7 +11,7 @@ MAX_NESTING = 20
 
 LABEL = "Term"
 TRANSLATED = ("name", "definition", "formula")
-NODE_PROPERTIES = ("iri", "kind", *TRANSLATED, "condition", "table_name", "column_names")
+NODE_PROPERTIES = ("iri", "kind", *TRANSLATED, "condition", "labels", "owner", "table_name", "column_names")
 LINK_PROPERTIES = ("predicate", "key", "operation", "valid_from", "valid_to", "document")
 FUNCTIONS = ("count", "min", "max", "sum", "avg", "collect", "coalesce", "length", "size", "tolower", "toupper", "abs")
 _CLAUSES = frozenset(("MATCH", "OPTIONAL", "WITH", "RETURN", "UNION"))

@@ -56,6 +56,8 @@ class Phrasings(Wording):
     """Values that are dropped again if they find nothing."""
     loose: bool = False
     """It could as well be a question about data, which then comes first."""
+    yes_or_no: bool = False
+    """It fits no question that has "what", "which" or the like, though those are fillers elsewhere."""
 
 
 class Offer(Wording):
@@ -167,8 +169,8 @@ def _phrasing(line: str, group: Phrasings, grammar: Grammar, parameters: Mapping
     for name, each in parameters.items():
         if not (each.optional or each.default is not None or name in group.given or f"<{name}" in line or "@" in line):
             raise InputError("templates.slot_missing", phrasing=line, name=name)
-    korean = [frozenset({"<korean>"})] if line not in group.en else []
-    return Phrasing(run, (*sorted(needs, key=len), *korean), group)
+    marks = {"<korean>": line not in group.en, "<yes or no>": group.yes_or_no}
+    return Phrasing(run, (*sorted(needs, key=len), *(frozenset({mark}) for mark in marks if marks[mark])), group)
 
 
 def _misnamed(

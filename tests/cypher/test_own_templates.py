@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datanexus.cypher import template_problems
+from datanexus.cypher import library, template_problems
 from datanexus.cypher.expansion import Expansion
 from datanexus.cypher.phrasing import Grammar, required
 from datanexus.cypher.relations import Relation
@@ -215,7 +215,7 @@ def test_the_manuals_template_and_questions_work(fresh_demo):
     manual = (Path(__file__).parents[2] / "docs/templates.md").read_text("utf-8")
     assert add_template(fresh_demo, re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]) == []
     listed = re.findall(r"^\| `([A-Z_]+)` \|.*\| (.*) \|$", manual, re.MULTILINE)
-    assert len(listed) == 9
+    assert len(listed) == len(list(Path(library.__file__).with_name("templates").iterdir()))
     assert [fresh_demo.ask(question).template_id for _, question in listed] == [name for name, _ in listed]
 
 

@@ -74,3 +74,15 @@ def test_a_workspaces_own_template_is_held_to_the_policies(nexus, cypher):
     add_template(nexus, template(cypher))
     assert "Haeundae" in str(nexus.execute_template("LEAVES", {"top": "Company"}).rows)
     assert "Haeundae" not in str(nexus.acting_as(guarded.GUEST).execute_template("LEAVES", {"top": "Company"}).rows)
+
+
+def test_a_metric_on_a_hidden_column_is_not_among_the_metrics(open_workspace):
+    metrics = "metrics: {Cost: {entity: Store, sql: SUM(secret_rent)}, Lab: {entity: Store, sql: COUNT(*)}}"
+    nexus = open_workspace(
+        **guarded.FILES | {"bindings": f"{guarded.FILES['bindings']}    {metrics}"}, settings=guarded.SETTINGS
+    )
+    question = "What metrics are there?"
+    assert (names(nexus.ask(question)), names(nexus.acting_as(guarded.GUEST).ask(question))) == (
+        ["Cost", "Lab"],
+        ["Lab"],
+    )

@@ -26,7 +26,7 @@ phrasings:
       <term> @upper @unit
       @unit {above|over} <term:thing>
       {@unit|@where} <term> {@belongs|belong|sit|in}
-      <term> {part of|belong to} [@unit]
+      <term> {part of|belong to|report to} [@unit]
       {to|under|of} @unit <term> {belong|fall|sit|part|report}
   - prefer: {relation: IsA}
     ko: |

@@ -61,7 +61,7 @@ phrasings:
       how <term> {organised|organized|structured|subdivided}
 modifiers:
   - {ko: [직속, 바로, 직접, 한 단계, 직계], en: [direct, directly, immediate, immediately, one level], with: {depth: 1}}
-  - {ko: [재귀적으로, 끝까지, 구조, 구성, 현황, 계층적으로, 트리 형태, 단계별], en: [as a tree, hierarchy, structure, recursively, at any level, at all levels, directly or indirectly]}
+  - {ko: [재귀적으로, 끝까지, 구조, 구성, 현황, 계층적으로, 트리 형태, 단계별, 만, 몇 개, 총 몇 개, 몇 곳, 개수], en: [how many, only, as a tree, hierarchy, structure, recursively, at any level, at all levels, directly or indirectly]}
 cypher: |
   MATCH path = ({iri: $term})<-[:$relation*]-(found)
   RETURN found, length(path) AS depth

@@ -61,11 +61,11 @@ cypher: |
   RETURN found, length(path) AS depth
   ORDER BY depth, found.name
 reply:
-  ko: ["{term}에서 이어지는 {count}개: {found}", "{routes}"]
-  en: ["{count} reached from {term}: {found}", "{routes}"]
+  ko: ["{term}에 이어진 {count}개: {found}", "{routes}"]
+  en: ["{count} linked to {term}: {found}", "{routes}"]
 nothing:
-  ko: "{term}에서 이어지는 것이 기록되어 있지 않습니다."
-  en: "No such link from {term} is recorded."
+  ko: "{term}에 그렇게 이어진 것이 기록되어 있지 않습니다."
+  en: "No such link of {term} is recorded."
 suggest:
   ko: ["{term}에서 {first}까지의 경로는?", "{term}의 정의는?"]
   en: ["How is {term} connected to {first}?", "What does {term} mean?"]

@@ -42,10 +42,12 @@ cypher: |
   OPTIONAL MATCH path = (term)<-[:CalculatedFrom|Uses*]-(found)
   WITH term, found, length(path) AS depth
   WHERE term.table_name IS NOT NULL OR found.iri IS NOT NULL
-  RETURN found AS dependent, depth, term.table_name AS tables, term.column_names AS columns
+  RETURN found AS dependent, depth, term.table_name AS tables, term.column_names AS columns,
+    CASE WHEN term.kind = 'entity' THEN term.column_names END AS _key,
+    CASE WHEN term.kind <> 'entity' THEN term.column_names END AS _read
 reply:
-  ko: ["{term}의 테이블: {tables}", "컬럼: {columns}", "{term}에 의존하는 용어: {dependent}"]
-  en: ["Tables of {term}: {tables}", "Columns: {columns}", "Built on {term}: {dependent}"]
+  ko: ["{term}의 테이블: {tables}", "컬럼: {read}", "키: {key}", "{term}에 의존하는 용어: {dependent}"]
+  en: ["Tables of {term}: {tables}", "Columns: {read}", "Key: {key}", "Built on {term}: {dependent}"]
 nothing:
   ko: "{term}에 연결된 테이블이나 이를 쓰는 지표가 없습니다."
   en: "{term} is bound to no table, and no metric uses it."

@@ -31,6 +31,8 @@ class Node(NamedTuple):
     name_en: str | None
     definition_ko: str | None = None
     definition_en: str | None = None
+    labels: str | None = None
+    owner: str | None = None
     formula_ko: str | None = None
     formula_en: str | None = None
     condition: str | None = None

@@ -20,7 +20,9 @@ _FORMULA_PIECE = re.compile(r'"([^"]+)"|([\w.]+)|[-+*/]')
 
 def node_of(term: Term, ontology: Ontology) -> Node:
     names, definitions = (term.label("ko"), term.label("en")), (term.definition("ko"), term.definition("en"))
-    node = Node(term.iri, "predicate" if term.is_predicate else "term", *names, *definitions)
+    labels = ", ".join(dict.fromkeys(each.text for each in term.labels if each.kind != "hidden")) or None
+    owner = ", ".join(term.texts(v.OWNER)) or None
+    node = Node(term.iri, "predicate" if term.is_predicate else "term", *names, *definitions, labels, owner)
     if not (kind := bound_kind(term, ontology)):
         return node
     places = sorted(set(_places(term.id, ontology)))
