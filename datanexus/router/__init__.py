@@ -8,12 +8,12 @@ from datanexus.answer.question import Question
 from datanexus.errors import NexusError, ServiceError, disk_fault
 from datanexus.ontology import Ontology
 from datanexus.router.choice import Choice, Classification
-from datanexus.router.compound import beside_a_reference, in_parts, in_sentences
-from datanexus.router.routes import EXACT, LOOSE, Case, fallback
+from datanexus.router.compound import EXACT, about_the_last, in_parts, in_unlike_parts
+from datanexus.router.routes import LOOSE, Case, fallback, verified_question
 from datanexus.stores import Stores
 from datanexus.stores.tracing import span
 
-ROUTES = (in_sentences, beside_a_reference, *EXACT, in_parts, *LOOSE, fallback)
+ROUTES = (verified_question, in_unlike_parts, *EXACT, in_parts, about_the_last, *LOOSE, fallback)
 log = logging.getLogger(__name__)
 
 

@@ -4,13 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from datanexus.answer import Answer, Reason, Usage
-from datanexus.language.labels import find_labels, longest
-from datanexus.messages import Language, say
+from datanexus.language.labels import LabelSpan, find_labels, longest
+from datanexus.language.periods import find_periods
 from datanexus.router.choice import Choice
-from datanexus.router.routes import EXACT, GUESS, Case, strong_passages
+from datanexus.router.joining import Parts, ask_back, joined
+from datanexus.router.routes import (
+    GUESS,
+    Case,
+    exact_reference,
+    exact_template,
+    governed_plan,
+    strong_passages,
+    verified_question,
+)
 
 MAX_JOINTS = 5
 _JOINT = re.compile(
@@ -18,58 +25,116 @@ _JOINT = re.compile(
     r"|(?<=[가-힣])(?:과|와|이랑|랑|하고|이고|이며),?\s|,?\s(?:and|및)\s(?:also\s)?|,\s",
     re.IGNORECASE,
 )
-_PRONOUN = re.compile(r"\b(?:its|their|it|they|them)\b|(?<!\S)(?:그것|그거|그)(?=\s|의|은|는|이\s)", re.IGNORECASE)
-_AMOUNT = re.compile(r"금액|값|얼마|합계|총액|수치|amount|value|total|figure|much|many", re.IGNORECASE)
+_LISTING = re.compile(r"\s*(?:,|,?\s(?:and|및)\s|과|와|이랑|랑|하고),?\s*(?:(?:an?|the)\s)?", re.IGNORECASE)
+_PRONOUN = re.compile(
+    r"\b(?:its|their|it|they|them)\b|(?<!\S)(?:그것|그거|그건|그게|그걸|그)(?=\s|의|은|는|이\s)", re.IGNORECASE
+)
+_PLURAL = re.compile(r"\b(?:their|they|them)\b|그것?들", re.IGNORECASE)
+_AMOUNT = re.compile(r"금액|몇|값|얼마|합계|총액|수치|amount|value|total|figure|much|many", re.IGNORECASE)
 
 
-def in_sentences(case: Case) -> Choice | None:
-    """The reader would take "What is X?" for a mere preamble to the data question that follows it."""
-    first, mark, rest = case.question.text.partition("?")
-    opening = _sure(case, first + mark, case.question.previous) if rest.strip() else None
-    return in_parts(case) if opening and opening.route != "GOVERNED_SQL" else None
+def in_unlike_parts(case: Case) -> Choice | None:
+    """A route that passes over words would drop a part: the reader a preamble, a look-up a few spare words."""
+    if not (case.question.text.partition("?")[2].strip() or (case.reference and case.reference.spare)):
+        return None
+    readings = _readings(case)
+    routes = {choice.route for parts in readings for _, choice in parts}
+    return None if routes in ({"GOVERNED_SQL"}, {"DOCUMENT_SEARCH"}) else _chosen(readings, case)
 
 
-def beside_a_reference(case: Case) -> Choice | None:
-    """A look-up passes over a few spare words, which may be a data question of their own."""
-    parts = in_parts(case) if case.reference and case.reference.spare else None
-    return parts if parts and parts.route == "GOVERNED_SQL" else None
+def for_each_name(case: Case) -> Choice | None:
+    """A template's question once for each name, as in "A와 B의 정의"."""
+    text = case.question.text
+    if (
+        "joining" not in case.sources
+        or not _JOINT.search(text)
+        or not 1 < len(names := _listed_names(case)) <= MAX_JOINTS + 1
+    ):
+        return None
+    wordings = dict.fromkeys(
+        text[: names[0].start] + text[each.start : each.end] + text[names[-1].end :] for each in names
+    )
+    parts = [(each, found) for each in wordings if (found := exact_template(_part(case, each, ())))]
+    # In "the definition of A and B last month" the date is B's alone.
+    if len(parts) < len(names) or find_periods(text, case.question.today, case.ontology.settings.fiscal_year_start):
+        return None
+    return _chosen([parts], case)
 
 
 def in_parts(case: Case) -> Choice | None:
     """Only if every part has a sure route: a part that is guessed at would borrow the others' credit."""
-    if "joining" not in case.sources:
+    return _chosen(_readings(case), case)
+
+
+def about_the_last(case: Case) -> Choice | None:
+    """A follow-up that takes the last question's subject to another route: "how is it calculated?", "얼마였어?"."""
+    text, previous = case.question.text, case.question.previous
+    if not previous or find_labels(text, case.ontology) or not (_PRONOUN.search(text) or _AMOUNT.search(text)):
         return None
-    joints = [joint for joint in _JOINT.finditer(case.question.text) if joint.end() < len(case.question.text)]
-    readings = (
-        next(filter(None, (_split(case, joint) for joint in joints)), None) if len(joints) <= MAX_JOINTS else None
-    )
+    before = _sure(case, previous[-1], previous[:-1])
+    if not before or _means_the_results(text, before):
+        return None
+    if before.route != "GOVERNED_SQL" and before.template_id not in ("DEFINITION", "CALCULATED_FROM"):
+        return None
+    subjects = [previous[-1][each.start : each.end] for each in longest(find_labels(previous[-1], case.ontology))]
+    wordings = [_with_subject(text, subject, case) for subject in subjects]
+    # Between two data questions only the reader knows which filters carry over.
+    readings = [
+        [(each, found)] for each in wordings if (found := _sure(case, each, ())) and found.route != before.route
+    ]
+    return readings[0][0][1] if len(readings) == 1 else _chosen(readings, case)
+
+
+def _readings(case: Case) -> list[Parts]:
+    text = case.question.text
+    joints = [joint for joint in _JOINT.finditer(text) if joint.end() < len(text)]
+    if "joining" not in case.sources or not 0 < len(joints) <= MAX_JOINTS:
+        return []
+    return next(filter(None, (_split(case, joint) for joint in joints)), [])
+
+
+def _chosen(readings: list[Parts], case: Case) -> Choice | None:
     if not readings:
         return None
     if len(readings) > 1:
         options = tuple(" ".join(f"{text.rstrip('?')}?" for text, _ in parts) for parts in readings)
-        return Choice("GOVERNED_SQL", None, GUESS, partial(_ask_back, options, case.question.language))
+        return Choice("GOVERNED_SQL", None, GUESS, partial(ask_back, options, case.question.language))
     choices = [choice for _, choice in readings[0]]
     lead = next((choice for choice in choices if choice.route == "GOVERNED_SQL"), choices[0])
     confidence = min(choice.confidence for choice in choices)
-    return Choice(lead.route, "COMPOUND", confidence, partial(_joined, readings[0], case))
+    return Choice(lead.route, "COMPOUND", confidence, partial(joined, readings[0], case))
 
 
-Parts = list[tuple[str, Choice]]
+def _listed_names(case: Case) -> list[LabelSpan]:
+    """The first run of labels with only commas or "and" between them."""
+    text, run = case.question.text, list[LabelSpan]()
+    for span in longest(find_labels(text, case.ontology)):
+        if run and _LISTING.fullmatch(text, run[-1].end, span.start):
+            run.append(span)
+        elif len(run) < 2:
+            run = [span]
+    return run if len(run) > 1 else []
 
 
 def _split(case: Case, joint: re.Match[str]) -> list[Parts]:
     """The readings of the question as two parts that meet at this joint."""
     first_text, rest = joint.string[: joint.start()].strip(), joint.string[joint.end() :].strip()
     first = _sure(case, first_text, case.question.previous)
-    if first is None:
+    if first is None or _means_the_results(rest, first):
         return []
     is_sentence = joint["sentence"] is not None
     previous = (*case.question.previous, first_text) if is_sentence else ()
+    names = _listed_names(case)
+    listed = names if names and names[0].end <= joint.start() < names[-1].start else []
+    alone = [found.meaning for each in listed if (found := _sure(case, joint.string[each.start : each.end], ()))]
     readings: dict[tuple[object, ...], Parts] = {}
     for text in _wordings(rest, first_text, case, carry=not is_sentence):
         second = _sure(case, text, previous)
+        # A name in a list is no question of its own.
+        if not second or any(each.meaning and each.meaning in alone for each in (first, second)):
+            continue
         # Two data phrases joined by a mere "and" may share a period or a filter, which only the reader can tell.
-        if second and (is_sentence or not first.route == second.route == "GOVERNED_SQL"):
+        if is_sentence or not first.route == second.route == "GOVERNED_SQL":
             readings.setdefault(
                 (second.route, second.template_id, second.meaning), [(first_text, first), (text, second)]
             )
@@ -81,11 +146,22 @@ def _wordings(rest: str, first: str, case: Case, *, carry: bool) -> Iterator[str
     spans = longest(find_labels(first, case.ontology))
     subject = first[spans[0].start : spans[0].end] if len(spans) == 1 else None
     if subject and _PRONOUN.search(rest):
-        yield _PRONOUN.sub(lambda _: subject, rest, count=1)
+        yield _with_subject(rest, subject, case)
         return
     yield rest
     if subject and carry and subject.casefold() not in rest.casefold() and _asks_something(rest, subject, case):
-        yield f"{subject}의 {rest}" if case.question.language == "ko" else f"{rest.rstrip('?')} of {subject}"
+        yield _with_subject(rest, subject, case)
+
+
+def _means_the_results(text: str, before: Choice) -> bool:
+    """After "what depends on X", "they" are the things that were found, and not X."""
+    return before.route == "CYPHER_TEMPLATE" and before.template_id != "DEFINITION" and bool(_PLURAL.search(text))
+
+
+def _with_subject(text: str, subject: str, case: Case) -> str:
+    if _PRONOUN.search(text):
+        return _PRONOUN.sub(lambda _: subject, text, count=1)
+    return f"{subject}의 {text}" if case.question.language == "ko" else f"{text.rstrip('?')} of {subject}"
 
 
 def _asks_something(rest: str, subject: str, case: Case) -> bool:
@@ -95,40 +171,18 @@ def _asks_something(rest: str, subject: str, case: Case) -> bool:
 
 
 def _sure(case: Case, text: str, previous: tuple[str, ...]) -> Choice | None:
-    part = Case(replace(case.question, text=text, previous=previous), case.ontology, case.stores)
-    return next(filter(None, (route(part) for route in (*EXACT, _documents_asked_for, in_parts))), None)
+    part = _part(case, text, previous)
+    return next(
+        filter(None, (route(part) for route in (verified_question, *EXACT, _documents_asked_for, in_parts))), None
+    )
+
+
+def _part(case: Case, text: str, previous: tuple[str, ...]) -> Case:
+    return Case(replace(case.question, text=text, previous=previous), case.ontology, case.stores)
 
 
 def _documents_asked_for(case: Case) -> Choice | None:
     return strong_passages(case) if case.findings and case.findings.about_documents else None
 
 
-def _ask_back(options: tuple[str, ...], language: Language) -> Answer:
-    text = say("router.which_reading", language)
-    return Answer("clarify", "GOVERNED_SQL", text, options=options, reason=Reason("ambiguous", text))
-
-
-def _joined(parts: Parts, case: Case) -> Answer:
-    """The rows are those of the first part that has data. A part that fails is named, and the rest still answer."""
-    language = case.question.language
-    answers = [(text, each.run(replace(case.question, text=text), case.ontology, case.stores)) for text, each in parts]
-    good = [answer for _, answer in answers if answer.status == "answered"]
-    if not good:
-        return answers[0][1]
-    missing = [say("router.part_missing", language, part=text, cause=a.text) for text, a in answers if a not in good]
-    lead = next((answer for answer in good if answer.route == "GOVERNED_SQL"), good[0])
-    gathered: dict[str, Any] = {
-        name: tuple(dict.fromkeys(item for answer in good for item in getattr(answer, name)))
-        for name in ("terms", "citations", "conflicts", "notes")
-    }
-    return replace(
-        lead,
-        template_id="COMPOUND",
-        text="\n\n".join([*(answer.text for answer in good), *missing]),
-        reading="\n".join(answer.reading for answer in good if answer.reading),
-        confidence=min(answer.confidence for answer in good),
-        parts=tuple(part for _, answer in answers for part in answer.parts or (answer,)),
-        model_calls=sum(answer.model_calls for _, answer in answers),
-        usage=sum((answer.usage for _, answer in answers), Usage()),
-        **gathered,
-    )
+EXACT = (exact_reference, exact_template, for_each_name, governed_plan)

@@ -128,5 +128,4 @@ def fallback(case: Case) -> Choice:
     return Choice("LLM_FALLBACK", None, 0.0, partial(unanswered.by_model, words, *case.given))
 
 
-EXACT = (verified_question, exact_reference, exact_template, governed_plan)
 LOOSE = (loose_reference, strong_passages, declined_plan, loose_template, near_miss, passages)

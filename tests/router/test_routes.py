@@ -60,6 +60,34 @@ def test_each_part_goes_to_its_own_route(company, question):
     assert all(part.text in answer.text for part in answer.parts)
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "할인과 순매출의 정의는?",
+        "할인과 순매출은 어떻게 계산해?",
+        "Definition of discounts and net sales",
+        "What do discounts and net sales mean?",
+    ],
+)
+def test_a_name_in_a_list_is_asked_about_like_the_others(company, question):
+    first, second = company().ask(question, TODAY).parts
+    assert first.route == second.route == "CYPHER_TEMPLATE"
+    assert first.template_id == second.template_id and first.text != second.text
+
+
+def test_a_follow_up_takes_its_subject_to_another_route(company):
+    ask = company().ask
+    assert ask("지난달에는 얼마였어?", TODAY, previous=["순매출의 정의는?"]).rows == [[750]]
+    assert "− refunds" in ask("how is it calculated?", TODAY, previous=["net sales last month"]).text
+    assert len(ask("what does it mean?", TODAY, previous=["net sales and refunds last month"]).options) == 2
+
+
+def test_what_a_template_found_is_not_taken_for_its_subject(company):
+    ask, first = company().ask, "Which metrics depend on refunds?"
+    assert ask("what is their value last month?", TODAY, previous=[first]).status != "answered"
+    assert ask(f"{first} And what is their value last month?", TODAY).status != "answered"
+
+
 def test_a_part_that_is_not_understood_is_not_dropped(company):
     assert company().ask("순매출의 정의와 내년 전망은?", TODAY).status != "answered"
 
