@@ -129,8 +129,6 @@ def run(app: typer.Typer) -> None:
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
     # Pydantic would read the metadata of every installed package, in search of plugins.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    # Pydantic would open every installed package's metadata to look for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         app()
