@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from datanexus.documents.findings import Findings
     from datanexus.documents.reading.matches import Match
 
-_MAY_NAME = re.compile(r"\d ?[조편장절관]|별[표지]|[A-Za-z§][-_. ]?\d|요구|요건|시험|테스트|req|test", re.IGNORECASE)
+_MAY_NAME = re.compile(
+    r"\d ?[조편장절관항]|\d\.\d|별[표지]|[A-Za-z§법령칙][-_. ]?\d|요구|요건|시험|테스트|req|test", re.IGNORECASE
+)
 
 
 def match(question: Question, ontology: Ontology, stores: Stores) -> "Match | None":
@@ -26,7 +28,7 @@ def match(question: Question, ontology: Ontology, stores: Stores) -> "Match | No
     if not _MAY_NAME.search(question.text) and not stores.settings.documents.identifiers.model_fields_set:
         return None
     shelf = shelf_for(question.caller, stores)
-    if not shelf.statutes and not shelf.defined:
+    if not shelf.documents:
         return None
     from datanexus.documents.reading.matches import read
 

@@ -1,5 +1,6 @@
 """Answers to questions that name what they are about."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,16 +9,17 @@ from datanexus.answer.question import Question
 from datanexus.documents.library import Shelf
 from datanexus.documents.links import Step, home_first
 from datanexus.documents.quoting import Quote, named_columns, quoted, with_steps
+from datanexus.documents.reading.intents import asks_shared, is_unanswerable
 from datanexus.documents.reading.matches import Match
 from datanexus.documents.reading.references import Reference
 from datanexus.documents.structure.citations import WHOLE
-from datanexus.documents.templates import in_scope, unverified, walk
+from datanexus.documents.templates import in_scope, punishes, unlinked, walk
 from datanexus.errors import NotFoundError, Refusal
 from datanexus.language.spelling import nearest
 from datanexus.messages import Message, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import fold
-from datanexus.ontology.passage import Passage
+from datanexus.ontology.passage import Passage, PassageKind
 
 MAX_OPTIONS = 10
 
@@ -44,6 +46,8 @@ def answer(match: Match, question: Question, ontology: Ontology, shelf: Shelf) -
     quotes, faults = resolve(match, shelf)
     if faults and not quotes:
         return _unresolved(faults[0], match, question)
+    if is_unanswerable(match.template_id, match.frame):
+        return refused("DOCUMENT_SEARCH", Refusal("documents.unanswerable"), question.language)
     if match.template_id == "DOCUMENT_LOOKUP":
         deleted = (
             say("documents.deleted", question.language, name=q.passage.name) for q in quotes if q.passage.deleted
@@ -51,8 +55,8 @@ def answer(match: Match, question: Question, ontology: Ontology, shelf: Shelf) -
         found = quoted(
             quotes, question, ontology, notes=tuple(deleted), reading=", ".join(q.heading for q in quotes[:5])
         )
-    elif match.template_id == "UNVERIFIED_REQUIREMENTS":
-        found = _unverified(quotes[0].passage if quotes else None, question, ontology, shelf)
+    elif match.template_id in ("UNVERIFIED_REQUIREMENTS", "UNLINKED_TESTS"):
+        found = _unlinked(match, quotes[0].passage if quotes else None, question, ontology, shelf)
     else:
         found = _linked(match, quotes, question, ontology, shelf)
     notes = found.notes + tuple(fault.text(question.language) for fault in faults)
@@ -70,6 +74,8 @@ def _definitions(reference: Reference, shelf: Shelf) -> list[Quote]:
 
 def _articles(reference: Reference, shelf: Shelf) -> list[Quote]:
     named = reference.statutes or ()
+    if reference.section:
+        return _sections(reference, named[0], shelf)
     held = sorted(
         {shelf.statutes[key].name for key in (map(fold, named) if named else shelf.statutes) if key in shelf.statutes}
     )
@@ -87,6 +93,16 @@ def _articles(reference: Reference, shelf: Shelf) -> list[Quote]:
     return [Quote(each, _provision(each, reference.provision)) for found in having.values() for each in found]
 
 
+def _sections(reference: Reference, document: str, shelf: Shelf) -> list[Quote]:
+    """Those under a heading with that number, or else the passage in which a line begins with it."""
+    number = re.compile(rf"(?im)^(?:[a-z]+ |제 ?)?{re.escape(reference.section)}(?:[.:)]|\s?[장절조])?\s")
+    passages = shelf.of_document(document)
+    found = [each for each in passages if any(map(number.match, (each.title, *each.headings)))]
+    if found := found or [each for each in passages if "." in reference.section and number.search(each.text)]:
+        return [Quote(each) for each in found]
+    raise NotFoundError("documents.no_section", name=document, section=reference.said)
+
+
 def _held(reference: Reference, statute: str, shelf: Shelf) -> list[Passage]:
     if reference.division:
         articles = (each for each in shelf.of_document(statute) if each.kind == "article")
@@ -97,10 +113,11 @@ def _held(reference: Reference, statute: str, shelf: Shelf) -> list[Passage]:
 
 
 def _provision(article: Passage, asked: str) -> str:
-    """People say 제1항 of an article that has only one, and leave it out before a 호."""
+    """People say 제1항 of an article that has only one, leave it out before a 호, and call a 항 marked `2.` 제2호."""
     spellings = (
         asked,
         f"제1항 {asked}",
+        *([asked.replace("호", "항")] if article.text.startswith("1.") and " " not in asked else []),
         *([asked.removeprefix("제1항").strip()] if "항" not in "".join(article.outline) else []),
     )
     found = next((each for each in spellings if article.provision(each)), "" if article.deleted else None)
@@ -120,9 +137,13 @@ def _unresolved(fault: NotFoundError | Ambiguous, match: Match, question: Questi
 def _linked(match: Match, quotes: Sequence[Quote], question: Question, ontology: Ontology, shelf: Shelf) -> Answer:
     origins = {(each.passage.statute, each.passage.key, each.provision): each for each in reversed(quotes)}
     starts = [each for each in quotes if each in origins.values()]
-    walked = (step for each in starts for step in walk(match.template_id, each.passage, shelf, each.provision))
-    steps = [step for step in walked if in_scope(step, match)]
-    reached = list({step.reached.id: step.reached for step in steps if step.reached}.values())
+    walks = [walk(match.template_id, each.passage, shelf, each.provision) for each in starts]
+    steps = [step for walked in walks for step in walked if in_scope(step, match)]
+    if asks_shared(match.frame):
+        shared = set.intersection(*({step.reached for step in walked} for walked in walks))
+        steps = [step for step in steps if step.reached in shared]
+    own = [each.passage for each in starts if match.template_id == "ARTICLE_PENALTIES" and punishes(each.passage)]
+    reached = list(dict.fromkeys([*own, *(step.reached for step in steps if step.reached)]))
     names = [f"{each.passage.name} {each.provision}".strip() for each in starts]
     reading = say(f"documents.{match.template_id.lower()}", question.language, name=names)
     text = _listing(reading, reached, question)
@@ -130,13 +151,13 @@ def _linked(match: Match, quotes: Sequence[Quote], question: Question, ontology:
     return with_steps(replace(found, notes=_absent(steps, question, shelf)), steps)
 
 
-def _unverified(component: Passage | None, question: Question, ontology: Ontology, shelf: Shelf) -> Answer:
-    found = unverified(component, shelf)
-    reading = say("documents.unverified_requirements", question.language) + (
-        f" ({component.name})" if component else ""
-    )
+def _unlinked(match: Match, component: Passage | None, question: Question, ontology: Ontology, shelf: Shelf) -> Answer:
+    kind: PassageKind = "test" if match.template_id == "UNLINKED_TESTS" else "requirement"
+    found = unlinked(kind, component, shelf)
+    reading = say(f"documents.{match.template_id.lower()}", question.language)
+    reading += f" ({component.name})" if component else ""
     rows = [[each.locator, each.title, each.document] for each in found]
-    columns = named_columns(question.language, "requirement", "title", "document")
+    columns = named_columns(question.language, kind, "title", "document")
     text = _listing(reading, found, question)
     return quoted(
         [Quote(each) for each in found], question, ontology, text=text, reading=reading, columns=columns, rows=rows

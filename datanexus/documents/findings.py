@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from math import inf
 from typing import Literal
@@ -12,6 +13,7 @@ from datanexus.answer.question import Question
 from datanexus.documents.exact import resolve
 from datanexus.documents.library import Shelf
 from datanexus.documents.quoting import Quote
+from datanexus.documents.reading.cues import without_cues
 from datanexus.documents.reading.intents import wanted_kind
 from datanexus.documents.reading.matches import read
 from datanexus.documents.reading.names import statutes_named
@@ -21,7 +23,7 @@ from datanexus.documents.search.words import is_empty, stem, stems, word_list, w
 from datanexus.errors import ServiceError
 from datanexus.language.labels import find_labels, longest
 from datanexus.language.spelling import nearest
-from datanexus.messages import Message
+from datanexus.messages import Message, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import fold
 from datanexus.stores.model import Meter, Model, system, user
@@ -31,6 +33,7 @@ FAIR_COVERAGE = 0.25
 LEAST_COVERAGE = 0.2
 STORY_CHARACTERS = 100
 _PERIOD = re.compile(r"(?<!\d)(?:(?:19|20)\d\d(?![\d원명개])|\d\d?월)|\bQ[1-4]\b")
+_CODE = re.compile(r"\b[A-Za-z]+[-_][\w.-]*\d\b", re.ASCII)
 FUSION_OFFSET = 20
 """In reciprocal rank fusion, how little the first places stand out."""
 _RESTATING = """\
@@ -69,6 +72,8 @@ class Findings:
 
 def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, restate: bool) -> Findings:
     match = read(question, ontology, shelf)
+    if not match and (code := _lone_code(question.text)):
+        return _by_code(code, question, shelf, limit)
     exact, faults = resolve(match, shelf) if match else ([], [])
     notes = [fault.message for fault in faults]
     meter = Meter.of(question, "documents")
@@ -77,21 +82,19 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     only_names = match and match.references and not match.spare
     hits = [] if only_names else _hits(text, focus, ontology, shelf, limit)
     coverage = 1.0 if exact else max((hit.coverage for hit in hits[:3]), default=0.0)
-    if (model := shelf.stores.model) and not only_names:
-        try:
-            if restate:
-                hits = _fused(hits, _hits(_restated(question, model, shelf, meter), focus, ontology, shelf, limit))
-            if restate and model.settings.embedding:
-                hits = _fused(hits, _similar(text, shelf, meter))
-        except ServiceError as error:
-            notes.append(Message("documents.without_model", {"cause": error.message}))
+    if (model := shelf.stores.model) and restate and not only_names:
+        with _noting_failure(notes):
+            hits = _fused(hits, _hits(_restated(question, model, shelf, meter), focus, ontology, shelf, limit))
+        if model.settings.embedding:
+            with _noting_failure(notes):
+                hits = _fused(hits, _similar(text, focus, shelf, meter))
     chosen = _chosen(exact, hits, limit)
     if not chosen and not faults and (keywords := _keywords(text, shelf)):
         notes.append(Message("documents.try_keywords", {"keywords": keywords}))
     elif chosen and coverage < STRONG_COVERAGE:
         notes.append(Message("documents.weak"))
     about = bool(match or favoured) or _worded_as("about_documents", question.text)
-    said = tuple(note.text(question.language) for note in notes)
+    said = tuple(dict.fromkeys(note.text(question.language) for note in notes))
     needed = LEAST_COVERAGE if about else _needed(question.text)
     what_holds = needed < STRONG_COVERAGE and not _worded_as("about_showing", question.text)
     return Findings(tuple(chosen), coverage, about, needed, said, meter, what_holds)
@@ -113,6 +116,18 @@ def _pointed(text: str, ontology: Ontology, shelf: Shelf) -> tuple[str, set[str]
     return text, favoured
 
 
+def _lone_code(text: str) -> str:
+    """A code that is all the question asks for. As words, it would find whatever holds its letters and its number."""
+    said = _CODE.search(text)
+    return said[0] if said and all(map(is_empty, words(without_cues(text.replace(said[0], " "))))) else ""
+
+
+def _by_code(code: str, question: Question, shelf: Shelf, limit: int) -> Findings:
+    hits = tuple(Hit(each, 1.0) for each in shelf.mentioning(code)[:limit])
+    absent = say("documents.no_identifier", question.language, identifier=code, hint="")
+    return Findings(hits, 1.0) if hits else Findings(notes=(absent,))
+
+
 def _hits(text: str, focus: Focus, ontology: Ontology, shelf: Shelf, limit: int) -> list[Hit]:
     """With no hits, tries again with the glossary's broader, narrower and related terms."""
     index = shelf.index
@@ -131,6 +146,14 @@ def _hits(text: str, focus: Focus, ontology: Ontology, shelf: Shelf, limit: int)
     ]
 
 
+@contextmanager
+def _noting_failure(notes: list[Message]) -> Iterator[None]:
+    try:
+        yield
+    except ServiceError as error:
+        notes.append(Message("documents.without_model", {"cause": error.message}))
+
+
 def _restated(question: Question, model: Model, shelf: Shelf, meter: Meter) -> str:
     question.progress("model", model.settings.name)
     names = list(shelf.documents)[:40]
@@ -140,7 +163,7 @@ def _restated(question: Question, model: Model, shelf: Shelf, meter: Meter) -> s
     )[:500]
 
 
-def _similar(text: str, shelf: Shelf, meter: Meter) -> list[Hit]:
+def _similar(text: str, focus: Focus, shelf: Shelf, meter: Meter) -> list[Hit]:
     from datanexus.documents.search.embeddings import Embeddings
 
     ids = shelf.stores.shared(Embeddings).nearest(text, shelf, meter, CANDIDATES)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -12,6 +12,7 @@ from datanexus.documents.formats import READERS, read_content
 from datanexus.documents.formats.lines import Content
 from datanexus.documents.library import DEFAULT_COLLECTION, closed_to, shelf_for
 from datanexus.documents.structure.document import Structure, placed, structure_of
+from datanexus.documents.structure.statutes import bound_together
 from datanexus.documents.terms import terms_in
 from datanexus.errors import InputError, ServiceError
 from datanexus.messages import say
@@ -34,6 +35,8 @@ class Outcome:
     reason: str | None = None
     """Why it was skipped."""
     warnings: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+    """The further documents of a rule book."""
 
 
 def files_under(paths: Iterable[Path]) -> Iterator[Path]:
@@ -59,33 +62,29 @@ def add(
 ) -> Outcome:
     """Raises `InputError`, and changes nothing, if it cannot be read or would replace a file added `beside` it."""
     content = read_content(raw, path)
-    structure = structure_of(content, path.stem, stores.settings.documents.identifiers)
-    if not structure.passages:
-        raise InputError("documents.no_text", file=path)
-    with stores.ledger.read() as tx:
-        name = _name(structure, path, tx)
-    if fold(name) in beside:
-        raise InputError("documents.same_title", file=path, other=beside[fold(name)], name=name)
-    passages = list(placed(structure.passages, name))
-    links = [*structure.links, *_term_links(passages, ontology)]
-    digest = sha256(repr((passages, links, structure.short_names)).encode()).hexdigest()
+    parts = [_read(part, path, ontology, stores) for part in bound_together(content)]
+    if clash := next((each.name for each in parts if fold(each.name) in beside), None):
+        raise InputError("documents.same_title", file=path, other=beside[fold(clash)], name=clash)
+    first, *others = (each.name for each in parts)
+    outcome = Outcome(str(path), "unchanged", first, sum(len(each.passages) for each in parts), others=tuple(others))
     closed = closed_to(caller, stores)
     with stores.ledger.write() as tx:
-        former = list(dict.fromkeys([*ledger.named(tx, name), *_read_from(path, tx)]))
+        namesakes = [document for each in parts for document in ledger.named(tx, each.name)]
+        former = list(dict.fromkeys([*namesakes, *_read_from(path, tx)]))
         if any(fold(stores.settings.documents.collection_of(each.name, each.collection)) in closed for each in former):
             raise InputError("documents.closed", file=path)
         collection = collection or next((each.collection for each in former), content.field or DEFAULT_COLLECTION)
-        if [(each.digest, each.collection, each.file) for each in former] == [(digest, collection, str(path))]:
-            return Outcome(str(path), "unchanged", name, len(passages))
+        documents = [_document(each, collection, path) for each in parts]
+        held, wanted = ({(each.digest, each.collection, each.file) for each in some} for some in (former, documents))
+        if held == wanted:
+            return outcome
         for each in former:
-            _withdraw(tx, each.name, [passage.id for passage in passages])
-        document = Document(
-            name, structure.kind, collection, str(path), len(passages), digest, now(), structure.short_names
-        )
-        ledger.store(tx, document, passages, links)
-        audit.record(tx, caller.name, "document.add", name, collection=collection, file=path.name)
-    warnings = tuple(_warnings(content, path, former))
-    return Outcome(str(path), "replaced" if former else "added", name, len(passages), warnings=warnings)
+            _withdraw(tx, each.name, [passage.id for part in parts for passage in part.passages])
+        for document, part in zip(documents, parts, strict=True):
+            ledger.store(tx, document, part.passages, part.links)
+            audit.record(tx, caller.name, "document.add", document.name, collection=collection, file=path.name)
+    warnings = tuple(_warnings(content, path, former, outcome))
+    return replace(outcome, status="replaced" if former else "added", warnings=warnings)
 
 
 def remove(name: str, caller: Caller, stores: Stores) -> None:
@@ -105,7 +104,25 @@ def prepare_search(caller: Caller, stores: Stores) -> None:
             stores.shared(Embeddings).prepare(shelf, Meter("documents", caller.name))
 
 
-def _warnings(content: Content, path: Path, former: Sequence[Document]) -> Iterator[str]:
+def _read(content: Content, path: Path, ontology: Ontology, stores: Stores) -> Structure:
+    """Under the name that it will be stored by, and with its links to the glossary."""
+    structure = structure_of(content, path.stem, stores.settings.documents.identifiers)
+    if not structure.passages:
+        raise InputError("documents.no_text", file=path)
+    with stores.ledger.read() as tx:
+        name = _name(structure, path, tx)
+    passages = list(placed(structure.passages, name))
+    return replace(structure, name=name, passages=passages, links=[*structure.links, *_term_links(passages, ontology)])
+
+
+def _document(part: Structure, collection: str, path: Path) -> Document:
+    digest = sha256(repr(part).encode()).hexdigest()
+    return Document(part.name, part.kind, collection, str(path), len(part.passages), digest, now(), part.short_names)
+
+
+def _warnings(content: Content, path: Path, former: Sequence[Document], outcome: Outcome) -> Iterator[str]:
+    if outcome.others:
+        yield say("documents.rule_book", "en", file=path, names=(outcome.document, *outcome.others))
     if content.scanned_pages:
         yield say("documents.scanned_pages", "en", file=path, pages=content.scanned_pages)
     for each in former:

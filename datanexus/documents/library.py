@@ -1,5 +1,6 @@
 """The documents as they now stand, and the part of them that one caller may see."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -8,8 +9,9 @@ from typing import TYPE_CHECKING
 from propcache import cached_property
 
 from datanexus.answer.caller import Caller
-from datanexus.documents.search.words import is_empty, is_korean, stem, stems, words
+from datanexus.documents.search.words import is_empty, is_korean, stem, stems, tokens, words
 from datanexus.documents.structure.identifiers import family, identifier_key
+from datanexus.documents.structure.numbering import parent_act
 from datanexus.errors import NotFoundError
 from datanexus.ontology.glossary import fold
 from datanexus.ontology.passage import Document, Link, Passage, PassageKind, Relation
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from datanexus.stores.warehouse.visibility import Visibility
 
 DEFAULT_COLLECTION = "general"
+MAX_MENTIONS = 200
 
 
 class Edition:
@@ -98,12 +101,20 @@ class Shelf:
     @cached_property
     def by_name(self) -> Mapping[str, Document]:
         """By folded name, official short names included."""
+        bearers = Counter(fold(name) for each in self.documents.values() for name in each.short_names)
         short = {fold(name): each for each in self.documents.values() for name in each.short_names}
-        return short | {fold(name): each for name, each in self.documents.items()}
+        return {name: each for name, each in short.items() if bearers[name] == 1} | {
+            fold(name): each for name, each in self.documents.items()
+        }
 
     @cached_property
     def statutes(self) -> Mapping[str, Document]:
         return {name: each for name, each in self.by_name.items() if each.kind == "statute"}
+
+    @cached_property
+    def acts(self) -> Mapping[str, str]:
+        """By folded name, those that only a 시행령 or 시행규칙 here serves included."""
+        return {fold(act): act for act in (parent_act(each.name) for each in self.statutes.values())}
 
     @cached_property
     def defined(self) -> Mapping[str, tuple[PassageKind, str]]:
@@ -117,10 +128,10 @@ class Shelf:
         return {name: each.key for each in seen for name in (identifier_key(each.title), each.key)}
 
     @cached_property
-    def statutes_by_initial(self) -> Mapping[str, Mapping[str, str]]:
-        names: dict[str, dict[str, str]] = defaultdict(dict)
-        for folded, document in self.statutes.items():
-            names[folded[0]][folded] = document.name
+    def by_initial(self) -> Mapping[str, Mapping[str, Document]]:
+        names: dict[str, dict[str, Document]] = defaultdict(dict)
+        for folded, document in self.by_name.items():
+            names[folded[:1]][folded] = document
         return names
 
     @cached_property
@@ -130,7 +141,7 @@ class Shelf:
         pointed: dict[str, set[str]] = defaultdict(set)
         for each in self.documents.values():
             keywords = collections[each.collection].keywords if each.collection in collections else ()
-            for phrase in {each.name, each.collection, *keywords} - {DEFAULT_COLLECTION}:
+            for phrase in {each.name, *each.short_names, each.collection, *keywords} - {DEFAULT_COLLECTION}:
                 pointed[stems(phrase)].add(each.name)
         return pointed
 
@@ -145,6 +156,13 @@ class Shelf:
     @cached_property
     def families(self) -> frozenset[str]:
         return frozenset(family(name) for _, name in self.defined.values() if any(map(str.isdigit, name)))
+
+    def mentioning(self, identifier: str) -> list[Passage]:
+        """The passages that have it, though none may define it."""
+        parts = map(re.escape, re.split(r"[-_ ]", identifier))
+        spelt = re.compile(rf"(?<![a-z0-9]){'[-_ ]?'.join(parts)}(?![a-z0-9])", re.IGNORECASE)
+        holding = self.with_ids(self.index.holding(tokens(identifier).split(), MAX_MENTIONS))
+        return [each for each in holding.values() if spelt.search(f"{each.title} {each.text}")]
 
     def document(self, name: str) -> Document:
         if found := self.documents.get(name) or self.by_name.get(fold(name)):
@@ -177,8 +195,10 @@ class Shelf:
             return self._made(ledger.links_from(tx, passage.key, passage.document if passage.statute else None))
 
     def links_to(self, passage: Passage) -> list[tuple[str, Link]]:
+        short = (fold(name) for name in self.documents[passage.document].short_names if passage.statute)
+        names = [fold(passage.statute), *(name for name in short if name in self.statutes)]
         with self.stores.ledger.read() as tx:
-            return self._made(ledger.links_to(tx, fold(passage.statute), passage.key))
+            return self._made(link for name in names for link in ledger.links_to(tx, name, passage.key))
 
     def links_of(self, relation: Relation) -> list[tuple[str, Link]]:
         with self.stores.ledger.read() as tx:

@@ -1,7 +1,7 @@
 """The structure templates: each is a walk along links from one passage."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from datanexus.documents.library import Shelf
 from datanexus.documents.links import CITING, Step, backward, onward, principal
@@ -30,33 +30,44 @@ ONE_STEP: dict[Template, tuple[Direction, tuple[Relation, ...], PassageKind | No
 }
 BOTH_WAYS: dict[Template, tuple[Template, Template]] = {
     "ARTICLE_RELATED": ("ARTICLE_CITES", "ARTICLE_CITED_BY"),
-    "REQUIREMENT_RELATED": ("REQUIREMENT_PARENTS", "REQUIREMENT_CHILDREN"),
+    "REQUIREMENT_RELATED": ("IDENTIFIER_MENTIONS", "IDENTIFIER_MENTIONED_BY"),
+}
+THEN_TESTS: dict[Template, Template] = {
+    "CHILDREN_TESTS": "REQUIREMENT_DECOMPOSITION",
+    "PARENTS_TESTS": "REQUIREMENT_PARENTS",
 }
 _PUNISHES = re.compile(r"(?:징역|금고|벌금|과료|과태료)[에를] (?:처|부과)|(?:과징금|이행강제금)을 부과")
+_COMPONENTS = re.compile(r"components|컴포넌트|구성 ?요소", re.IGNORECASE)
 
 
 def walk(template: Template, passage: Passage, shelf: Shelf, provision: str = "") -> list[Step]:
     if template in BOTH_WAYS:
-        return [step for each in BOTH_WAYS[template] for step in walk(each, passage, shelf, provision)]
+        steps = (step for each in BOTH_WAYS[template] for step in walk(each, passage, shelf, provision))
+        return [step for step in steps if not step.reached or step.reached.kind == passage.kind]
+    if template in THEN_TESTS:
+        return _with_tests([], walk(THEN_TESTS[template], passage, shelf), shelf)
     if template == "ARTICLE_PENALTIES":
         citing = walk("ARTICLE_CITED_BY", passage, shelf, provision)
-        return [step for step in citing if step.reached and _PUNISHES.search(step.reached.text)]
+        return [step for step in citing if step.reached and punishes(step.reached)]
     if template == "REQUIREMENT_DECOMPOSITION":
         return _repeated("REQUIREMENT_CHILDREN", passage, shelf)
     if template == "REQUIREMENT_TRACE":
         below = _repeated("REQUIREMENT_CHILDREN", passage, shelf)
-        requirements = principal([passage, *(step.reached for step in below if step.reached)], shelf)
-        tests = [step for each in requirements for step in walk("REQUIREMENT_TESTS", each, shelf)]
-        return _repeated("REQUIREMENT_PARENTS", passage, shelf) + below + tests
+        return _repeated("REQUIREMENT_PARENTS", passage, shelf) + _with_tests([passage], below, shelf)
     direction, relations, kind = ONE_STEP[template]
     steps = direction(passage, relations, shelf, provision)
     return [step for step in steps if not kind or (step.reached and step.reached.kind == kind)]
 
 
+def punishes(article: Passage) -> bool:
+    return bool(_PUNISHES.search(article.text))
+
+
 def in_scope(step: Step, match: Match) -> bool:
     """Whether the step ends in the statutes that the question limits it to, if it does."""
     if not step.link.statute:
-        return True
+        only_components = match.template_id == "IDENTIFIER_MENTIONS" and _COMPONENTS.search(match.frame)
+        return not only_components or bool(step.reached and step.reached.kind == "component")
     home, reached = fold(step.origin.document), fold(step.reached.document) if step.reached else step.link.statute
     if match.among:
         return reached in map(fold, match.among)
@@ -77,11 +88,21 @@ def in_scope(step: Step, match: Match) -> bool:
     )
 
 
-def unverified(component: Passage | None, shelf: Shelf) -> list[Passage]:
-    verified = {link.first for _, link in shelf.links_of("verifies") if link.source in shelf.defined}
-    steps = walk("COMPONENT_REQUIREMENTS", component, shelf) if component else ()
-    requirements = [step.reached for step in steps if step.reached] if component else shelf.of_kind("requirement")
-    return [each for each in principal(requirements, shelf) if each.key not in verified]
+def unlinked(kind: PassageKind, component: Passage | None, shelf: Shelf) -> list[Passage]:
+    """Requirements that no test verifies, or tests that verify nothing and are no step of one that does."""
+    links = [link for _, link in shelf.links_of("verifies") if link.source in shelf.defined]
+    if kind == "test":
+        linked = {link.source for link in links}
+        linked |= {key for key in shelf.defined if key.rpartition(".")[0] in linked}
+    else:
+        linked = {link.first for link in links}
+    named = (step.reached for step in backward(component, _NAMING, shelf)) if component else shelf.of_kind(kind)
+    return principal((each for each in named if each and each.kind == kind and each.key not in linked), shelf)
+
+
+def _with_tests(starts: Sequence[Passage], steps: list[Step], shelf: Shelf) -> list[Step]:
+    requirements = principal([*starts, *(step.reached for step in steps if step.reached)], shelf)
+    return steps + [step for each in requirements for step in walk("REQUIREMENT_TESTS", each, shelf)]
 
 
 def _repeated(template: Template, start: Passage, shelf: Shelf) -> list[Step]:

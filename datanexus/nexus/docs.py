@@ -33,7 +33,7 @@ class DocumentDesk(Desk):
         read: dict[str, Path] = {}
         for path in track(files):
             outcomes.append(outcome := self._added(path, collection, beside=read))
-            read |= {fold(outcome.document): path} if outcome.document else {}
+            read |= {fold(name): path for name in (outcome.document, *outcome.others) if name}
         ingestion.prepare_search(self.caller, self.stores)
         return outcomes
 

@@ -54,7 +54,8 @@ def docx(markdown):
     return saved(document)
 
 
-def hwpx(markdown):
+def hwpx(markdown, numbering=()):
+    """`numbering` gives each heading level its automatic number's format and text."""
     from hwpx import HwpxDocument
 
     document = HwpxDocument.new()
@@ -68,7 +69,17 @@ def hwpx(markdown):
             document.add_heading(content, level)
         else:
             document.add_paragraph(content, inherit_style=False)
-    return document.to_bytes()
+    archive = ZipFile(io.BytesIO(document.to_bytes()))
+    members = {name: archive.read(name) for name in archive.namelist()}
+    header = members["Contents/header.xml"].decode()
+    marks = iter(numbering)
+    header = re.sub(r'numFormat="\w+"([^<>]*>)[^<>]*\^[^<>]*', lambda found: _level(found, next(marks, None)), header)
+    return zipped(members | {"Contents/header.xml": header})
+
+
+def _level(found, mark):
+    form, text = mark or ("DIGIT", "")
+    return f'numFormat="{form}"{found[1]}{text}'
 
 
 def pdf(markdown, contents=(), pictures=0, password=None):

@@ -2,12 +2,14 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZipFile
 
 from lxml.etree import _Element
 
+from datanexus.documents.formats.counting import Level, next_label, whole_number
 from datanexus.documents.formats.lines import Content, Line, paragraphs, row
 from datanexus.documents.formats.markup import parse_xml
 from datanexus.errors import InputError
@@ -26,25 +28,57 @@ def read_hwpx(raw: bytes, path: Path) -> Content:
     except ZIP_FAULTS:
         raise InputError("documents.damaged", file=path) from None
     header, *sections = (parse_xml(part, path) for part in parts)
-    styles = ((style.get("id"), _OUTLINE_STYLE.fullmatch(style.get("name", ""))) for style in header.iter("{*}style"))
-    levels = {style: int(outline[1]) for style, outline in styles if outline}
-    return Content([line for section in sections for line in _lines(section, levels)])
+    numbering = _Numbering(header)
+    return Content([line for section in sections for line in _lines(section, numbering)])
 
 
-def _lines(section: _Element, levels: Mapping[str | None, int]) -> Iterator[Line]:
+class _Numbering:
+    """Automatic numbers and heading levels, when it is shown each paragraph in turn."""
+
+    def __init__(self, header: _Element) -> None:
+        styles = ((each.get("id"), _OUTLINE_STYLE.fullmatch(each.get("name", ""))) for each in header.iter("{*}style"))
+        self.levels = {style: int(outline[1]) for style, outline in styles if outline}
+        self._marks = {each.get("id"): each.find(".//{*}heading") for each in header.iter("{*}paraPr")}
+        self._shapes = {each.get("id"): _levels(each) for each in header.iter("{*}numbering")}
+        self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
+        self._outline: str | None = None
+
+    def label(self, paragraph: _Element) -> str:
+        if (section := paragraph.find("{*}run/{*}secPr")) is not None:
+            self._outline = section.get("outlineShapeIDRef")
+        mark = self._marks.get(paragraph.get("paraPrIDRef"))
+        if mark is None or mark.get("type") not in ("OUTLINE", "NUMBER"):
+            return ""
+        shape = self._outline if mark.get("type") == "OUTLINE" else mark.get("idRef")
+        return next_label(self._counts[shape], self._shapes.get(shape, {}), whole_number(mark.get("level"), 0))
+
+
+def _levels(numbering: _Element) -> dict[int, Level]:
+    return {
+        whole_number(each.get("level"), 1) - 1: Level(
+            each.get("numFormat", ""), each.text or "", whole_number(each.get("start"), 1)
+        )
+        for each in numbering.iter("{*}paraHead")
+    }
+
+
+def _lines(section: _Element, numbering: _Numbering) -> Iterator[Line]:
     for paragraph in section.iterfind("{*}p"):
-        yield from paragraphs(_text(paragraph), levels.get(paragraph.get("styleIDRef"), 0))
+        yield from paragraphs(_text(paragraph, numbering), numbering.levels.get(paragraph.get("styleIDRef"), 0))
         for box in paragraph.iterfind("{*}run/*/{*}drawText/{*}subList"):
-            yield from _lines(box, levels)
+            yield from _lines(box, numbering)
         for cells in paragraph.iterfind("{*}run/{*}tbl/{*}tr"):
-            yield from row(" ".join(map(_text, cell.iter("{*}p"))) for cell in cells.iterfind("{*}tc"))
+            yield from row(
+                "\n".join(_text(each, numbering) for each in cell.iter("{*}p")) for cell in cells.iterfind("{*}tc")
+            )
 
 
-def _text(paragraph: _Element) -> str:
+def _text(paragraph: _Element, numbering: _Numbering) -> str:
     pieces = []
     for run in paragraph.iterfind("{*}run/{*}t"):
         pieces.append(run.text or "")
         for mark in run:
             name = str(mark.tag).rpartition("}")[2]
             pieces += [{"lineBreak": "\n", "tab": " ", "nbSpace": " ", "fwSpace": " "}.get(name, ""), mark.tail or ""]
-    return "".join(pieces)
+    label = numbering.label(paragraph)
+    return label + text if (text := "".join(pieces)).strip() else ""

@@ -11,6 +11,9 @@ from typing import NamedTuple
 MARGIN_LINES = 8
 """How far into a page its header or footer may reach."""
 _UNPRINTED = dict.fromkeys([*range(9), *range(14, 28), 0xAD, 0x200B, 0xFEFF, 0xFFFE, *range(0xD800, 0xE000)])
+_DINGBATS = {first + at: ord("①") + at for first in map(ord, "❶➀➊") for at in range(10)}
+"""Circled figures that word processors offer beside the plain ones."""
+_RESPELT = _UNPRINTED | _DINGBATS
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _DIGITS = re.compile(r"\d+")
 
@@ -43,7 +46,7 @@ class Content:
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).translate(_UNPRINTED).split())
+    return " ".join(unicodedata.normalize("NFC", text).translate(_RESPELT).split())
 
 
 def paragraphs(text: str, level: int = 0, page: int | None = None) -> list[Line]:
@@ -51,7 +54,10 @@ def paragraphs(text: str, level: int = 0, page: int | None = None) -> list[Line]
 
 
 def row(cells: Iterable[str], page: int | None = None) -> list[Line]:
-    """One line, or none for an empty row."""
+    """One line, or none for an empty row. A lone cell of several lines is only a frame around them."""
+    cells = list(cells)
+    if len(cells) == 1 and len(framed := paragraphs(cells[0], page=page)) > 1:
+        return framed
     texts = [tidy(cell).replace("|", r"\|") for cell in cells]
     return [Line(f"| {' | '.join(texts)} |", 0, page)] if any(texts) else []
 

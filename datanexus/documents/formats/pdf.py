@@ -16,6 +16,8 @@ MAX_PAGES = 10_000
 HEADING_SCALE = 1.12
 """How much taller than the body a heading's letters are."""
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? +[A-Z가-힣].{0,80}[^.,]")
+_SWAPPED = re.compile(r"「 ?\((?![^()「」]*\))")
+"""Where brackets are set tight, PDFium gives the second first."""
 _PDFIUM = Lock()
 """PDFium must not be called from two threads at once."""
 
@@ -50,7 +52,7 @@ def _sized_lines(page: pypdfium2.PdfPage, number: int) -> Iterator[tuple[Line, i
         for found in re.finditer(r"\S[^\r\n]*", letters.get_text_range()):
             index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(letters, found.start())
             _, bottom, _, top = letters.get_charbox(max(index, 0), loose=True)
-            if text := tidy(found[0].replace("\ufffe", "-")):
+            if text := tidy(_SWAPPED.sub("(「", found[0].replace("\ufffe", "-"))):
                 yield Line(text, 0, number), round((top - bottom) * 2)
 
 

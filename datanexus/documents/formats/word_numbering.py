@@ -1,8 +1,7 @@
-"""Word's automatic numbering, which is in no paragraph's text though articles and provisions are cited by it."""
+"""Word's automatic numbering and heading levels, which a paragraph may take from its style or that style's own."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from docx.document import Document
@@ -10,15 +9,11 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import nsmap
 from lxml import etree
 
-_FORMATS: dict[str, Callable[[int], str]] = {
-    "decimalEnclosedCircle": lambda n: chr(ord("①") + n - 1) if 0 < n <= 20 else f"<{n}>",
-    "ganada": lambda n: "가나다라마바사아자차카타파하"[(n - 1) % 14],
-    "lowerLetter": lambda n: chr(ord("a") + (n - 1) % 26),
-    "upperLetter": lambda n: chr(ord("A") + (n - 1) % 26),
-    "decimalZero": "{:02}".format,
-    "none": lambda _: "",
-}
-LEVELS = 9
+from datanexus.documents.formats.counting import LEVELS, Level, next_label, whole_number
+
+_HEADING_STYLE = re.compile(r"Title|(?:Heading|제목) ?(\d)", re.IGNORECASE)
+BODY_TEXT = 9
+"""The outline level of what is no heading."""
 
 
 class Numbering:
@@ -29,48 +24,54 @@ class Numbering:
             each.target_part for each in document.part.rels.values() if each.reltype == RELATIONSHIP_TYPE.NUMBERING
         )
         root = next((getattr(part, "element", None) for part in parts), None)
-        shapes = {_first(each, "@w:abstractNumId"): each for each in _all(root, "w:abstractNum")}
         self._lists = {_first(each, "@w:numId"): each for each in _all(root, "w:num")}
-        self._shapes = {id_: shapes.get(_first(each, "w:abstractNumId/@w:val")) for id_, each in self._lists.items()}
+        self._shapes = {
+            _first(each, "@w:abstractNumId"): _levels(each, "w:lvl") for each in _all(root, "w:abstractNum")
+        }
         self._styles = {style.style_id: style.element for style in document.styles}
-        self._counts: dict[Any, dict[int, int]] = defaultdict(dict)
+        self._counts: dict[str, dict[int, int]] = defaultdict(dict)
         self._begun: set[str] = set()
 
+    def level(self, paragraph: Any) -> int:
+        """A heading's depth, from 1."""
+        if named := _HEADING_STYLE.fullmatch(_first(self._styles.get(paragraph.style), "w:name/@w:val")):
+            return int(named[1] or 1)
+        return (whole_number(self._property(paragraph, "w:outlineLvl"), BODY_TEXT) + 1) % (BODY_TEXT + 1)
+
     def label(self, paragraph: Any) -> str:
-        """Such as `제3조 `; empty for a paragraph that has none."""
-        holders = (
-            each for each in (paragraph.pPr, self._styled(paragraph)) if each is not None and each.numPr is not None
-        )
-        if (holder := next(holders, None)) is None:
+        """Such as `제3조 `; empty for a paragraph that has none. Lists of one shape count on from each other."""
+        list_id = self._property(paragraph, "w:numPr/w:numId")
+        own = self._lists.get(list_id)
+        if (shape := _first(own, "w:abstractNumId/@w:val")) not in self._shapes:
             return ""
-        list_id, depth = _first(holder, "w:numPr/w:numId/@w:val"), _number(holder, "w:numPr/w:ilvl/@w:val", 0) % LEVELS
-        if (shape := self._shapes.get(list_id)) is None:
-            return ""
-        levels = {_number(each, "@w:ilvl", 0): each for each in _all(shape, "w:lvl")}
-        if _first(levels.get(depth), "w:numFmt/@w:val") == "bullet":
+        depth = whole_number(self._property(paragraph, "w:numPr/w:ilvl"), 0) % LEVELS
+        levels = self._shapes[shape] | _levels(own, "w:lvlOverride/w:lvl")
+        if levels.get(depth, Level()).form == "bullet":
             return "- "
-        counts = self._counted(list_id, depth, _number(levels.get(depth), "w:start/@w:val", 1))
-
-        def shown(mark: re.Match[str]) -> str:
-            level = int(mark[1]) - 1
-            return _FORMATS.get(_first(levels.get(level), "w:numFmt/@w:val"), str)(counts.get(level, 1))
-
-        return re.sub(r"%(\d)", shown, _first(levels.get(depth), "w:lvlText/@w:val")) + " "
-
-    def _styled(self, paragraph: Any) -> Any:
-        return getattr(self._styles.get(paragraph.style), "pPr", None)
-
-    def _counted(self, list_id: str, depth: int, start: int) -> dict[int, int]:
-        """Lists of one shape count on from each other, unless one says where it starts."""
-        counts = self._counts[self._shapes[list_id]]
+        counts = self._counts[shape]
         if list_id not in self._begun:
             self._begun.add(list_id)
-            for override in _all(self._lists[list_id], "w:lvlOverride[w:startOverride]"):
-                counts[_number(override, "@w:ilvl", 0)] = _number(override, "w:startOverride/@w:val", 1) - 1
-        counts[depth] = counts.get(depth, start - 1) + 1
-        for deeper in range(depth + 1, LEVELS):
-            counts.pop(deeper, None)
-        return counts
+            for override in _all(own, "w:lvlOverride[w:startOverride]"):
+                start = whole_number(_first(override, "w:startOverride/@w:val"), 1)
+                counts[whole_number(_first(override, "@w:ilvl"), 0)] = start - 1
+        return next_label(counts, levels, depth)
+
+    def _property(self, paragraph: Any, path: str) -> str:
+        holders = [paragraph, self._styles.get(paragraph.style)]
+        while holders[-1] is not None and holders[-1] not in holders[:-1]:
+            holders.append(self._styles.get(_first(holders[-1], "w:basedOn/@w:val")))
+        return next(filter(None, (_first(each, f"w:pPr/{path}/@w:val") for each in holders)), "")
+
+
+def _levels(element: Any, path: str) -> dict[int, Level]:
+    return {
+        whole_number(_first(each, "@w:ilvl"), 0): Level(
+            _first(each, "w:numFmt/@w:val"),
+            _first(each, "w:lvlText/@w:val"),
+            whole_number(_first(each, "w:start/@w:val"), 1),
+        )
+        for each in _all(element, path)
+    }
 
 
 def _all(element: Any, path: str) -> list[Any]:
@@ -79,7 +80,3 @@ def _all(element: Any, path: str) -> list[Any]:
 
 def _first(element: Any, path: str) -> str:
     return str(next(iter(_all(element, path)), ""))
-
-
-def _number(element: Any, path: str, otherwise: int) -> int:
-    return int(value) if (value := _first(element, path)).isdecimal() else otherwise

@@ -23,7 +23,10 @@ Template = Literal[
     "TEST_REQUIREMENTS",
     "COMPONENT_REQUIREMENTS",
     "COMPONENT_TESTS",
+    "CHILDREN_TESTS",
+    "PARENTS_TESTS",
     "UNVERIFIED_REQUIREMENTS",
+    "UNLINKED_TESTS",
     "IDENTIFIER_MENTIONS",
     "IDENTIFIER_MENTIONED_BY",
 ]
@@ -54,6 +57,19 @@ _ASKS_CONTENT = re.compile(
 """A field of the record itself, though its name may sound like a link."""
 _OBLIGATION = re.compile(
     r"\b(?:must|shall|should|required?|allowed|(?:ha[sv]e?|needs?) to)\b|야 ?[하되합됩해돼]", re.IGNORECASE
+)
+_NEGATED = re.compile(
+    r"지 않[는은] (?:\S+ )?(?:조|규정|요구|시험|테스트)|^(?:which|what|list|show)\b.*(?:\bnot|n't|never)\b",
+    re.IGNORECASE,
+)
+_NEIGHBOUR = re.compile(r"@의? ?(?:바로 )?(?:앞|뒤|다음|이전|직전) ?조|\b(?:before|after|follow(?:s|ing)|preced\w+) @")
+_EVERY = re.compile(
+    r"\bboth\b|\bin common\b|공통|둘 다|동시에|@[을를] (?:모두|다|함께) (?!알려|찾|보여)", re.IGNORECASE
+)
+_ASKS_TESTS = re.compile(
+    r"^(?:which|what|list|show|find|are there)?(?: the| all| any)* ?tests?\b(?! coverage)"
+    r"|[없않된][는은]? (?:시험|테스트)(?!.*요구)",
+    re.IGNORECASE,
 )
 _PASSIVE = re.compile(r"[^\W\d]*? ?(?:되|된|돼|됐|됩|받|당)|\w*ed\b")
 
@@ -103,17 +119,32 @@ def wanted_kind(text: str) -> PassageKind | None:
     return "test" if "test" in cues else None
 
 
-def asks_unverified(text: str) -> bool:
-    cues = cues_in(text).keys()
-    testing = cues & {"test", "verify", "cover"} or re.search(r"\bun(?:tested|verified|covered)", text, re.IGNORECASE)
-    return bool(testing) and {"lack", "requirement"} <= cues
+def unlinked_template(text: str) -> Template | None:
+    cues = cues_in(text)
+    testing = cues.keys() & {"test", "verify", "cover"} or re.search(r"(?i)\bun(?:tested|verified|covered)", text)
+    if not testing or not {"lack", "requirement"} <= cues.keys():
+        return None
+    return "UNLINKED_TESTS" if _ASKS_TESTS.search(text) else "UNVERIFIED_REQUIREMENTS"
+
+
+def is_unanswerable(template: Template, text: str) -> bool:
+    """The template would give the opposite of what is asked, or the passage itself for its neighbour."""
+    if template == "DOCUMENT_LOOKUP":
+        return bool(_NEIGHBOUR.search(text))
+    return template not in ("UNVERIFIED_REQUIREMENTS", "UNLINKED_TESTS") and bool(_NEGATED.search(text))
+
+
+def asks_shared(text: str) -> bool:
+    """Whether only what is linked to every reference is wanted."""
+    return bool(_EVERY.search(text))
 
 
 def _requirement_template(text: str, cues: dict[str, re.Match[str]]) -> Template | None:
     if "trace" in cues or {"parent", "child"} <= cues.keys():
         return "REQUIREMENT_TRACE"
     if cues.keys() & {"test", "verify"}:
-        return "REQUIREMENT_TESTS"
+        below = cues.keys() & {"child", "decompose"} or ("derive" in cues and "requirement" in cues)
+        return "CHILDREN_TESTS" if below else "PARENTS_TESTS" if "parent" in cues else "REQUIREMENT_TESTS"
     if "decompose" in cues:
         return "REQUIREMENT_DECOMPOSITION"
     if "derive" in cues and not cues.keys() & {"parent", "child"}:

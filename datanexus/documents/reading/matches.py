@@ -9,8 +9,8 @@ from datanexus.documents.library import Shelf
 from datanexus.documents.reading import intents
 from datanexus.documents.reading.cues import cues_in, without_cues
 from datanexus.documents.reading.intents import Template
-from datanexus.documents.reading.names import Naming, statutes_named
-from datanexus.documents.reading.references import Reference, articles_in, identifiers_in
+from datanexus.documents.reading.names import Naming, in_full, statutes_named
+from datanexus.documents.reading.references import Reference, articles_in, identifiers_in, sections_in
 from datanexus.documents.search.words import is_empty, words
 from datanexus.documents.structure.identifiers import identifier_key
 from datanexus.documents.structure.numbering import parent_act
@@ -40,13 +40,14 @@ def read(question: Question, ontology: Ontology, shelf: Shelf) -> Match | None:
     text = " ".join(question.text.replace("\\_", "_").replace("@", " ").split())
     return (
         _of_identifiers(text, shelf)
+        or _of_sections(text, shelf)
         or _of_articles(text, question, ontology, shelf)
         or _of_structure(text, ontology, shelf)
     )
 
 
 def _of_identifiers(text: str, shelf: Shelf) -> Match | None:
-    references = tuple(identifiers_in(text, shelf))
+    references = tuple(identifiers_in(text, shelf)) or _strangers(text, shelf)
     if not references:
         return None
     frame = _frame(text, references)
@@ -54,18 +55,37 @@ def _of_identifiers(text: str, shelf: Shelf) -> Match | None:
     return _match(intents.identifier_template(frame, kinds[0] if kinds else "requirement"), references, frame)
 
 
+def _strangers(text: str, shelf: Shelf) -> tuple[Reference, ...]:
+    """An identifier of no defined series counts where the question calls it a requirement or test, and says no more."""
+    if not cues_in(text).keys() & {"requirement", "test", "verify", "trace"}:
+        return ()
+    strangers = tuple(identifiers_in(text, shelf, strangers=True))
+    mentioned = any(shelf.mentioning(each.said) for each in strangers)
+    return () if mentioned or _spare(_frame(text, strangers)) else strangers
+
+
+def _of_sections(text: str, shelf: Shelf) -> Match | None:
+    namings = longest(list(in_full(text, shelf, statutes=False)))
+    references = tuple(sections_in(text, namings))
+    return _match("DOCUMENT_LOOKUP", references, _frame(text, references, namings)) if references else None
+
+
 def _of_articles(text: str, question: Question, ontology: Ontology, shelf: Shelf) -> Match | None:
-    if not shelf.statutes or not articles_in(text, ()):
+    if not shelf.statutes or not re.search(r"\d", text):
         return None
     namings = statutes_named(text, ontology, shelf)
     references = tuple(articles_in(text, namings))
+    if not references:
+        return None
     frame = _frame(text, references, namings)
     if not any(each.statutes for each in references):
         if all(each.division for each in references):
             return None
         # 3조 is also three trillion.
-        if _spare(frame) and not any(
-            re.match(r"제|부칙|별[표지]|[Aa§]|.*항", text[each.start : each.end]) for each in references
+        if (
+            _spare(frame)
+            and not re.search("(?:규정|규칙|법) ?@", frame)
+            and not any(re.match(r"제|부칙|별[표지]|[Aa§]|.*항", text[each.start : each.end]) for each in references)
         ):
             return None
         earlier = (each.names for said in reversed(question.previous) for each in statutes_named(said, ontology, shelf))
@@ -94,8 +114,8 @@ def _of_structure(text: str, ontology: Ontology, shelf: Shelf) -> Match | None:
     frame = _frame(text, references)
     if _spare(frame):
         return None
-    if intents.asks_unverified(frame):
-        return Match("UNVERIFIED_REQUIREMENTS", 1.0, references, frame)
+    if unlinked := intents.unlinked_template(frame):
+        return Match(unlinked, 1.0, references, frame)
     template = intents.identifier_template(frame, "component")
     return Match(template, 1.0, references, frame) if component and template != "DOCUMENT_LOOKUP" else None
 
@@ -122,7 +142,7 @@ def _match(template: Template, references: tuple[Reference, ...], frame: str) ->
 
 
 def _frame(text: str, references: Sequence[Reference], namings: Sequence[Naming] = ()) -> str:
-    marks = [(each.start, each.end, "@") for each in references] + [(each.start, each.end, "") for each in namings]
+    marks = {(each.start, each.end, "@") for each in references} | {(each.start, each.end, "") for each in namings}
     for start, end, mark in sorted(marks, reverse=True):
         text = text[:start] + mark + text[end:]
     return re.sub(r"@(?:까지| of(?: the)? (?=\W|$| ))", "@", text)

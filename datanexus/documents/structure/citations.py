@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from datanexus.documents.structure.numbering import ITEM_LETTERS, address, article_key, article_name, parent_act
+from datanexus.documents.structure.numbering import (
+    ITEM_LETTERS,
+    address,
+    article_key,
+    article_name,
+    parent_act,
+    provisions_between,
+)
 from datanexus.documents.structure.statutes import NOTE
 from datanexus.ontology.glossary import fold
 from datanexus.ontology.passage import Link, Passage, Relation
@@ -15,8 +22,8 @@ _TOKEN = re.compile(
     r"[「『](?P<act>[^「」『』]{1,100})[」』]|(?P<open>\()|(?P<close>\))"
     r"|(?<![가-힣])전 ?(?P<back>\d)?조(?=[의에와과를제 ])"
     r"|(?:제 ?(?P<number>\d{1,4}) ?조(?:의(?P<branch>\d{1,3}))?|(?P<same>같은 조|동조)(?= ?제\d)|(?=제\d{1,3}[항호]))"
-    rf"(?: ?제(?P<paragraph>\d{{1,3}})항)?"
-    rf"(?: ?제(?P<point>\d{{1,3}})호(?:의(?P<sub>\d+))?(?P<item>[{ITEM_LETTERS}](?=목))?)?"
+    r"(?: ?제? ?(?P<paragraph>\d{1,3}) ?항)?"
+    rf"(?: ?제? ?(?P<point>\d{{1,3}}) ?호(?:의(?P<sub>\d+))?(?P<item>[{ITEM_LETTERS}](?=목))?)?"
 )
 _ALIAS = re.compile(r"[「『]([^「」『』]{1,100})[」』] ?\(이하 [^()\"“]{0,20}[\"“]([^\"“”]{1,30})[\"”]")
 _NAMED = re.compile(
@@ -136,10 +143,9 @@ def _tokens(text: str) -> Iterator[re.Match[str]]:
 
 
 def _extended(start: tuple[_Place, str], end: _Place) -> list[tuple[_Place, str]]:
-    """A range of articles is one reference; a range of an article's paragraphs is one for each."""
+    """A range of articles is one reference; a range of an article's provisions is one for each."""
     first = start[0]
     if first.key and first.key < end.key:
         return [(replace(first, provision=""), end.key)]
-    bounds = [re.fullmatch(r"제(\d+)항", place.provision) for place in (first, end)]
-    inner = range(int(bounds[0][1]) + 1, int(bounds[1][1])) if bounds[0] and bounds[1] else ()
-    return [start, *((replace(end, provision=address(str(number))), end.key) for number in inner), (end, end.key)]
+    inner = provisions_between(first.provision, end.provision)
+    return [start, *((replace(end, provision=each), end.key) for each in inner), (end, end.key)]

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from datanexus.ontology.passage import IDENTIFIED, PassageKind
 from datanexus.settings.documents import IdentifierPatterns
 
+MAX_SERIES = 500
+THROUGH = re.compile(r" ?(?:[~∼…]|\.{2,3}|부터|내지|through) ?")
 _PART = r"[-_.][A-Za-z0-9]{1,20}"
 _ANY = (
     r"(?=[A-Za-z_.-]{1,40}\d)[A-Za-z][A-Za-z0-9]{0,40}"
@@ -29,6 +31,15 @@ def declared_kind(identifier: str, patterns: IdentifierPatterns) -> PassageKind 
 def identifier_key(identifier: str) -> str:
     """One spelling whatever the case and separators, which count only between digits."""
     return re.sub(r"[-_ ]", ".", _SEPARATOR.sub("", identifier.casefold()))
+
+
+def series(first: str, last: str) -> list[str]:
+    """The identifiers between two of one series, as in `SYS-001~SYS-004`."""
+    ends = [re.fullmatch(r"(.*?)(\d{1,6})", each) for each in (first, last)]
+    if not (ends[0] and ends[1]) or identifier_key(ends[0][1]) != identifier_key(ends[1][1]):
+        return []
+    numbers = range(int(ends[0][2]) + 1, int(ends[1][2]))[:MAX_SERIES]
+    return [f"{ends[0][1]}{number:0{len(ends[0][2])}}" for number in numbers]
 
 
 def is_distinctive(identifier: str) -> bool:

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 ITEM_LETTERS = "가나다라마바사아자차카타파하거너더러머버서어저처커터퍼허고노도로모보소오조초코토포호"
 CIRCLED = "①-⑳㉑-㉟㊱-㊿"
-_PARAGRAPH = re.compile(rf"[{CIRCLED}]|<(\d{{2}})>")
-_SUBPARAGRAPH = re.compile(r"(\d{1,3})(?:의(\d{1,2}))?\.(?![\d>,\]]| \d{1,2}\.)")
+_PARAGRAPH = re.compile(rf"([{CIRCLED}])|<(\d{{2}})>")
+_DOTTED = re.compile(r"(\d{1,3})(?:의(\d{1,2}))?\.(?![\d>,\]]| \d{1,2}\.)")
+_BRACKETED, _HALF_BRACKETED = re.compile(r"\((\d{1,2})()\)"), re.compile(r"(\d{1,2})()\)")
+_FIGURES = _DOTTED, _BRACKETED, _HALF_BRACKETED
 _ITEM = re.compile(rf"([{ITEM_LETTERS}])\.")
 _SUBORDINATE = re.compile(r" ?(시행령|시행규칙|시행세칙)$")
 
@@ -35,20 +37,36 @@ def address(paragraph: str | None, point: str | None = None, branch: str | None 
     return " ".join(filter(None, parts))
 
 
-def outline(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """For each line of an article: the provision that it lies in, and whether it opens that provision."""
-    paragraph = point = branch = item = None
+def provisions_between(first: str, last: str) -> list[str]:
+    """Those that a range of one article's paragraphs, or of one paragraph's points, passes over."""
+    low, high = (re.fullmatch(r"(.*제)(\d+)([항호])", each) for each in (first, last))
+    if not (low and high) or low.group(1, 3) != high.group(1, 3):
+        return []
+    return [f"{low[1]}{number}{low[3]}" for number in range(int(low[2]) + 1, int(high[2]))]
+
+
+def outline(lines: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """For each line of an article: the provision that it lies in, and whether it opens that provision.
+
+    A 호 always follows a sentence, so figures that open an article are its 항, as company rules often write them.
+    """
+    paragraphs = (lines and _first_of_list(lines[0])) or _PARAGRAPH
+    paragraph = point = branch = item = points = None
     for line in lines:
         opens = True
-        if found := _PARAGRAPH.match(line):
-            paragraph, point, branch, item = found[1] or found[0], None, None, None
-        elif found := _SUBPARAGRAPH.match(line):
-            point, branch, item = found[1], found[2], None
+        if found := paragraphs.match(line):
+            paragraph, point, branch, item, points = found[1] or found[2], None, None, None, None
+        elif found := (marks := points or (not item and _first_of_list(line)) or _DOTTED).match(line):
+            point, branch, item, points = found[1], found[2], None, marks
         elif (found := _ITEM.match(line)) and ITEM_LETTERS.index(found[1]) == _next_item(item):
             item = found[1]
         else:
             opens = False
         yield address(paragraph, point, branch, item), opens
+
+
+def _first_of_list(line: str) -> re.Pattern[str] | None:
+    return next((marks for marks in _FIGURES if (found := marks.match(line)) and found[1] == "1"), None)
 
 
 def _next_item(item: str | None) -> int:

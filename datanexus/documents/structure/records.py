@@ -1,7 +1,7 @@
 """Finding the records of a specification: the stretches of text that each define one identifier."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from datanexus.documents.formats.lines import Line
@@ -9,18 +9,22 @@ from datanexus.documents.structure.identifiers import is_distinctive
 from datanexus.documents.structure.sections import Headed
 
 _ID_WORDS = (
-    r"(?:[a-z.]+[ _]){0,2}(?:id|identifier)"
+    r"(?:[a-z.]+[ _]){0,2}(?:id|identifier|key)"
     r"|(?:\S+ ?){0,2}?(?:아이디|식별자|고유 ?번호|ID)|(?:요구사항|시험|테스트) ?번호"
 )
 _ID_LABEL = re.compile(rf"(?:\| )?(?:{_ID_WORDS}) ?[:|]? ", re.IGNORECASE)
 _LEAD = re.compile(r"(?:\| |[-*•] |\d+(?:\.\d+)*\.? )?\[?")
-_TITLE_LABEL = re.compile(r"(?:title|name|제목|명칭|이름|\S* ?(?:명|명칭))", re.IGNORECASE)
+_TITLE_LABEL = re.compile(r"title|name|summary|제목|이름|\S* ?(?:(?<!설)명|명칭|항목)", re.IGNORECASE)
 FIELD = re.compile(
     r"(?:cover\w*|verifi\w+|procedure|purpose|expected|steps?|inputs?|outputs?|pre-?\w+|configuration|comments?|notes?"
     r"|rationale|description|statement|responsible|절차|목적|기대|비고|설명|사전|검증|관련|상위)\b|[^:|]{1,30}:",
     re.IGNORECASE,
 )
 """The start of a line or heading that names one of a record's fields."""
+_STEP = re.compile(r"\| (\w+)[-.]\d+ \|")
+_CLASS = re.compile(r"\| 요구 ?사항 ?(?:분류|구분|유형) \|")
+_STATEMENT = re.compile(r"\| (?:statement|description|정의|세부 ?내용) \|", re.IGNORECASE)
+"""A field that a card has once."""
 
 
 @dataclass
@@ -39,28 +43,49 @@ class Record:
 
 def find_records(
     lines: Sequence[Headed], pattern: re.Pattern[str], accepts: Callable[[str], object] = bool
-) -> Iterator[Record]:
+) -> list[Record]:
+    records: list[Record] = []
     header: list[str] = []
-    record: Record | None = None
+    growing: Record | None = None
+    stepped = {found[1] for _, line in lines if (found := _STEP.match(line.text))}
     for index, (headings, line) in enumerate(lines):
         cells = line.cells
         listed = _row_record(cells, header, pattern) if header and not _labelled(line, pattern) else None
-        opened = listed or _opened(line, pattern, labelled_only=bool(record and record.label))
-        if opened and not accepts(opened.identifier):
-            opened = None
-        if opened or (record and _closes(line, lines[record.start][1])):
-            yield from [record] if record else []
-            record = None
-        if opened:
+        opened = listed or _opened(line, pattern, stepped, labelled_only=bool(growing and growing.label))
+        if opened and accepts(opened.identifier):
             opened.headings, opened.start, opened.end = headings, index, index + 1
-            record = None if listed else opened
-            yield from [opened] if listed else []
-        elif record:
-            record.texts.append(_flat(line))
-            record.end = index + 1
+            _take_top_row(opened, growing, lines)
+            follows_row = any(each.start == index - 1 and lines[each.start][1].cells for each in records[-1:])
+            in_rows = follows_row and cells and not opened.label
+            if not (growing and cells and _is_step(opened, growing, lines)):
+                growing = None if listed or in_rows else opened
+            records.append(opened)
+        elif growing and not _closes(line, lines[growing.start][1], growing.texts):
+            growing.texts.append(_flat(line))
+            growing.end = index + 1
+        else:
+            growing = None
         if not listed:
             header = cells if _is_header(cells, pattern) else header if cells and not opened else []
-    yield from [record] if record else []
+    return records
+
+
+def _is_step(row: Record, section: Record, lines: Sequence[Headed]) -> bool:
+    """What follows the rows `T1-1` and `T1-2` under the heading `T1` is still about `T1`."""
+    return bool(lines[section.start][1].level) and row.identifier.startswith(
+        tuple(section.identifier + c for c in "-._")
+    )
+
+
+def _take_top_row(card: Record, previous: Record | None, lines: Sequence[Headed]) -> None:
+    """A card may state its class in a row above its identifier."""
+    above = lines[card.start - 1][1]
+    if card.start and card.label and not card.in_list and _CLASS.match(above.text):
+        card.start -= 1
+        card.texts.insert(0, _flat(above))
+        if previous and previous.end > card.start > previous.start:
+            previous.end -= 1
+            previous.texts.pop()
 
 
 def _is_header(cells: Sequence[str], pattern: re.Pattern[str]) -> bool:
@@ -94,7 +119,7 @@ def _labelled(line: Line, pattern: re.Pattern[str]) -> re.Match[str] | None:
     )
 
 
-def _opened(line: Line, pattern: re.Pattern[str], labelled_only: bool) -> Record | None:
+def _opened(line: Line, pattern: re.Pattern[str], stepped: Collection[str], labelled_only: bool) -> Record | None:
     if found := _labelled(line, pattern):
         rest = line.text[found.end() :]
         titled = re.search(r"(?:Title|제목|명칭)[ :|]+([^|]{1,80})(?:\||$)", rest)
@@ -104,7 +129,7 @@ def _opened(line: Line, pattern: re.Pattern[str], labelled_only: bool) -> Record
     found = pattern.match(line.text, lead.end() if lead else 0)
     if (
         not found
-        or not (line.cells or found["declared"] or is_distinctive(found[0]))
+        or not (line.cells or found["declared"] or is_distinctive(found[0]) or (line.level and found[0] in stepped))
         or (labelled_only and not line.level)
     ):
         return None
@@ -122,7 +147,10 @@ def _opened(line: Line, pattern: re.Pattern[str], labelled_only: bool) -> Record
     return None
 
 
-def _closes(line: Line, opening: Line) -> bool:
+def _closes(line: Line, opening: Line, texts: Sequence[str]) -> bool:
+    if (stated := _STATEMENT.match(line.text)) and any(text.startswith(stated[0]) for text in texts):
+        # The next card has lost the row with its identifier, as at the top of a page.
+        return True
     if opening.level:
         return 0 < line.level <= opening.level and not FIELD.match(line.text)
     return bool(line.level) and not (FIELD.match(line.text) and len(line.text) < 32 and not line.text[0].isdigit())

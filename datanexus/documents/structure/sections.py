@@ -12,15 +12,19 @@ PASSAGE_CHARACTERS = 1500
 _CONTENTS = re.compile(r"(table of )?contents|list of (figures|tables)|목 ?차|차 ?례", re.IGNORECASE)
 _CONTENTS_ENTRY = re.compile(r"[.·…]{5} ?\d+$")
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? \S")
+_TYPED = re.compile(
+    r"(\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}\.|[Ⅰ-Ⅹ]\.|제 ?\d+ ?[장절]|(?:Article|Section|Chapter) \d+[.:]?)"
+    r" [A-Z가-힣(][^.:]{0,50}(?<![,;다])"
+)
 
 Headed = tuple[tuple[str, ...], Line]
 
 
-def headed(lines: Iterable[Line]) -> Iterator[Headed]:
+def headed(lines: Sequence[Line]) -> Iterator[Headed]:
     """Each line with the headings over it. A heading's own number tells its depth better than converted files do."""
     above: list[tuple[int, str]] = []
     headings: tuple[str, ...] = ()
-    for line in lines:
+    for line in lines if any(line.level for line in lines[1:]) else _with_typed_headings(lines):
         if line.level:
             numbered = _NUMBERED.match(line.text)
             depth = numbered[1].count(".") + 2 if numbered else line.level
@@ -28,6 +32,13 @@ def headed(lines: Iterable[Line]) -> Iterator[Headed]:
             above = [*over, (depth, line.text[:200])]
             headings = tuple(text for _, text in above)
         yield headings, line
+
+
+def _with_typed_headings(lines: Sequence[Line]) -> Iterator[Line]:
+    """Where no heading is marked as one, a short numbered line stands for it, unless it is an item of a list."""
+    shapes = [found and re.sub(r"\d+", "0", found[1]) for found in (_TYPED.fullmatch(line.text) for line in lines)]
+    for line, before, shape, after in zip(lines, [None, *shapes], shapes, [*shapes[1:], *shapes[-1:]], strict=False):
+        yield line._replace(level=2) if shape and shape not in (before, after) else line
 
 
 def sections(lines: Iterable[Headed]) -> Iterator[Passage]:

@@ -4,7 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from datanexus.documents.structure.identifiers import declared_kind, family, identifier_key, identifier_pattern
+from datanexus.documents.structure.identifiers import (
+    THROUGH,
+    declared_kind,
+    family,
+    identifier_key,
+    identifier_pattern,
+    series,
+)
 from datanexus.documents.structure.records import FIELD, Record, find_records
 from datanexus.documents.structure.sections import Headed, sections
 from datanexus.ontology.passage import Link, Passage, PassageKind, Relation
@@ -21,13 +28,13 @@ _TEST_FIELD = re.compile(
 _OBLIGES = re.compile(r"\b(?:shall|must|should)\b|야 ?(?:한다|함|합니다)")
 _UPWARD = (
     r"covers|covered req\w+|verifies|satisfies|refines|derive[ds][ _]from|traces?(?:[ _](?:to|from))?|parents?"
-    r"|(?:related |linked |source )?req(?:uirement)?s?|(?:상위|관련|대상|검증|출처)? ?요구 ?사항|검증 ?대상|상위"
+    r"|(?:related |linked |source )?req(?:uirement)?(?:s|\(s\))?|(?:상위|관련|대상|검증|출처)? ?요구 ?사항|검증 ?대상|상위"
 )
 _TESTED_BY = (
     r"(?:verified|tested|covered)[ _]by|test(?:[ _]?case)?s?|(?:검증|관련)? ?(?:시험|테스트)(?: ?(?:케이스|항목))?"
 )
 _LINK_FIELD = re.compile(
-    rf"(?:^|\| )(?i:(?:(?P<tested>{_TESTED_BY})|{_UPWARD})(?:[ _]?ids?)?)(?= ?[:|]|$| ?[A-Z]\w*[-_]\w)"
+    rf"(?:^|\| |(?<=[.(])(?= ?[\w ]+:) ?)(?i:(?:(?P<tested>{_TESTED_BY})|{_UPWARD})(?:[ _]?ids?)?)(?= ?[:|]|$| ?[A-Z]\w*[-_]\w)"
     r"|\b(?:COVERS|VERIFIES|SATISFIES|REFINES|(?:Covered|Verified|Related|Parent) Requirements)\b"
 )
 _ABBREVIATIONS = re.compile(r"acronym|abbreviation|약어", re.IGNORECASE)
@@ -36,7 +43,7 @@ _ABBREVIATIONS = re.compile(r"acronym|abbreviation|약어", re.IGNORECASE)
 def specification(lines: Sequence[Headed], patterns: IdentifierPatterns) -> tuple[list[Passage], list[Link]]:
     """The document's passages in order, and their links. What lies in no record is cut into sections."""
     pattern = identifier_pattern(patterns)
-    kinds = _kinds(list(find_records(lines, pattern)))
+    kinds = _kinds(find_records(lines, pattern))
 
     def kind_of(identifier: str) -> PassageKind | None:
         return declared_kind(identifier, patterns) or kinds.get(family(identifier))
@@ -49,7 +56,7 @@ def specification(lines: Sequence[Headed], patterns: IdentifierPatterns) -> tupl
         links += _links(record, kind, pattern)
         if not _only_traces(record, pattern):
             passages += [*sections(_without_header(lines[done : record.start], record)), _passage(record, kind, lines)]
-            done = record.end
+            done = max(done, record.end)
     passages += sections(lines[done:])
     components, mentions = _abbreviated_components(lines, passages)
     return passages + components, list(dict.fromkeys(links + mentions))
@@ -60,9 +67,9 @@ def _kinds(records: Sequence[Record]) -> dict[str, PassageKind]:
     votes: dict[str, Counter[PassageKind | None]] = defaultdict(Counter)
     for record in records:
         votes[family(record.identifier)][_looks_like(record)] += 1
-    chosen = {series: count.most_common(1)[0][0] for series, count in votes.items()}
+    chosen = {name: count.most_common(1)[0][0] for name, count in votes.items()}
     sizes = Counter(chosen[family(record.identifier)] for record in records for _ in range(2 if record.label else 1))
-    return {series: kind for series, kind in chosen.items() if kind and sizes[kind] > 1}
+    return {name: kind for name, kind in chosen.items() if kind and sizes[kind] > 1}
 
 
 def _looks_like(record: Record) -> PassageKind | None:
@@ -109,7 +116,8 @@ def _links(record: Record, kind: PassageKind, pattern: re.Pattern[str]) -> Itera
         if field and field["tested"] and kind == "requirement":
             yield Link(key, "verifies", own, own, label=record.identifier)
         else:
-            traced = field and not field["tested"] and kind != "component"
+            sideways = kind == "requirement" and field and re.search("관련|related|linked", field[0], re.IGNORECASE)
+            traced = field and not field["tested"] and kind != "component" and not sideways
             yield Link(own, upward if traced else "mentions", key, key, label=identifier)
 
 
@@ -121,11 +129,14 @@ def _identifiers_by_field(texts: Sequence[str], pattern: re.Pattern[str]) -> Ite
         if not pattern.match(start) and (FIELD.match(start) or re.match(r"[A-Z]{5,}\b", start) or len(start) > 150):
             field = None
         marks = [*_LINK_FIELD.finditer(text), *pattern.finditer(text)]
-        for mark in sorted(marks, key=re.Match.start):
+        marks.sort(key=re.Match.start)
+        for at, mark in enumerate(marks):
             if mark.re is _LINK_FIELD:
                 field = mark
-            else:
-                yield mark[0], field
+                continue
+            if at and THROUGH.fullmatch(text, marks[at - 1].end(), mark.start()):
+                yield from ((each, field) for each in series(marks[at - 1][0], mark[0]))
+            yield mark[0], field
 
 
 def _abbreviated_components(lines: Sequence[Headed], passages: Sequence[Passage]) -> tuple[list[Passage], list[Link]]:

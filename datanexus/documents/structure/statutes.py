@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from datanexus.documents.formats.lines import Content, Line
 from datanexus.documents.structure.numbering import CIRCLED, annex_name, article_key, article_name, outline
@@ -27,9 +27,16 @@ _SUPPLEMENT = re.compile(r"부 ?칙(?: ?\([^<>]*\))?(?: ?[<(〈]([^<>()]*)[>)〉
 _ANNEX = re.compile(r"(?:■[^\[]*)?[\[<]((별[표지])(?: ?제?(\d{1,3})호?(?:의(\d{1,2}))?호?)?)[^\]>]*[\]>](?!.*다\.)(.*)")
 _BROKEN = re.compile(r"<[^<>]{1,400}>|[한된있없는본같]\n다\.")
 """Line breaks after which a date, or a sentence's last syllable, would pass for a provision's number."""
+_RUN_ON = re.compile(rf"(?:(?<=[가-힣]\.)|(?<=\d>)|(?<=\d\.>)) ?(?=[{CIRCLED}](?! ?항))")
+"""Where a paragraph begins on the line of the one before."""
+_OPEN_TITLE = re.compile(r"제 ?\d{1,4} ?조(?:의\d{1,3})? ?\([^()]*(?<!다\.)")
+_COMPANY = re.compile(r"^(?:(?:주식회사|[사재]단법인|\(주\)|㈜) ?\S+|\S+ ?(?:주식회사|\(주\)|㈜)) ")
+TITLE_LINES = 12
+"""How far above its first article a statute's title may stand."""
 _SENTENCE, _WORDS = re.compile(r"다\."), re.compile(r"[^\W\d]")
 _TITLE = re.compile(
-    r"([^\[\]():]{0,80}(?:법|법률|령|규칙|규정|조례|세칙|지침|정관|약관|고시|기준))(?: ?\( ?약칭 ?: ?([^()]+?) ?\))?"
+    r"((?:[^\[\]():]|\(주\)){0,80}(?:법|법률|령|규칙|규정|내규|조례|[세준]칙|지침|정관|약관|고시|기준))"
+    r"(?: ?\( ?약칭 ?: ?([^()]+?) ?\))?"
 )
 
 
@@ -45,20 +52,41 @@ class _Unit:
 
 def stated_names(content: Content) -> tuple[str, str]:
     """The statute's name and official short name, where its file or first lines give them."""
-    opening = takewhile(lambda line: not _ARTICLE.match(line.text), content.lines[:12])
+    opening = takewhile(lambda line: not _ARTICLE.match(line.text), content.lines[:TITLE_LINES])
     titles = [found for line in opening if (found := _TITLE.fullmatch(line.text))]
     short = next((title[2] for title in titles if title[2]), "")
-    return content.title or (titles[0][1] if titles else ""), content.short_name or short
+    name = content.title or (titles[0][1] if titles else "")
+    return name, content.short_name or short or (_COMPANY.sub("", name) if _COMPANY.match(name) else "")
+
+
+def bound_together(content: Content) -> list[Content]:
+    """A rule book as the rules that it binds, each under its own title. Any other file stays whole."""
+    lines, starts = content.lines, {}
+    for at, line in enumerate(() if content.title else lines):
+        if (found := _ARTICLE.fullmatch(line.text)) and found.group(1, 2) == ("1", None):
+            for above in range(at - 1, max(at - TITLE_LINES, -1), -1):
+                text = lines[above].text
+                if _SENTENCE.search(text) or _SUPPLEMENT.fullmatch(text) or _ARTICLE.fullmatch(text):
+                    break
+                if (title := _TITLE.fullmatch(text)) and not _DIVISION.fullmatch(text):
+                    starts[title[1]] = above
+                    break
+    titles = sorted(starts, key=starts.__getitem__)
+    bounds = pairwise([0, *(starts[title] for title in titles[1:]), len(lines)])
+    parts = [
+        replace(content, title=title, lines=lines[slice(*bound)]) for title, bound in zip(titles, bounds, strict=False)
+    ]
+    return parts if len(parts) > 1 and all(map(statute_passages, parts)) else [content]
 
 
 def statute_passages(content: Content) -> list[Passage]:
     """Nothing, unless most of the text lies in articles."""
-    units = _Units(content.lines).found
+    join = _joiner(content.lines) if content.wrapped else None
+    units = _Units(_with_whole_titles(content.lines, join) if join else content.lines).found
     articles = [unit for unit in units if unit.kind == "article"]
     loose = sum(len(line.text) for unit in units if unit.kind == "section" for line in unit.lines)
     if len(articles) < (1 if content.title else 2) or loose > 2000 + sum(len(line.text) for line in content.lines) / 2:
         return []
-    join = _joiner(content.lines) if content.wrapped else None
     return [passage for unit in units for passage in _passages(unit, join)]
 
 
@@ -69,7 +97,7 @@ class _Units:
         self.found = [_Unit("section", "")]
         self._divisions: dict[int, str] = {}
         self._supplement: str | None = None
-        self._key = ""
+        self._key, self._level = "", 0
         for line in lines:
             if not (self._annex(line) or self._addendum(line) or self._article(line) or self._heading(line)):
                 self.found[-1].lines.append(line)
@@ -90,9 +118,13 @@ class _Units:
 
     def _article(self, line: Line) -> bool:
         found = _ARTICLE.fullmatch(line.text)
+        if self.found[-1].kind == "annex" and self._supplement is not None:
+            # A form annexed at the end may have articles of its own.
+            return False
         if not found or (_CONTINUES.match(found[4]) and (found[3] is None or not found[4].startswith("제"))):
             return False
         key, title, text = article_key(found[1], found[2]), (found[3] or "").strip(), found[4].strip()
+        title = title.replace(" ", "") if re.fullmatch(r"(?:[가-힣] )+[가-힣]", title) and "및" not in title else title
         if key < self._key and not self._drop_contents(_SENTENCE) and not line.level:
             return False
         sure = line.level or title or not text or text.startswith("삭제")
@@ -102,7 +134,7 @@ class _Units:
             title, text = text, ""
         self.found.append(self._opened(key, title))
         self.found[-1].lines += [line._replace(text=text, level=0)] if text else []
-        self._key = key
+        self._key, self._level = key, line.level
         return True
 
     def _opened(self, key: str, title: str) -> _Unit:
@@ -128,7 +160,7 @@ class _Units:
         if division and not _CONTINUES.match(text.partition(" ")[2]) and self._supplement is None:
             depth = DIVISIONS.index(division[1])
             self._divisions = {rank: name for rank, name in self._divisions.items() if rank < depth} | {depth: text}
-        elif not line.level or line.page:
+        elif not line.level or line.page or (self.found[-1].key and 0 < self._level < line.level):
             return False
         self.found.append(_Unit("section", text, text))
         return True
@@ -136,11 +168,16 @@ class _Units:
 
 def _passages(unit: _Unit, join: Callable[[str, str], str] | None) -> Iterator[Passage]:
     if unit.kind in ("section", "annex"):
-        if unit.kind == "annex" or any(line.text.endswith("다.") for line in unit.lines):
+        told = any(line.text.endswith("다.") or line.cells for line in unit.lines)
+        if (
+            unit.kind == "annex"
+            or told
+            or (unit.title and not (_DIVISION.match(unit.title) or _TITLE.match(unit.title)))
+        ):
             yield from (replace(each, key=unit.key) for each in pieces(unit.locator, unit.kind, unit.lines, unit.title))
         return
     texts = [line.text for line in unit.lines]
-    texts = _unwrapped(texts, join) if join else texts
+    texts = [part for text in (_unwrapped(texts, join) if join else texts) for part in _RUN_ON.split(text)]
     body = NOTE.sub("", " ".join(texts)).strip()
     deleted = (body.startswith("삭제") and len(body) < 40) or (not body and unit.title in ("", "삭제"))
     if texts or unit.kind == "article":
@@ -148,6 +185,17 @@ def _passages(unit: _Unit, join: Callable[[str, str], str] | None) -> Iterator[P
         page = unit.lines[0].page if unit.lines else None
         text = "\n".join(texts) or unit.title or "삭제"
         yield Passage(unit.locator, unit.kind, text, unit.title, unit.headings, unit.key, places, page, deleted)
+
+
+def _with_whole_titles(lines: Sequence[Line], join: Callable[[str, str], str]) -> list[Line]:
+    """In a narrow column, an article's title runs on to the next line."""
+    whole: list[Line] = []
+    for line in lines:
+        if whole and ")" in line.text and _OPEN_TITLE.fullmatch(whole[-1].text):
+            whole[-1] = whole[-1]._replace(text=join(whole[-1].text, line.text))
+        else:
+            whole.append(line)
+    return whole
 
 
 def _unwrapped(texts: Sequence[str], join: Callable[[str, str], str]) -> list[str]:
