@@ -49,7 +49,7 @@ def check(
         print_json(checked)
     else:
         print(checked.verdict, *(printable(f"{each.rule}: {each.message}") for each in checked.findings), sep="\n")
-    raise typer.Exit(1 if checked.findings else 0)
+    raise typer.Exit(1 if checked.verdict == "fail" else 0)
 
 
 @app.command()

@@ -13,7 +13,7 @@ from datanexus.errors import AccessError, NotFoundError, Refusal
 from datanexus.messages import Language
 from datanexus.nexus.desk import Desk
 from datanexus.nl2sql import verified
-from datanexus.nl2sql.checks import case_of, findings_of
+from datanexus.nl2sql.checks import WARNINGS, case_of, findings_of
 from datanexus.nl2sql.presenting import presented
 from datanexus.nl2sql.schema import Schema
 from datanexus.ontology.edits import PutVerified
@@ -74,7 +74,9 @@ class QueryDesk(Desk):
             findings = error.findings
         except (AccessError, Refusal) as error:
             findings = [Finding(error.code, error.message)]
-        return Check("fail" if findings else "pass", _said(findings, asked.language))
+        return Check(
+            "pass" if all(each.rule in WARNINGS for each in findings) else "fail", _said(findings, asked.language)
+        )
 
     def semantics(
         self, search: str = "", language: Language | None = None, limit: int = 100, offset: int = 0

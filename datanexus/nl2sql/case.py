@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from propcache import cached_property
 from sqlglot import exp
 
+from datanexus.answer.comparison import same_rows
 from datanexus.answer.question import Question
 from datanexus.compiler.formulas import dependencies
 from datanexus.messages import Message
@@ -13,7 +14,7 @@ from datanexus.nl2sql.filters import Filter, filters_in
 from datanexus.nl2sql.grain import Grain
 from datanexus.nl2sql.hints import Hints, Phrase
 from datanexus.nl2sql.probes import MAX_COMPARED_ROWS, Probes
-from datanexus.nl2sql.query import Query, columns_of
+from datanexus.nl2sql.query import Query, aggregates_of, columns_of
 from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin, Schema
 from datanexus.ontology import Ontology
@@ -49,6 +50,12 @@ class Case:
     @cached_property
     def grains(self) -> list[Grain]:
         return [Grain(scope, self.query, self.probes) for scope, _ in self.query.selects]
+
+    @cached_property
+    def listing(self) -> list[Grain]:
+        """The outermost SELECT, if it lists things and computes nothing over them."""
+        outermost = (grain for grain in self.grains if grain.select is self.query.tree)
+        return [grain for grain in outermost if not aggregates_of(grain.select) and not grain.select.find(exp.Window)]
 
     @cached_property
     def filters(self) -> list[Filter]:
@@ -100,7 +107,7 @@ class Case:
         """Whether a repair would change the result. A doubtful construct is a fault only where it does."""
         queries = self.query.written, self.query.rewritten(node, repaired)
         before, after = (each and self.probes.rows(each, MAX_COMPARED_ROWS) for each in queries)
-        return before is not None and after is not None and set(map(repr, before)) != set(map(repr, after))
+        return before is not None and after is not None and not same_rows(before, after)
 
     def shows(self, link: Relationship) -> bool:
         ends = (end for pair in self.schema.pairs(link) for end in pair)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from datanexus.answer.question import Question
@@ -21,7 +22,7 @@ from datanexus.stores import Stores
 from datanexus.stores.warehouse.visibility import visibility
 
 MAX_LOOKED_UP_WORDS = 8
-_EVERYDAY = ("function", "extreme", "grammar")
+_EVERYDAY = ("function", "extreme", "grammar", "how")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Phrase:
     tags: Mapping[str, str] = field(default_factory=dict)
     """What it does as a function word, by the tags of `language/words`."""
     senses: tuple[Sense, ...] = ()
+    mark: str = ""
+    """The punctuation after it."""
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -55,6 +58,9 @@ class Phrase:
         return any(each in self.tags for each in tags)
 
 
+_EDGE = Phrase("", "light")
+
+
 @dataclass(frozen=True)
 class Hints:
     """The likeliest reading makes demands of a query. The others can only explain what it does."""
@@ -62,6 +68,11 @@ class Hints:
     phrases: Sequence[Phrase]
     others: Sequence[Phrase]
     near_values: Sequence[StoredValue]
+
+    @cached_property
+    def pairs(self) -> list[tuple[Phrase, Phrase]]:
+        """Each phrase with the next."""
+        return list(pairwise([*self.phrases, _EDGE]))
 
     @cached_property
     def terms(self) -> list[str]:
@@ -81,7 +92,11 @@ class Hints:
 
     @cached_property
     def periods(self) -> list[tuple[str, Period]]:
-        dated = ((each.typed, each.meaning) for each in self.phrases if each.kind == "period")
+        """Not one that is only compared against, as 전월 is in "6월 전월 대비 증가율"."""
+        spelt = [(each, after) for each, after in self.pairs if each.kind == "period"]
+        if len(spelt) > 1 and spelt[-1][1].has("against_after"):
+            spelt.pop()
+        dated = ((each.typed, each.meaning) for each, _ in spelt)
         return [(typed, replace(each.period, start=None) if each.closing else each.period) for typed, each in dated]
 
     @cached_property
@@ -96,6 +111,12 @@ class Hints:
     def negated(self) -> bool:
         return self.says("not", "except", "except_after", "instead", "instead_after")
 
+    @property
+    def may_offer_a_choice(self) -> bool:
+        """An "or" may also have been taken into another phrase, as in "or above", or into an unknown Korean word."""
+        taken = any(each.typed.lower().startswith("or ") for each in self.phrases)
+        return taken or self.says("or", "versus", "apart") or not all(map(str.isascii, self.unknown_words))
+
     def says(self, *tags: str) -> bool:
         return any(each.has(*tags) for each in self.phrases)
 
@@ -103,39 +124,62 @@ class Hints:
         return {each.tags[tag] for each in self.phrases if tag in each.tags}
 
     def after(self, tag: str) -> Iterator[Phrase]:
-        """The terms that follow such a word, unless they only qualify the next, as in "order status"."""
+        return (named for _, named in self.governed(tag))
+
+    def governed(self, tag: str) -> Iterator[tuple[Phrase, Phrase]]:
+        """Each such word with the term after it, unless that only qualifies the next, as in "order status"."""
         words = [each for each in self.phrases if not each.has("plain", "distinct") or each.has(tag)]
-        for word, named, following in zip(words, words[1:], [*words[2:], Phrase("", "light")], strict=False):
-            if word.has(tag) and named.terms and following.kind not in ("term", "unknown"):
-                yield named
+        for word, named, following in zip(words, words[1:], [*words[2:], _EDGE], strict=False):
+            if word.has(tag) and not word.mark and named.terms and not _compound(named, following):
+                yield word, named
 
     def standing_alone(self) -> Iterator[Phrase]:
         """The labels that are no part of an English compound, such as "country" or "name" in "country name"."""
-        edge = Phrase("", "light")
-        for left, each, right in zip([edge, *self.phrases], self.phrases, [*self.phrases[1:], edge], strict=False):
-            if each.is_label and not (each.typed.isascii() and (left.terms or right.terms or right.kind == "unknown")):
+        for left, (each, right) in zip([_EDGE, *self.phrases], self.pairs, strict=False):
+            if each.is_label and not (
+                each.typed.isascii() and ((left.terms and not left.mark) or _compound(each, right))
+            ):
                 yield each
 
     def before(self, tag: str) -> Iterator[Phrase]:
-        pairs = zip(self.phrases, self.phrases[1:], strict=False)
-        return (named for named, word in pairs if named.terms and word.has(tag))
+        return (named for named, word in self.pairs if named.terms and word.has(tag))
 
-    def listed(self) -> Iterator[Phrase]:
-        """The columns that a question such as "Show the name and age of…" opens with."""
-        opening: tuple[str, ...] = ("request", "asking", "copula", "plain", "distinct")
-        for at, (each, following) in enumerate(zip(self.phrases, self.phrases[1:], strict=False)):
-            if at and each.terms and following.has("of", "and"):
-                opening = ("and", "plain")
-                yield each
-            elif not each.has(*opening):
-                return
+    def listed(self) -> Iterator[tuple[Phrase, str]]:
+        """The columns that a sentence such as "Show the name and age of the singer" opens with, and their owner."""
+        starts = [0, *(at for at, each in enumerate(self.phrases, 1) if each.mark in (".", "?"))]
+        for start in starts:
+            columns: list[Phrase] = []
+            at, opening = start, ("request", "asking", "copula", "plain", "distinct", "their")
+            for at, (each, following) in enumerate(self.pairs[start:], start):
+                closed = following.has("of", "and") or each.mark or following is _EDGE
+                if at > start and each.terms and closed:
+                    columns.append(each)
+                    if each.mark in (".", "?"):
+                        break
+                elif not each.has(*(("and", "plain") if columns else opening)):
+                    break
+            yield from ((each, self._owner(at)) for each in columns)
+
+    def _owner(self, at: int) -> str:
+        words = (pair for pair in self.pairs[at + 1 :] if not pair[0].has("plain", "of"))
+        named, following = next(words, (_EDGE, _EDGE))
+        return named.typed if self.pairs[at][0].has("of") and not _compound(named, following) else ""
 
     def thresholds(self) -> Iterator[tuple[str, float]]:
-        """Each number that is plainly a bound, with its operator."""
-        for left, right in zip(self.phrases, self.phrases[1:], strict=False):
+        """Each number that is plainly a bound, with its operator. What it bounds may stand between: "over age 20"."""
+        words = [
+            each
+            for left, (each, right) in zip([_EDGE, *self.phrases], self.pairs, strict=False)
+            if not (left.has("compare") and each.terms and right.kind == "number")
+        ]
+        for left, right in pairwise(words):
             for number, operator in ((right, left.tags.get("compare")), (left, right.tags.get("compare_after"))):
                 if number.kind == "number" and operator and operator != "=":
                     yield operator, number.meaning.value
+
+
+def _compound(named: Phrase, following: Phrase) -> bool:
+    return not named.mark and following.kind in ("term", "unknown")
 
 
 def hints(question: Question, ontology: Ontology, stores: Stores | None) -> Hints:
@@ -153,13 +197,12 @@ def hints(question: Question, ontology: Ontology, stores: Stores | None) -> Hint
     hides = visibility(ontology, question.caller).hides
 
     def phrase(token: Token) -> Phrase:
-        typed = text.typed(token.start, token.end)
+        typed, mark = text.typed(token.start, token.end), text.gap(token.end).strip()[-1:]
         if token.kind in ("word", "light", "ending"):
-            return Phrase(typed, token.kind, tags=tags[token.start, token.end])
+            return Phrase(typed, token.kind, tags=tags[token.start, token.end], mark=mark)
         senses = tuple(each for each in _senses(token, ontology) if not hides(each.term))
-        return Phrase(
-            typed, "unknown" if token.kind == "term" and not senses else token.kind, token.meaning, {}, senses
-        )
+        kind = "unknown" if token.kind == "term" and not senses else token.kind
+        return Phrase(typed, kind, token.meaning, {}, senses, mark)
 
     def is_sure(token: Token) -> bool:
         """A column called "average" is not what every "average" means."""
@@ -185,6 +228,9 @@ def _likely(text: Text, tokens: Sequence[Token]) -> Iterator[Token]:
             if token[:2] in dated or (typed.isascii() and {*map(key, words_of(typed))} <= unanchored):
                 continue
             dated.add(token[:2])
+        # 조회 is "look up" sooner than a trillion times.
+        if token.kind == "number" and key(typed) in keys("light", "request"):
+            continue
         if token.kind == "quote" or "? " not in typed:
             yield token
 

@@ -1,6 +1,6 @@
 """Small questions to the warehouse that settle a doubt. They pass the gate as the caller, so they see no more."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from sqlglot import exp
@@ -44,6 +44,11 @@ class Probes:
         """Whether any row meets a condition, all of whose columns stand for this one."""
         placed = condition.transform(lambda node: stored(origin) if isinstance(node, exp.Column) else node)
         return self.exists(_from(origin.table, [exp.Literal.number(1)]).where(placed))
+
+    def has_row(self, values: Mapping[Origin, exp.Expr]) -> bool | None:
+        """Whether one row of their table holds all these values."""
+        row = _from(next(iter(values)).table, [exp.Literal.number(1)])
+        return self.exists(row.where(*(stored(origin).eq(value) for origin, value in values.items())))
 
     def has_nulls(self, origin: Origin) -> bool | None:
         return self.meets(origin, stored(origin).is_(exp.null()))

@@ -34,7 +34,7 @@ class Query:
         for select in self.written.find_all(exp.Select):
             source = select.args.get("from_")
             select.meta[_WRITTEN] = not (source and source.name.lower() == "semantic")
-        for place, node in enumerate(self.written.find_all(exp.AggFunc)):
+        for place, node in enumerate(self.written.find_all(exp.AggFunc, exp.Column)):
             node.meta[_PLACE] = place
         self.measured = {
             each.expressions[0].name for each in self.written.walk() if is_measure(each) and each.expressions
@@ -66,10 +66,10 @@ class Query:
     def recursive(self) -> bool:
         return any(cte.alias in {t.name for t in cte.find_all(exp.Table)} for cte in self.tree.find_all(exp.CTE))
 
-    def rewritten(self, function: exp.Expr, other: exp.Expr) -> exp.Expr | None:
-        """What runs, with something else in the place of one of `tree`'s aggregates."""
+    def rewritten(self, node: exp.Expr, other: exp.Expr) -> exp.Expr | None:
+        """What runs, with something else in the place of one of `tree`'s aggregates or columns."""
         copy = self.written.copy()
-        found = [each for each in copy.find_all(exp.AggFunc) if each.meta[_PLACE] == function.meta.get(_PLACE)]
+        found = [each for each in copy.find_all(type(node)) if each.meta.get(_PLACE, -1) == node.meta.get(_PLACE)]
         for each in found:
             each.replace(other)
         return copy if found else None

@@ -52,6 +52,13 @@ class Schema:
     def type(self, origin: Origin) -> str | None:
         return binding.type if (binding := self.binding(origin)) else None
 
+    def as_number(self, origin: Origin) -> exp.Expr | None:
+        """How an attribute reads the column as a number, if it is not stored as one."""
+        names = (name for entity in origin.table.entities for name in self.bindings.entities[entity].attributes)
+        numbers = (name for name in names if self.bindings.attributes[name].type == "number")
+        read = (self.parsed.attribute(name) for name in numbers if self.origins(name) == {origin})
+        return next((each for each in read if isinstance(each, exp.Cast) and not each.find(exp.Binary)), None)
+
     def keys(self, table: BoundTable) -> list[frozenset[Origin]]:
         named = ((name, self.bindings.entities[name].key) for name in table.entities)
         return [frozenset(self.origin(name, column) for column in key) for name, key in named if key]

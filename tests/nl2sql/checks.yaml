@@ -9,6 +9,9 @@ ambiguous_column:
   - {ask: "", wrong: [SELECT id FROM orders o JOIN customers c ON c.id = o.customer_id], right: []}
 unrelated_join:
   - ask: ""
+    wrong: [SELECT c.name FROM audit_notes n JOIN customers c ON c.age = n.checker_id]
+    right: [SELECT c.name FROM audit_notes n JOIN customers c ON c.id = n.checker_id]
+  - ask: ""
     wrong:
       - SELECT c.name FROM orders o JOIN customers c ON c.id = o.id
       - SELECT name FROM customers WHERE id IN (SELECT product_id FROM lines)
@@ -38,6 +41,9 @@ fan_out:
       - SELECT COUNT(*) FROM orders o JOIN (SELECT order_id FROM lines GROUP BY order_id) l ON l.order_id = o.id
       - SELECT COUNT(*) FROM orders o JOIN (SELECT DISTINCT order_id FROM lines) l ON l.order_id = o.id
 restated_metric:
+  - ask: stock
+    wrong: ["SELECT SUM(qty) FROM stock_counts WHERE substr(day, 1, 4) IN (SELECT MAX(day) FROM stock_counts)"]
+    right: ["SELECT SUM(qty) FROM stock_counts WHERE trim(day) IN (SELECT MAX(trim(day)) FROM stock_counts)"]
   - ask: net sales
     wrong:
       - SELECT SUM(price * qty - discount) FROM lines
@@ -89,6 +95,12 @@ cut_off_day:
     wrong: [SELECT id FROM orders WHERE ordered_at BETWEEN '2026-05-01' AND '2026-05-31']
     right: [SELECT id FROM orders WHERE date(ordered_at) BETWEEN '2026-05-01' AND '2026-05-31']
 wrong_period:
+  - ask: customers with no order in May 2026
+    wrong: [SELECT name FROM customers c WHERE NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = c.id)]
+    right: [SELECT name FROM customers c WHERE NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = c.id AND ordered_at LIKE '2026-05%')]
+  - ask: mailing cost year to date
+    wrong: [SELECT SUM(postage) FROM orders WHERE ordered_at >= '2026-01-01' AND ordered_at < '2026-06-01']
+    right: [SELECT SUM(postage) FROM orders WHERE ordered_at >= '2026-01-01' AND ordered_at < '2027-01-01']
   - ask: 지난달 배송비
     wrong:
       - SELECT SUM(postage) FROM orders
@@ -115,17 +127,27 @@ wrong_type:
     right: [SELECT qty FROM stock_counts WHERE day >= '20260501']
 contradiction:
   - ask: ""
+    wrong: [SELECT id FROM customers WHERE name LIKE '%Ada%' AND name LIKE '%Kim%']
+    right: [SELECT id FROM customers WHERE name LIKE '%Ada%' AND name LIKE '%Park%']
+  - ask: ""
     wrong: [SELECT name FROM customers WHERE city = 'Seoul' AND city = 'Busan', SELECT name FROM customers WHERE age > 40 AND 30 > age]
     right: [SELECT name FROM customers WHERE age > 30 AND age < 40]
 missing_value:
+  - {ask: orders of Ada Park, wrong: [SELECT id FROM orders WHERE customer_id = 2], right: [SELECT id FROM orders WHERE customer_id = 1]}
+  - {ask: "products with 'tt' in the product name", wrong: [SELECT name FROM products], right: [SELECT name FROM products WHERE name LIKE '%tt%']}
   - {ask: 골드 고객의 나이, wrong: [SELECT age FROM customers], right: [SELECT age FROM customers WHERE grade IN ('G')]}
 missing_attribute:
   - {ask: products by weight, wrong: [SELECT name FROM products ORDER BY speed], right: [SELECT name FROM products ORDER BY weight]}
 missing_number:
+  - ask: cities with more than one customer
+    wrong: [SELECT city FROM customers GROUP BY city]
+    right: [SELECT city FROM customers GROUP BY city HAVING COUNT(*) >= 2]
+  - {ask: 고객 나이 조회, wrong: [], right: [SELECT age FROM customers]}
   - ask: customers with more than 2 orders
     wrong: [SELECT c.name FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id HAVING COUNT(*) > 7]
     right: [SELECT c.name FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id HAVING COUNT(*) >= 3]
 wrong_comparison:
+  - {ask: customers above age 30, wrong: [SELECT name FROM customers WHERE age < 30], right: [SELECT name FROM customers WHERE age > 30]}
   - {ask: customers whose age is at least 30, wrong: [SELECT name FROM customers WHERE age > 30], right: [SELECT name FROM customers WHERE 30 <= age]}
   - {ask: 나이가 30 미만인 고객, wrong: [SELECT name FROM customers WHERE age <= 30], right: [SELECT name FROM customers WHERE age < 30]}
 missing_negation:
@@ -172,6 +194,9 @@ unasked_group:
     wrong: ["SELECT name, MAX(weight) FROM products GROUP BY name"]
     right: ["SELECT name, MAX(weight) FROM products"]
 missing_output:
+  - ask: Which customers are in Seoul? List the age, income and city.
+    wrong: ["SELECT age, yearly_income FROM customers WHERE city = 'Seoul'"]
+    right: ["SELECT age, yearly_income, city FROM customers WHERE city = 'Seoul'"]
   - ask: Show the weight and speed of products
     wrong: [SELECT weight FROM products ORDER BY speed]
     right: ["SELECT speed, weight FROM products"]
@@ -210,6 +235,12 @@ negated_child:
     wrong: [SELECT DISTINCT c.name FROM customers c JOIN orders o ON o.customer_id = c.id WHERE channel <> 'online']
     right: [SELECT name FROM customers c WHERE NOT EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id AND channel = 'online')]
 either_for_both:
+  - ask: cities with a customer above age 40 and a customer below 30
+    wrong: [SELECT DISTINCT city FROM customers WHERE age > 40 OR age < 30]
+    right: [SELECT city FROM customers WHERE age > 40 INTERSECT SELECT city FROM customers WHERE age < 30]
+  - ask: cities with both a gold customer and a customer above age 40
+    wrong: [SELECT city FROM customers WHERE age > 40 UNION SELECT city FROM customers WHERE grade = 'G']
+    right: []
   - ask: customers with both online and counter orders
     wrong: ["SELECT DISTINCT c.name FROM customers c JOIN orders o ON o.customer_id = c.id WHERE channel IN ('online', 'counter')"]
     right: ["SELECT c.name FROM customers c JOIN orders o ON o.customer_id = c.id WHERE channel IN ('online', 'counter') GROUP BY c.id HAVING COUNT(DISTINCT channel) = 2"]
@@ -224,5 +255,31 @@ arbitrary_limit:
     right: [SELECT name FROM customers WHERE age IS NOT NULL ORDER BY age LIMIT 1]
 bare_key:
   - {ask: which products have order lines, wrong: [SELECT DISTINCT product_id FROM lines], right: []}
+tautology:
+  - {ask: "", wrong: [SELECT name FROM customers WHERE EXISTS (SELECT 1 FROM orders WHERE customer_id = customer_id)], right: []}
+unasked_or:
+  - ask: gold customers in Seoul
+    wrong: [SELECT name FROM customers WHERE grade = 'G' OR city = 'Seoul']
+    right: [SELECT name FROM customers WHERE grade = 'G' AND city = 'Seoul']
+both_for_either:
+  - ask: customers who are in Seoul or whose age is over 40
+    wrong: [SELECT name FROM customers WHERE age > 40 AND city = 'Seoul']
+    right: [SELECT name FROM customers WHERE age > 40 OR city = 'Seoul']
+wrong_function:
+  - {ask: total weight of products, wrong: [SELECT AVG(weight) FROM products], right: [SELECT SUM(weight) FROM products]}
+  - ask: the speed of the product with the highest weight
+    wrong: ["SELECT speed, weight FROM products ORDER BY speed DESC LIMIT 1"]
+    right: [SELECT speed FROM products ORDER BY weight DESC LIMIT 1]
+  - {ask: average weight and total speed, wrong: ["SELECT SUM(weight), AVG(speed) FROM products"], right: ["SELECT AVG(weight), SUM(speed) FROM products"]}
+counted_measure:
+  - {ask: total income of customers, wrong: [SELECT COUNT(yearly_income) FROM customers], right: [SELECT SUM(yearly_income) FROM customers]}
+missing_limit:
+  - {ask: the product with the highest weight, wrong: [SELECT name FROM products ORDER BY weight DESC], right: []}
+unasked_limit:
+  - {ask: products ordered by weight, wrong: [SELECT name FROM products ORDER BY weight LIMIT 1], right: [SELECT name FROM products ORDER BY weight LIMIT 50]}
+ordered_as_text:
+  - ask: ""
+    wrong: [SELECT MAX(volts) FROM products, SELECT p.name FROM products p WHERE p.volts > '100']
+    right: [SELECT MAX(CAST(volts AS INTEGER)) FROM products, SELECT name FROM products WHERE volts = '24']
 not_read_only:
   - {ask: "", wrong: [DROP TABLE orders, SELECT 1; SELECT 2, "", Sorry I cannot], right: []}

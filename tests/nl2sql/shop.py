@@ -21,6 +21,8 @@ LABELS = {
     "ProductName": ("product name", "상품명"),
     "Weight": ("weight", "무게"),
     "Speed": ("speed", "속도"),
+    "Voltage": ("voltage", "전압"),
+    "Checker": ("checker number", "검수자 번호"),
     "Referrer": ("referrer", "추천인"),
     "VipCustomer": ("VIP customer", "VIP 고객"),
     "ValidOrder": ("valid order", "유효 주문"),
@@ -70,13 +72,14 @@ entities:
       ProductName: name
       Weight: {sql: weight, type: number}
       Speed: {sql: speed, type: number}
+      Voltage: {sql: CAST(volts AS INTEGER), type: number}
   StockCount:
     table: stock_counts
     key: [day, product_id]
     time: CountedOn
     attributes:
       CountedOn: {sql: day, type: date, format: "%Y%m%d"}
-  Secret: {table: audit_notes, key: [id], attributes: {Remark: remark}}
+  Secret: {table: audit_notes, key: [id], attributes: {Remark: remark, Checker: checker_id}}
 relationships:
   - {from: Order, to: Customer, columns: [customer_id]}
   - {from: Customer, to: Customer, columns: [referrer_id], role: Referrer}
@@ -112,12 +115,12 @@ INSERT INTO orders VALUES
 CREATE TABLE lines (order_id INT, product_id INT, price INT, qty INT, discount INT);
 INSERT INTO lines VALUES
   (1, 1, 100, 1, 0), (2, 1, 100, 2, 10), (2, 2, 50, 1, 5), (3, 2, 50, 4, 0), (4, 3, 70, 1, 0), (5, 3, 70, 1, 0);
-CREATE TABLE products (id INT, name TEXT, weight INT, speed INT);
-INSERT INTO products VALUES (1, 'Kettle', 2, 9), (2, 'Toaster', 3, 1), (3, 'Blender', 4, 5);
+CREATE TABLE products (id INT, name TEXT, weight INT, speed INT, volts TEXT);
+INSERT INTO products VALUES (1, 'Kettle', 2, 9, '220'), (2, 'Toaster', 3, 1, '110'), (3, 'Blender', 4, 5, '24');
 CREATE TABLE stock_counts (day TEXT, product_id INT, qty INT);
 INSERT INTO stock_counts VALUES ('20260430', 1, 7), ('20260531', 1, 5), ('20260531', 2, 3);
-CREATE TABLE audit_notes (id INT, customer_id INT, remark TEXT);
-INSERT INTO audit_notes VALUES (1, 1, 'under inquiry'), (2, 2, 'under inquiry');
+CREATE TABLE audit_notes (id INT, customer_id INT, remark TEXT, checker_id INT);
+INSERT INTO audit_notes VALUES (1, 1, 'under inquiry', 2), (2, 2, 'under inquiry', 1);
 """
 
 SHOP = {"glossary": GLOSSARY, "bindings": BINDINGS, "data": DATA}

@@ -5,7 +5,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datanexus.nl2sql.checks import RULES
+from datanexus.nl2sql.checks import RULES, WARNINGS
+from datanexus.stores.model.repair import Unsound
 from tests.engines import execute
 from tests.nl2sql.shop import BINDINGS, DATA, GLOSSARY, TODAY
 
@@ -61,6 +62,14 @@ def test_a_finding_says_how_to_repair(shop, sql, advice):
     assert advice in " ".join(each.message for each in shop.queries.check("", sql).findings)
 
 
+def test_a_warning_is_listed_without_failing_and_keeps_a_query_from_being_verified(shop):
+    sql = "SELECT MAX(volts) FROM products"
+    check = shop.queries.check("highest voltage", sql)
+    assert (check.verdict, [each.rule for each in check.findings]) == ("pass", ["ordered_as_text"])
+    with pytest.raises(Unsound):
+        shop.queries.verify("highest voltage", sql)
+
+
 def test_findings_follow_the_questions_language(shop):
     [found] = shop.queries.check("VIP 고객 목록", "SELECT name FROM customers").findings
     assert "VIP 고객" in found.message
@@ -84,4 +93,4 @@ def test_any_splice_of_two_queries_gets_a_verdict(shop, first, second, cut, resu
     head, tail = first[2].split(), second[2].split()
     sql = " ".join(head[: cut % len(head) + 1] + tail[resume % (len(tail) + 1) :])
     check = shop.queries.check(second[1], sql, TODAY)
-    assert (check.verdict == "fail") == any(each.message for each in check.findings)
+    assert (check.verdict == "fail") == any(each.message and each.rule not in WARNINGS for each in check.findings)

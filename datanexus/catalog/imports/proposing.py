@@ -1,5 +1,6 @@
 """Puts what an import suggests into the stewards' queue."""
 
+import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
@@ -15,6 +16,8 @@ from datanexus.stores.ledger.schema import Transaction
 from datanexus.workspace.live import LiveOntology
 
 MAX_EVIDENCE = 200
+_WITHOUT_VALUES = ("dbt", "osi", "catalog")
+"""The other sources can quote stored values, so a steward under a data policy is not shown what they propose."""
 
 
 def proposal(
@@ -24,7 +27,11 @@ def proposal(
     language, made = ontology.settings.language, tuple(edits)
     lines = tuple(dict.fromkeys(each.text(language) for each in evidence))[:MAX_EVIDENCE]
     key = sha256(repr((subject, made)).encode(errors="replace")).hexdigest()[:32]
-    return Proposal("binding", key, title.text(language), lines, made, {"subject": subject})
+    detail: dict[str, object] = {"subject": subject}
+    if subject.partition(":")[0] in _WITHOUT_VALUES:
+        named = ontology.bindings.kinds.keys() & re.findall(r"\w+", repr(made))
+        detail["about"] = sorted(ontology.term(name).iri for name in named)
+    return Proposal("binding", key, title.text(language), lines, made, detail)
 
 
 def reserved_ids(waiting: Iterable[Item]) -> dict[str, str]:

@@ -7,7 +7,20 @@ from itertools import islice
 from datanexus.answer.question import Question
 from datanexus.errors import Refusal
 from datanexus.nl2sql.case import Case
-from datanexus.nl2sql.checks import aggregates, definitions, form, joins, names, periods, rows, slips, values, wording
+from datanexus.nl2sql.checks import (
+    aggregates,
+    definitions,
+    form,
+    joins,
+    logic,
+    names,
+    periods,
+    ranking,
+    rows,
+    slips,
+    values,
+    wording,
+)
 from datanexus.nl2sql.hints import hints
 from datanexus.nl2sql.query import Query
 from datanexus.ontology import Ontology
@@ -20,6 +33,8 @@ Rule = Callable[[Case], Iterator[Finding]]
 
 MEANING: Sequence[Rule] = (joins.unrelated_join, definitions.restated_metric, definitions.missing_segment)
 """These need no data, so they also tell when a change to the ontology has broken a query."""
+WARNINGS = frozenset({"ordered_as_text"})
+"""Faults of the stored data, which people's SQL commonly shares. `check` lists them; a model must still repair them."""
 RULES: Sequence[Rule] = (
     slips.made_up_result,
     form.unknown_subject,
@@ -33,15 +48,17 @@ RULES: Sequence[Rule] = (
     aggregates.unshown_group,
     aggregates.integer_division,
     slips.stray_column,
-    slips.loose_or,
+    logic.loose_or,
     slips.counted_gap,
     slips.self_defeating_join,
     slips.unlike_extreme,
     slips.unused_rank,
     values.wrong_type,
+    values.ordered_as_text,
     values.unknown_value,
     values.not_in_nulls,
-    values.contradiction,
+    logic.contradiction,
+    logic.tautology,
     periods.cut_off_day,
     periods.wrong_period,
     definitions.wrong_date,
@@ -51,7 +68,11 @@ RULES: Sequence[Rule] = (
     wording.wrong_comparison,
     wording.missing_negation,
     wording.unasked_negation,
-    wording.wrong_direction,
+    ranking.wrong_direction,
+    ranking.wrong_function,
+    ranking.counted_measure,
+    ranking.missing_limit,
+    ranking.unasked_limit,
     wording.unasked_filter,
     form.missing_calculation,
     form.missing_group,
@@ -59,8 +80,10 @@ RULES: Sequence[Rule] = (
     form.missing_output,
     form.missing_distinct,
     rows.repeated_rows,
-    rows.negated_child,
-    rows.either_for_both,
+    logic.negated_child,
+    logic.either_for_both,
+    logic.both_for_either,
+    logic.unasked_or,
     rows.arbitrary_row,
     rows.arbitrary_limit,
     rows.bare_key,

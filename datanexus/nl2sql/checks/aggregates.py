@@ -51,7 +51,8 @@ def merged_namesakes(case: Case) -> Iterator[Finding]:
         groups = groups_of(grain.select)
         for column in (each for each in groups if isinstance(each, exp.Column) and _is_a_name(case, each)):
             # Rows that belong to the others, such as a post's tags, are meant to be added up by name.
-            is_parent = not grain.given(set(grain.sources) - {column.table}).unsettled
+            others = set(grain.sources) - {column.table}
+            is_parent = _is_referred_to(case, grain, column.table) and not grain.given(others).unsettled
             if is_parent and column.table in grain.given((), groups).unsettled:
                 yield finding("merged_namesakes", column=case.query.origin(column), table=grain.name(column.table))
 
@@ -80,6 +81,11 @@ def _is_a_name(case: Case, column: exp.Column) -> bool:
     table, origin = case.query.table(case.query.source(column)), case.query.origin(column)
     entities = [case.ontology.bindings.entities[name] for name in table.entities] if table else []
     return any(each.key and each.name and origin and each.name == case.schema.attribute(origin) for each in entities)
+
+
+def _is_referred_to(case: Case, grain: Grain, alias: str) -> bool:
+    table = grain.table(alias)
+    return bool(table and any(case.ontology.bindings.children[name] for name in table.entities))
 
 
 def _counted(case: Case, grain: Grain, function: exp.Expr) -> set[str]:

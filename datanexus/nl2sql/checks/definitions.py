@@ -111,10 +111,10 @@ def _computes(case: Case, metric: str) -> bool:
 
     def stored(column: exp.Column) -> float:
         if definitions := case.query.definitions(column):
-            return sum(_value(each, stored) for each in definitions)
+            return sum(_value(each, stored) for each in definitions if each.key != "null")
         return _made_up(origin) if (origin := case.query.origin(column)) else math.nan
 
-    figures = filter(_is_a_figure, case.query.tree.walk())
+    figures = (node for node in case.query.tree.walk() if _is_a_figure(node) or case.hints.says("arithmetic", "gap"))
     equal = (node for node in figures if any(math.isclose(_value(node, stored), wanted * scale) for scale in (1, 100)))
     combines = len(case.named("metric")) > 1 or case.hints.says("arithmetic")
     return any(combines or not _adjusted(node, stored) for node in equal)
@@ -176,8 +176,18 @@ def _pins_a_date(case: Case) -> bool:
     tests = (test.this for test in case.query.tree.find_all(exp.EQ, exp.In))
     groups = (group for _, select in case.query.selects for group in groups_of(select))
     ordered = (each.this for each in case.query.tree.find_all(exp.Ordered))
-    origins = (case.query.origin(each, exp.Max, exp.Min, exp.Cast, exp.Date) for each in (*tests, *groups, *ordered))
+    origins = [case.query.origin(each, exp.Max, exp.Min, exp.Cast, exp.Date) for each in (*tests, *groups, *ordered)]
+    # A date may be respelt in any way where it is held to its own latest.
+    for test in case.query.tree.find_all(exp.EQ, exp.In):
+        extreme = test.find(exp.Max, exp.Min)
+        origins += (
+            case.query.origins(extreme) if extreme and _unqualified(extreme.this) == _unqualified(test.this) else ()
+        )
     return any(origin and case.schema.type(origin) == "date" for origin in origins)
+
+
+def _unqualified(node: exp.Expr) -> exp.Expr:
+    return node.unnest().transform(lambda part: exp.column(part.name) if isinstance(part, exp.Column) else part)
 
 
 def _states(case: Case, segment: str, *, either_way: bool = False) -> bool:

@@ -68,9 +68,8 @@ def missing_group(case: Case) -> Iterator[Finding]:
             by_entity = not _entities(case, parted).isdisjoint(each.possible_terms)
             if not (by_entity or case.reads(each, parted)) and (each.is_label or not parted):
                 yield finding("missing_group", label=each.typed)
-    pairs = zip(hints.phrases, hints.phrases[1:], strict=False)
-    grains = [a for a, b in pairs if a.has("grain") and b.has("each_after")] + [
-        e for e in hints.phrases if e.has("every")
+    grains = [
+        word for word, after in hints.pairs if word.has("every") or (word.has("grain") and after.has("each_after"))
     ]
     if grains and not parted and not hints.says("function", "extreme"):
         yield finding("missing_group", label=grains[0].typed)
@@ -82,7 +81,7 @@ def unasked_group(case: Case) -> Iterator[Finding]:
     extreme = len(hints.said("extreme")) == 1 or hints.said("function") in ({"min"}, {"max"})
     parted = case.earlier or hints.says("each", "each_after", "by", "every", "trend", "apart", "distinct", "versus")
     if isinstance(select, exp.Select) and extreme and not parted and not any(map(select.args.get, _NARROWING)):
-        functions = {each.key for each in aggregates_of(select)}
+        functions = {each.key if each.parent in select.selects else "" for each in aggregates_of(select)}
         if (
             functions in ({"min"}, {"max"})
             and groups_of(select)
@@ -95,9 +94,12 @@ def missing_output(case: Case) -> Iterator[Finding]:
     """What the question asks to see must be shown, not only joined or filtered on."""
     outputs = [each for arm in arms(case.query.tree) for each in arm.selects]
     shown = {origin for each in outputs for origin in case.query.origins(each)}
-    for each in case.hints.listed():
+    for each, owner in case.hints.listed():
+        owned = _owned(case, f"{owner} {each.typed}") if owner else set()
         if case.all_of("attribute", each.terms) and not case.reads(each, shown):
             yield finding("missing_output", label=each.typed)
+        elif owned and owned.isdisjoint(column for origin in shown for column in case.schema.domain(origin)):
+            yield finding("missing_output", label=f"{owner} {each.typed}")
 
 
 def missing_distinct(case: Case) -> Iterator[Finding]:
@@ -117,6 +119,13 @@ _PARTING = (exp.Window, exp.Div, exp.Subquery, exp.Case, exp.Filter, exp.With, e
 def _entities(case: Case, origins: Iterable[Origin]) -> set[str]:
     """Those that the columns belong or refer to."""
     return {name for origin in origins for each in case.schema.domain(origin) for name in each.table.entities}
+
+
+def _owned(case: Case, words: str) -> set[Origin]:
+    """The columns of just that name in the tables that the query reads, and the keys that they refer to."""
+    columns = (Origin(table, name) for table in case.query.tables.values() for name in table.columns)
+    named = (each for each in columns if stems(each.column) == stems(words) and not case.conceals(each))
+    return {column for each in named for column in case.schema.domain(each)}
 
 
 def _worded(case: Case, words: str) -> bool:

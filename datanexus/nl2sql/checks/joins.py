@@ -1,10 +1,14 @@
 """Rules on how tables are joined."""
 
+import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, find_all_in_scope
 
+from datanexus.language.lexicon import keys
+from datanexus.language.text import key, words_of
 from datanexus.messages import Message
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.grain import Grain
@@ -23,7 +27,7 @@ def unrelated_join(case: Case) -> Iterator[Finding]:
     """Two columns that no relationship pairs match only by chance."""
     for left, right in _matched(case):
         one, other = case.query.origin(left, *_PICKING), case.query.origin(right, *_PICKING)
-        if one and other and not comparable(case, one, other):
+        if one and other and not (comparable(case, one, other) or _may_refer(case, one, other)):
             yield finding("unrelated_join", left=one, right=other, hint=_ways(case, one.table, other.table))
 
 
@@ -76,6 +80,19 @@ def comparable(case: Case, one: Origin, other: Origin) -> bool:
         return one.column == other.column != "id"
     alike = one.column.endswith(other.column) or other.column.endswith(one.column) or _akin(case, one, other)
     return schema.type(one) == schema.type(other) and (alike or schema.type(one) == "date")
+
+
+def _may_refer(case: Case, *ends: Origin) -> bool:
+    """A draft lacks some relationships: an id that refers to nothing known, such as `sender_id`, may hold any key."""
+    schema = case.schema
+    for own, target in permutations(ends):
+        *named, last = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", own.table.columns[own.column].name))
+        loose = named and key(last) in keys("labels", "key") and not schema.identifies(own)
+        meant = {term.id for term in case.ontology.glossary.labelled(" ".join(named))} & schema.bindings.entities.keys()
+        is_key = frozenset([target]) in schema.keys(target.table)
+        if loose and (own.column == target.column or (is_key and meant <= {*target.table.entities})):
+            return True
+    return False
 
 
 def _akin(case: Case, one: Origin, other: Origin) -> bool:

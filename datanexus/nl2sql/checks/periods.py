@@ -11,6 +11,8 @@ from sqlglot import exp
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.days import Days, days_in
 from datanexus.nl2sql.filters import Filter
+from datanexus.nl2sql.probes import stored
+from datanexus.nl2sql.schema import Origin
 from datanexus.ontology.plan import Period
 from datanexus.stores.model.repair import Finding
 
@@ -46,8 +48,11 @@ def wrong_period(case: Case) -> Iterator[Finding]:
     periods = [period for _, period in asked]
     latest = max((period.end or date.max for period in periods), default=date.max)
     overshoots = not case.earlier and not case.hints.unknown_words and any(day > latest for day in bounds.written)
+    overshoots = overshoots and not _nothing_follows(case, latest)
     for typed, period in asked if case.hints.periods or bounds.written else ():
-        if overshoots or not (_keeps_to(case, period, periods, bounds) or _taken_as_numbers(case, typed)):
+        others = [each for each in periods if each != period]
+        excused = _taken_as_numbers(case, typed, period) or _is_an_anchor(case, period, others)
+        if overshoots or not (_keeps_to(case, period, others, bounds) or excused):
             wanted = [f">= '{period.start}'"] * bool(period.start) + [f"< '{period.end}'"] * bool(period.end)
             yield finding("wrong_period", typed=typed, bounds=wanted)
 
@@ -62,28 +67,49 @@ def _inherited(case: Case) -> list[tuple[str, Period]]:
     return [] if shifts else next((each.periods for each in reversed(case.earlier) if each.periods), [])
 
 
-def _keeps_to(case: Case, period: Period, periods: list[Period], bounds: _Bounds) -> bool:
+def _keeps_to(case: Case, period: Period, others: list[Period], bounds: _Bounds) -> bool:
     start, end, today = period.start, period.end, case.question.today
     if bounds.by_parts:
         return any(day.year == (start or end or today).year for day in bounds.starts | bounds.ends)
-    starts, ends = (
-        bounds.starts | {each.end for each in periods if each.end},
-        bounds.ends | {each.start for each in periods if each.start},
-    )
+    starts = bounds.starts | {each.end for each in others if each.end}
+    ends = bounds.ends | {each.start for each in others if each.start}
     if case.hints.negated and (start is None or start in ends) and (end is None or end in starts):
         return True
     running = bool(end and end >= today and (not bounds.ends or {today, today + DAY} & bounds.ends))
+    running = running or bool(end and any(day > end for day in bounds.ends) and _nothing_follows(case, end))
     metrics = case.ontology.bindings.metrics
     taken = {metrics[term].over_time for term in case.terms if term in metrics}
     starts_right = start is None or start in starts or ("last" in taken and not running)
     return starts_right and (end is None or end in ends or running or "first" in taken)
 
 
-def _taken_as_numbers(case: Case, typed: str) -> bool:
-    """What looks like a year may be a weight, or part of a name."""
-    plain = " ".join(part.name for each in case.filters if not is_dated(case, each) for part in each.constant.walk())
+def _nothing_follows(case: Case, end: date) -> bool:
+    """A period that runs to today may be given any later end, if no row is dated later."""
+    dated = {each for f in case.filters for each in case.query.origins(f.subject) if case.schema.type(each) == "date"}
+
+    def follows(origin: Origin) -> bool | None:
+        binding = case.schema.binding(origin)
+        return case.probes.meets(origin, stored(origin) >= end.strftime((binding and binding.format) or "%Y-%m-%d"))
+
+    return end > case.question.today and bool(dated) and all(follows(each) is False for each in dated)
+
+
+def _is_an_anchor(case: Case, period: Period, others: list[Period]) -> bool:
+    """A day may only say from where another period, or a length of time, is counted: "6 months from today"."""
+    if not (period.start and period.end == period.start + DAY and case.hints.unknown_words):
+        return False
+    bounding = any(period.start in (each.start, each.end) or period.end == each.end for each in others)
+    counted = case.query.tree.find(exp.Sub, exp.DateDiff) and not any(is_dated(case, each) for each in case.filters)
+    return bounding or (period.start == case.question.today and bool(counted))
+
+
+def _taken_as_numbers(case: Case, typed: str, period: Period) -> bool:
+    """What looks like a year may be a weight, or part of a name. "Before" is then still not "after"."""
+    reverse = () if case.hints.negated or (period.start and period.end) else (">", ">=") if period.end else ("<", "<=")
+    plain = (each for each in case.filters if not is_dated(case, each) and each.operator not in reverse)
     numbers = set(re.findall(r"\d+", typed))
-    return bool(numbers) and numbers <= set(re.findall(r"\d+", plain))
+    written = " ".join(part.name for each in plain for part in each.constant.walk())
+    return bool(numbers) and numbers <= set(re.findall(r"\d+", written))
 
 
 def _bounds(case: Case) -> _Bounds:

@@ -7,47 +7,25 @@ from sqlglot import exp
 from datanexus.language.lexicon import keys
 from datanexus.language.text import key, words_of
 from datanexus.nl2sql.case import Case, finding
-from datanexus.nl2sql.filters import Filter
 from datanexus.nl2sql.grain import Grain, gives_one_row, limit_of, summarises
+from datanexus.nl2sql.hints import Phrase
 from datanexus.nl2sql.probes import MAX_COMPARED_ROWS
-from datanexus.nl2sql.query import aggregates_of, arms, columns_of
-from datanexus.ontology.glossary import fold
+from datanexus.nl2sql.query import arms, columns_of
 from datanexus.stores.model.repair import Finding
 
 
 def repeated_rows(case: Case) -> Iterator[Finding]:
     """A list repeats its rows when it is joined to many, or when the question asks for the different ones."""
-    for grain in _listing(case):
+    for grain in case.listing:
         shown = {column.table for each in grain.select.selects for column in columns_of(each)}
         kinds = len(grain.select.selects) == 1 and any(
-            case.all_of("attribute", each.terms) for each in case.hints.after("asking")
+            case.all_of("attribute", each.terms) or _is_referred_to(case, grain, each)
+            for each in case.hints.after("asking")
         )
         if not summarises(grain.select) and (kinds or case.hints.says("distinct") or grain.given(shown).unsettled):
             rows = case.probes.rows(case.query.written, MAX_COMPARED_ROWS) or ()
             if len(set(map(repr, rows))) < len(rows):
                 yield finding("repeated_rows")
-
-
-def negated_child(case: Case) -> Iterator[Finding]:
-    """To have a row that is not X is not the same as to have no row that is X."""
-    for grain in _listing(case) if case.hints.negated else ():
-        for each in _on_children(case, grain):
-            if each.operator in ("<>", "unlike") and each.text and not case.declares_filter(each):
-                yield finding("negated_child", table=grain.name(columns_of(each.subject)[0].table))
-
-
-def either_for_both(case: Case) -> Iterator[Finding]:
-    """OR finds what has either value. What has both needs two rows, one with each."""
-    for grain in (
-        _listing(case) if not case.hints.says("or", "each", "apart", "versus") and not case.hints.negated else ()
-    ):
-        filters = _restricting(case, grain) if case.hints.says("both") else _on_children(case, grain)
-        shown = [each.unalias() for each in grain.select.selects]
-        for each in (each for each in filters if each.subject not in shown and not case.declares_filter(each)):
-            choice = each.node if isinstance(each.node, exp.In) else each.node.find_ancestor(exp.Or)
-            options = [other for other in filters if choice and other.subject == each.subject and other.text]
-            if len(options) == 2 and all(fold(option.text or "") in fold(case.question.text) for option in options):
-                yield finding("either_for_both", column=case.query.origin(each.subject) or each.subject.sql())
 
 
 def arbitrary_row(case: Case) -> Iterator[Finding]:
@@ -99,32 +77,14 @@ def bare_key(case: Case) -> Iterator[Finding]:
                         )
 
 
+def _is_referred_to(case: Case, grain: Grain, named: Phrase) -> bool:
+    """Whether the things asked for are shown by a column of the many rows that refer to them."""
+    origin = case.query.origin(grain.select.selects[0])
+    targets = case.schema.domain(origin) - {origin} if origin else set()
+    return any(name in named.possible_terms for each in targets for name in each.table.entities)
+
+
 def _ranked(node: exp.Expr, select: exp.Select, aliases: dict[str, exp.Expr]) -> exp.Expr:
     if node.is_int and 0 < int(node.name) <= len(select.selects):
         return select.selects[int(node.name) - 1].unalias().copy()
     return (aliases.get(node.name, node) if isinstance(node, exp.Column) and not node.table else node).copy()
-
-
-def _listing(case: Case) -> list[Grain]:
-    """The outermost SELECT, if it lists things and computes nothing over them."""
-    outermost = (grain for grain in case.grains if grain.select is case.query.tree)
-    return [grain for grain in outermost if not aggregates_of(grain.select) and not grain.select.find(exp.Window)]
-
-
-def _restricting(case: Case, grain: Grain) -> list[Filter]:
-    within = (each for each in case.filters if each.node.parent_select is grain.select and columns_of(each.subject))
-    return [each for each in within if isinstance(each.node.find_ancestor(exp.Where, exp.Select), exp.Where)]
-
-
-def _on_children(case: Case, grain: Grain) -> list[Filter]:
-    """The filters on rows of which each listed thing may have many."""
-    shown = [each.unalias() for each in grain.select.selects]
-    whole = {column.table for each in shown for column in columns_of(each) if not _refers(case, column)}
-    many = grain.given(whole, shown).unsettled if _restricting(case, grain) else set()
-    return [each for each in _restricting(case, grain) if columns_of(each.subject)[0].table in many]
-
-
-def _refers(case: Case, column: exp.Column) -> bool:
-    """A foreign key lists its parent, not the row that holds it."""
-    origin = case.query.origin(column)
-    return bool(origin and len(case.schema.domain(origin)) > 1)

@@ -33,16 +33,6 @@ def stray_column(case: Case) -> Iterator[Finding]:
                 yield finding("stray_column", column=shown[0].name, tables=list(map(grain.name, grain.sources)))
 
 
-def loose_or(case: Case) -> Iterator[Finding]:
-    """In `a = 1 OR a = 2 AND b = 3`, the last condition binds only the second choice."""
-    for choice in case.query.written.find_all(exp.Or):
-        for lone, several in ((choice.left, choice.right), (choice.right, choice.left)):
-            if isinstance(several, exp.And) and isinstance(lone, exp.EQ):
-                beside = conjuncts(several)[0 if lone is choice.left else -1]
-                if isinstance(beside, exp.EQ) and beside.this == lone.this:
-                    yield finding("loose_or", column=lone.this.sql())
-
-
 def counted_gap(case: Case) -> Iterator[Finding]:
     """A LEFT JOIN gives one row where it finds none, and COUNT(*) counts that row."""
     for grain in case.grains:

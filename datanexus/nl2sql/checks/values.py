@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
 
 from sqlglot import exp
 from sqlglot.optimizer.scope import find_all_in_scope
@@ -18,6 +17,7 @@ from datanexus.reader.values import Values
 from datanexus.stores.model.repair import Finding
 
 MAX_LOOKED_UP_VALUES = 200
+_ORDERING = exp.Ordered | exp.Max | exp.Min | exp.Avg | exp.GT | exp.GTE | exp.LT | exp.LTE | exp.Between
 _RESPELLING = (exp.Lower, exp.Upper, exp.Trim)
 
 
@@ -27,6 +27,15 @@ def wrong_type(case: Case) -> Iterator[Finding]:
         origin = case.query.origin(each.subject)
         if origin and each.text and "like" not in each.operator and (wanted := _wanted_form(case, origin, each)):
             yield finding("wrong_type", column=origin, value=each.constant.sql(), wanted=wanted)
+
+
+def ordered_as_text(case: Case) -> Iterator[Finding]:
+    """Numbers that are stored as text sort by their digits: '9' is more than '10'."""
+    for column in (column for _, select in case.query.selects for column in columns_of(select)):
+        origin = case.query.origin(column) if isinstance(column.parent, _ORDERING) else None
+        if origin and (number := case.schema.as_number(origin)):
+            if case.changes(column, number.copy()):
+                yield finding("ordered_as_text", column=origin, sql=number.sql(case.schema.dialect))
 
 
 def unknown_value(case: Case) -> Iterator[Finding]:
@@ -51,16 +60,6 @@ def not_in_nulls(case: Case) -> Iterator[Finding]:
                 yield finding("not_in_nulls", column=case.query.origin(test.this) or test.this.sql())
 
 
-def contradiction(case: Case) -> Iterator[Finding]:
-    """No one row meets both conditions. What is meant is nearly always that two different rows do."""
-    for grain in case.grains:
-        required = set(map(id, grain.conditions))
-        filters = [each for each in case.filters if id(each.node) in required and not isinstance(each.node, exp.In)]
-        for one, other in combinations(filters, 2):
-            if one.subject == other.subject and (_excludes(one, other) or _excludes(other, one)):
-                yield finding("contradiction", column=case.query.origin(one.subject) or one.subject.sql())
-
-
 def _wanted_form(case: Case, origin: Origin, each: Filter) -> Message | None:
     binding, days = case.schema.binding(origin), days_in(each.text)
     if binding and binding.type == "number" and number_in(each.text) is None:
@@ -75,9 +74,10 @@ def _wanted_form(case: Case, origin: Origin, each: Filter) -> Message | None:
 
 
 def _holding(each: Filter) -> exp.Expr:
+    subject = each.subject.transform(lambda node: exp.column("value") if isinstance(node, exp.Subquery) else node)
     if "like" not in each.operator:
-        return each.subject.eq(each.constant)
-    test = type(each.node)(this=each.subject.copy(), expression=each.constant.copy())
+        return subject.eq(each.constant)
+    test = type(each.node)(this=subject, expression=each.constant.copy())
     escape = each.node.parent
     return exp.Escape(this=test, expression=escape.expression.copy()) if isinstance(escape, exp.Escape) else test
 
@@ -111,12 +111,3 @@ def _may_give_null(case: Case, select: exp.Select) -> bool:
     origin = case.query.origin(output)
     tested = any(output in columns_of(each) for each in conditions_of(select))
     return bool(origin and not tested and case.probes.has_nulls(origin))
-
-
-def _excludes(one: Filter, other: Filter) -> bool:
-    if one.text is None or other.text is None:
-        return False
-    low, high = number_in(one.text), number_in(other.text)
-    above = low > high if low is not None and high is not None else one.text[:10] > other.text[:10]
-    both_equal = one.operator == other.operator == "="
-    return above and (both_equal or (one.operator in (">", ">=", "=") and other.operator in ("<", "<=", "=")))

@@ -1,5 +1,6 @@
 """Rules that hold a query to what its question says: no less, and no more."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -12,16 +13,15 @@ from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.checks.periods import is_dated
 from datanexus.nl2sql.days import days_in
 from datanexus.nl2sql.filters import OPPOSITE, Filter, number_in
-from datanexus.nl2sql.hints import Phrase
 from datanexus.nl2sql.query import groups_of
 from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin
 from datanexus.ontology.glossary import fold
-from datanexus.reader.meanings import Meanings
 from datanexus.reader.values import StoredValue
 from datanexus.stores.model.repair import Finding
 
 MAX_CODE_CHARACTERS = 3
+_QUOTES = "'\"`“”‘’ "
 
 
 def missing_value(case: Case) -> Iterator[Finding]:
@@ -38,13 +38,19 @@ def missing_value(case: Case) -> Iterator[Finding]:
             found = finding("missing_value", typed=text, column=column, value=values[0].value)
             withheld = finding("missing_value", typed=text, column=column, value="…").message
             yield found if model and model.share_values else replace(found, discreet=withheld)
+    written = [fold(each.name) for each in case.query.tree.find_all(exp.Literal, exp.Identifier)]
+    for quoted in (each.typed.strip(_QUOTES) for each in case.hints.phrases if each.kind == "quote"):
+        if not any(fold(word) in each for word in quoted.split() for each in written) and not case.filters:
+            yield finding("missing_value", "missing_quote", typed=quoted)
 
 
 def missing_attribute(case: Case) -> Iterator[Finding]:
     """An attribute that the question names must be read, and not another that resembles it."""
+    replaced = [*case.hints.before("instead_after"), *case.hints.after("instead")]
     for each in case.hints.standing_alone():
         if (
-            case.all_of("attribute", each.terms)
+            each not in replaced
+            and case.all_of("attribute", each.terms)
             and _is_meant(case, each.typed, each.terms)
             and not case.reads(each, case.query.used)
         ):
@@ -62,10 +68,13 @@ def missing_number(case: Case) -> Iterator[Finding]:
         if (n := number_in(each.text)) is not None
         for step in _STEPS.get(each.operator, ())
     }
+    tables = [each.name for each in case.query.tree.find_all(exp.Table)]
+    paired, bounds = len(set(tables)) < len(tables), set(case.hints.thresholds())
     for number in set(case.hints.numbers):
         # "One" is as often an article as a number, and "both" or "two" may be said with a self-join or INTERSECT.
-        implied = number <= 1 or (number == 2 and not written)
-        converted = case.hints.says("grain") and any(number * factor in written for factor in (3, 7, 12, 24, 60))
+        several = not paired and not {(">", number), (">=", number)}.isdisjoint(bounds - {(">=", 1), (">", 0)})
+        implied = (number <= 1 or (number == 2 and not written)) and not several
+        converted = any(math.isclose(number * factor, each) for factor in _factors(case) for each in written)
         if not implied and not converted and not any(_same(number, each) for each in written | strict):
             yield finding("missing_number", number=f"{number:.15g}")
 
@@ -101,26 +110,11 @@ def missing_negation(case: Case) -> Iterator[Finding]:
 
 def unasked_negation(case: Case) -> Iterator[Finding]:
     """The question asks for a value, and the query leaves out just that one."""
-    if not any(hints.negated or hints.says("only") for hints in (case.hints, *case.earlier)):
+    if not any(hints.negated or hints.says("only", "same", "order", "rest") for hints in (case.hints, *case.earlier)):
         for value in case.hints.values:
             operators = {each.operator for each in case.filters if _is_on(case, each, value)}
             if operators == {"<>"}:
                 yield finding("unasked_negation", typed=value.text)
-
-
-def wrong_direction(case: Case) -> Iterator[Finding]:
-    """The most is not the least."""
-    tree = case.query.tree
-    ordered = {bool(each.args.get("desc")) for each in tree.find_all(exp.Ordered)}
-    found = {"desc": True in ordered or tree.find(exp.Max, exp.ArgMax, exp.Greatest, exp.All)}
-    found["asc"] = False in ordered or tree.find(exp.Min, exp.ArgMin, exp.Least, exp.All)
-    ways = {_way(case, each) for each in case.hints.phrases if each.has("direction", "extreme")}
-    # The best has the lowest rank.
-    placed = any(stems(origin.column) & _PLACINGS for origin in case.query.used)
-    # "싼" may be "cheaper" as well as "cheapest", and then needs no order at all.
-    excused = placed if any(found.values()) else case.hints.says("open_ended") and bool(case.filters)
-    if len(ways) == 1 and None not in ways and not found[way := str(ways.pop())] and not excused:
-        yield finding("wrong_direction", f"wants_{way}")
 
 
 def unasked_filter(case: Case) -> Iterator[Finding]:
@@ -128,15 +122,23 @@ def unasked_filter(case: Case) -> Iterator[Finding]:
     for each in case.filters if case.question.text else ():
         origins = case.query.origins(each.subject)
         restricts = isinstance(each.node.find_ancestor(exp.Where, exp.Join, exp.Select), exp.Where | exp.Join)
-        if restricts and len(origins) == 1 and each.text and not case.query.aggregates(each.subject):
+        computed = case.query.aggregates(each.subject) or each.subject.find(exp.Case)
+        if restricts and len(origins) == 1 and each.text and not computed:
             origin = origins.pop()
             if not case.declares_filter(each) and not _asked_for(case, each, origin):
                 yield finding("unasked_filter", column=origin, value=each.constant.sql())
 
 
-_PLACINGS = stems("rank position place")
+_SCALES = {"thousand": 1e-3, "million": 1e-6, "billion": 1e-9}
 _STEPS = {">": (1,), "<=": (1,), "<": (-1,), ">=": (-1,)}
 """More than 2 is at least 3."""
+
+
+def _factors(case: Case) -> list[float]:
+    """Between the question's unit and the query's: weeks and days, or dollars and a column of millions."""
+    timed = case.hints.says("grain") or any(each.kind == "number" and each.meaning.unit for each in case.hints.phrases)
+    named = {stem for origin in case.query.used for stem in stems(str(origin))}
+    return [*((3, 7, 12, 24, 60) if timed else ()), *(scale for word, scale in _SCALES.items() if word in named)]
 
 
 def _same(asked: float, written: float) -> bool:
@@ -144,19 +146,6 @@ def _same(asked: float, written: float) -> bool:
         abs(abs(asked) / scale - written) < 1e-9 or (abs(abs(1 - written) - asked / scale) < 1e-9 and scale > 1)
         for scale in (1, 100)
     )
-
-
-def _way(case: Case, word: Phrase) -> str | None:
-    """The oldest has the highest age but the lowest birth date. None where the columns do not tell which."""
-    dimension = word.tags.get("dimension")
-    if dimension not in ("age", "youth", "time"):
-        return word.tags.get("direction") or word.tags.get("extreme")
-    attributes = list(filter(None, map(case.schema.attribute, case.query.used)))
-    says = case.ontology.derived(Meanings).says
-    aged, born = (any(says(name, "dimension", each) for name in attributes) for each in ("age", "birth"))
-    if dimension == "time" or aged == born or word.has("direction") or case.query.tree.find(exp.Sub, exp.DateDiff):
-        return None
-    return "desc" if aged == (dimension == "age") else "asc"
 
 
 def _is_meant(case: Case, typed: str, attributes: Collection[str]) -> bool:
@@ -170,9 +159,23 @@ def _is_on(case: Case, each: Filter, value: StoredValue) -> bool:
     if each.text is None:
         return False
     written, stored, typed = fold(each.text.replace("%", "")), fold(str(value.value)), fold(value.text)
+    initials = fold("".join(word[0] for word in value.text.split()))
+    if (len(initials) > 1 and written == initials) or _is_its_key(case, each, value):
+        return True
     if len(stored) <= MAX_CODE_CHARACTERS and stored != typed:
         return written == stored and bool(case.query.origins(each.subject) & case.schema.origins(value.attribute))
     return bool(written) and (stored in written or written in stored or typed in written)
+
+
+def _is_its_key(case: Case, each: Filter, value: StoredValue) -> bool:
+    """Whether the filter picks, by its key, the very row that the value names."""
+    origin, schema = case.query.origin(each.subject), case.schema
+    return any(
+        case.probes.has_row({picked: each.constant, named: exp.convert(value.value)})
+        for picked in (schema.domain(origin) if origin and each.operator in ("=", "<>") else ())
+        for named in schema.origins(value.attribute) - {picked}
+        if frozenset([picked]) in schema.keys(named.table)
+    )
 
 
 def _filters_on(case: Case, value: StoredValue) -> bool:
