@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from datanexus.stores.warehouse import Warehouse
 
 T = TypeVar("T")
+LEDGER_TABLES = ("review_marks", "waiting_triples")
+"""By these a ledger is known, under whatever address it is reached."""
 
 
 class Stores:

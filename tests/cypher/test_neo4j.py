@@ -135,3 +135,12 @@ def test_tenants_that_each_have_the_same_product_each_count_one(server, on_neo4j
         tenants = [on_neo4j(glossary=concepts("Top") + label.format(n), graph=g) for n, g in (("X", {}), ("Y", second))]
         answers = [tenant.ask(UNDER) for tenant in tenants * 2]
     assert [(names(each), each.terms[-1][-1]) for each in answers] == [(["A제품"], "X"), (["A제품"], "Y")] * 2
+
+
+@pytest.mark.parametrize(
+    ("changed", "said"),
+    [({}, None), ({"password": "an-old-password"}, "graph.password"), ({"database": "absent"}, "absent")],
+)
+def test_doctor_tries_the_graph(on_neo4j, changed, said):
+    fault = {each.part: each.fault for each in on_neo4j(graph=changed).doctor.examine()}["graph"]
+    assert (said in fault and "an-old-password" not in fault) if said else fault is None

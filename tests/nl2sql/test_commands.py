@@ -1,9 +1,11 @@
 import json
 
 import pytest
+from oidc_provider_mock import run_server_in_thread
 from typer.testing import CliRunner
 
 from datanexus.cli import app
+from tests.datahub import double
 from tests.models import Failure, Raw
 
 
@@ -103,3 +105,31 @@ def test_doctor_tries_the_trace_endpoint(open_workspace, scripted_model):
     accepted, denied = (nexus.doctor.examine()[-1] for _ in range(2))
     assert (accepted.part, accepted.fault) == ("tracing", None)
     assert "403" in denied.fault
+
+
+def fault_of(nexus, part):
+    status, printed = run(nexus, "doctor", "--json")
+    fault = {each["part"]: each["fault"] for each in json.loads(printed)}[part]
+    assert status == bool(fault)
+    return fault
+
+
+def test_doctor_tries_datahub(open_workspace):
+    def linked(url, token):
+        return open_workspace(settings=f"language: en\ndatahub: {{url: '{url}', token: {token}}}")
+
+    with double.running() as hub:
+        assert fault_of(linked(hub.url, double.TOKEN), "datahub") is None
+        fault = fault_of(linked(hub.url, "an-old-token"), "datahub")
+    assert "datahub.token" in fault and "an-old-token" not in fault
+
+
+def test_doctor_tries_the_sign_in_provider(open_workspace):
+    def signing_in(issuer):
+        oidc = f"{{issuer: '{issuer}', client_id: datanexus, roles: {{viewer: ['*']}}}}"
+        return open_workspace(settings=f"language: en\nserver: {{public_url: 'http://testserver', oidc: {oidc}}}")
+
+    with run_server_in_thread() as provider:
+        issuer = f"http://localhost:{provider.server_port}"
+        assert fault_of(signing_in(issuer), "sign-in") is None
+        assert "404" in fault_of(signing_in(f"{issuer}/realms/none"), "sign-in")

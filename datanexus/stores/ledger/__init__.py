@@ -30,7 +30,7 @@ class Ledger:
         self._embedded = self.url.get_backend_name() == "sqlite"
         if not (self._embedded or find_spec("psycopg")):
             raise InputError("ledger.no_driver")
-        if self._embedded and _is_the_warehouse(self.url, stores):
+        if _is_the_warehouse(self.url, stores):
             raise InputError("ledger.is_warehouse")
         self._one_writer = RLock()
         self._write_failed = False
@@ -110,7 +110,7 @@ def ledger_url(setting: str, root: Path) -> URL:
 def _is_the_warehouse(url: URL, stores: "Stores") -> bool:
     database = stores.settings.database.get_secret_value() if stores.settings.database else ""
     with suppress(InputError):
-        return ledger_url(database, stores.root).database == url.database
+        return ledger_url(database, stores.root) == url
     return False
 
 

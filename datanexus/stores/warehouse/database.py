@@ -19,6 +19,7 @@ from datanexus.answer import Cell
 from datanexus.errors import InputError, NexusError, Refusal, ServiceError
 from datanexus.settings import Settings
 from datanexus.settings.warehouse import dialect_of
+from datanexus.stores import LEDGER_TABLES
 from datanexus.stores.warehouse.cells import cell
 from datanexus.stores.warehouse.deadline import POLL_SECONDS, Deadline, Watch
 from datanexus.stores.warehouse.engines import TRAITS, Running, Traits, open_sqlite
@@ -28,6 +29,11 @@ _OUT_OF_ORDER = re.compile(
     r"|permission denied|access denied|command denied|no space left|out of memory|failed to execute",
     re.IGNORECASE,
 )
+_CATALOGUES = {
+    "sqlite": "SELECT COUNT(*) FROM sqlite_master WHERE name",
+    "postgres": "SELECT COUNT(DISTINCT table_name) FROM information_schema.tables WHERE table_name",
+}
+"""For the engines that can hold a ledger. PostgreSQL lists only the tables on which the account has a right."""
 
 
 @dataclass(frozen=True)
@@ -206,6 +212,18 @@ class Database:
                     cursor.fetchall()
             if not self.traits.embedded:
                 connection.commit()
+        if self.dialect in _CATALOGUES:
+            self._refuse_a_ledger(connection)
+
+    def _refuse_a_ledger(self, connection: Any) -> None:
+        """Whoever may bind a table could otherwise read every user's questions, and the documents hidden from them."""
+        with closing(connection.cursor()) as cursor:
+            cursor.execute(f"{_CATALOGUES[self.dialect]} IN {LEDGER_TABLES}")
+            (found,) = cursor.fetchone()
+        connection.rollback()
+        if found == len(LEDGER_TABLES):
+            connection.close()
+            raise InputError("warehouse.reads_a_ledger")
 
 
 def _url(settings: Settings, traits: Traits, root: Path) -> URL:

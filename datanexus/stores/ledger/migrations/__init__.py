@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Column, MetaData, String, Table, func, insert, inspect, select
 
 from datanexus.errors import InputError
+from datanexus.stores import LEDGER_TABLES
 from datanexus.stores.ledger.schema import Transaction, every_table
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ def migrate(tx: Transaction) -> None:
     if tx.dialect.name == "postgresql":
         # Processes that start together would each find the same work to do.
         tx.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+    if (tables := set(inspect(tx).get_table_names())) and not tables >= {*LEDGER_TABLES}:
+        raise InputError("ledger.not_its_own", tables=sorted(tables)[:5])
     found = format_of(tx)
     if found is None:
         every_table().create_all(tx)
