@@ -40,7 +40,7 @@ def test_a_value_in_place_of_a_section_lists_its_keys(open_workspace):
 @pytest.mark.parametrize(
     ("ledger", "kind", "said"),
     [
-        ("sqlite:///./data.sqlite", InputError, "name the same file"),
+        ("sqlite:///./data.sqlite", InputError, "name the same database"),
         ("sqlite:///datanexus.yaml", ServiceError, "not a database"),
         ("postgresql://user@host:port/name", InputError, "must be sqlite"),
         ("postgresql://", InputError, r"datanexus\[postgresql\]"),
