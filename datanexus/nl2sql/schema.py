@@ -59,6 +59,11 @@ class Schema:
         read = (self.parsed.attribute(name) for name in numbers if self.origins(name) == {origin})
         return next((each for each in read if isinstance(each, exp.Cast) and not each.find(exp.Binary)), None)
 
+    def is_name(self, origin: Origin) -> bool:
+        """Whether it is the attribute that names one row."""
+        entities = (self.bindings.entities[name] for name in origin.table.entities)
+        return any(each.key and each.name and each.name == self.attribute(origin) for each in entities)
+
     def keys(self, table: BoundTable) -> list[frozenset[Origin]]:
         named = ((name, self.bindings.entities[name].key) for name in table.entities)
         return [frozenset(self.origin(name, column) for column in key) for name, key in named if key]

@@ -11,6 +11,7 @@ from datanexus.ontology.edits import PutVerified
 from datanexus.ontology.verified import VerifiedQuestion
 from datanexus.stores import Stores
 from datanexus.stores.model.repair import Finding, Unsound
+from datanexus.stores.warehouse.visibility import visibility
 
 # The router imports this module for every question, so the checks are imported only by the functions that run them.
 
@@ -38,11 +39,26 @@ def answer(match: Match, question: Question, ontology: Ontology, stores: Stores)
     if match.broken:
         return refused("GOVERNED_SQL", Refusal("queries.out_of_use"), question.language)
     try:
+        _require_named_rows(match.sql, question, ontology, stores)
         given = presented(match.sql, question, ontology, stores)
     except (Refusal, AccessError) as error:
         return refused("GOVERNED_SQL", error, question.language)
     note = say("queries.vouched", question.language, steward=match.verified.verified_by or "-")
     return replace(given, template_id="VERIFIED_QUESTION", trust="verified", notes=(note, *given.notes))
+
+
+def _require_named_rows(sql: str, question: Question, ontology: Ontology, stores: Stores) -> None:
+    """The answer shows its SQL, which may name a row that a policy hides."""
+    from datanexus.nl2sql.checks import case_of
+
+    if (seen := visibility(ontology, question.caller)).hides_rows:
+        stores.warehouse.admit(sql, ontology, question.caller)
+        case = case_of(sql, question, ontology, stores)
+        for each in (each for each in case.filters if each.text and each.operator in ("=", "<>")):
+            origin = case.query.origin(each.subject)
+            named = origin and case.schema.is_name(origin) and seen.filters_table(origin.table)
+            if origin and named and not case.probes.has_row({origin: each.constant}):
+                raise seen.refusal(origin.table.name)
 
 
 def vouch(question: Question, sql: str, ontology: Ontology, stores: Stores, *, force: bool = False) -> PutVerified:

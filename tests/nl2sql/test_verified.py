@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import pytest
@@ -148,3 +149,15 @@ def test_it_is_an_example_without_its_values_or_anything_hidden(with_model, scri
     _, asked, shown, _ = (turn["content"] for turn in scripted_model.requests[0]["messages"])
     assert asked == "Question: eyeball the mailing cost of <value> last month"
     assert "city = '<value>' AND ordered_at >= '2026-05-01'" in shown
+
+
+def test_an_example_keeps_no_value_in_its_words_keys_or_aliases(with_model, scripted_model):
+    nexus = with_model()
+    nexus.queries.verify(
+        "postage swing of Cyrus Lee", "SELECT SUM(postage) AS cyrus_lee FROM orders WHERE customer_id = 4"
+    )
+    scripted_model.say("SELECT SUM(postage) FROM orders")
+    nexus.ask("postage swing")
+    prompt = json.dumps(scripted_model.prompts[0]).lower()
+    assert "postage swing of <value>" in prompt
+    assert "cyrus" not in prompt and "= 4" not in prompt

@@ -19,7 +19,7 @@ QUESTIONS = [
     "which store has the most revenue", "phone of Ada", "clerks with phone 555-0101", "clerks with phone 555-0109",
     "payroll", "average salary", "how many well paid clerks", "what is related to Harbour?", "what is Zanzibar?",
     "what does the minutes document say about the merger?", "list the geometric spread of sale amount by store name",
-    "the skew of each clerk name and phone by region",
+    "the skew of each clerk name and phone by region", "flagship clerks",
 ]  # fmt: skip
 QUERIES = [
     "SELECT * FROM clerks",
@@ -30,6 +30,11 @@ QUERIES = [
     "SELECT Region, MEASURE(Revenue) FROM semantic GROUP BY Region",
     "SELECT MEASURE(Payroll) FROM semantic",
 ]
+VERIFIED = {
+    "the skew of sale amount at Zanzibar": "SELECT SUM(amount) AS zanzibar FROM sales WHERE store_id = 2",
+    "the spread of clerk Quentin": "SELECT COUNT(*) FROM clerks WHERE name LIKE '%Quentin%'",
+    "flagship clerks": "SELECT c.name FROM clerks c JOIN stores s ON s.id = store_id WHERE s.name = 'Zanzibar'",
+}
 UNSTEADY = {"id", "conversation", "elapsed_ms", "cache_age"}
 
 
@@ -50,6 +55,8 @@ def worlds(tmp_path, scripted_model):
             [{"subject": "Harbour", "predicate": "RelatedTo", "object": told("Zanzibar")}]
         )
         assert verdict.action == "STORE"
+        for question, sql in VERIFIED.items():
+            nexus.queries.verify(told(question), told(sql), force=True)
         opened.append(nexus)
     with opened[0], opened[1]:
         yield opened

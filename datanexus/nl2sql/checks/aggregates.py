@@ -78,9 +78,8 @@ def integer_division(case: Case) -> Iterator[Finding]:
 
 
 def _is_a_name(case: Case, column: exp.Column) -> bool:
-    table, origin = case.query.table(case.query.source(column)), case.query.origin(column)
-    entities = [case.ontology.bindings.entities[name] for name in table.entities] if table else []
-    return any(each.key and each.name and origin and each.name == case.schema.attribute(origin) for each in entities)
+    origin = case.query.origin(column)
+    return bool(origin and case.query.table(case.query.source(column)) and case.schema.is_name(origin))
 
 
 def _is_referred_to(case: Case, grain: Grain, alias: str) -> bool:

@@ -33,9 +33,8 @@ def ordered_as_text(case: Case) -> Iterator[Finding]:
     """Numbers that are stored as text sort by their digits: '9' is more than '10'."""
     for column in (column for _, select in case.query.selects for column in columns_of(select)):
         origin = case.query.origin(column) if isinstance(column.parent, _ORDERING) else None
-        if origin and (number := case.schema.as_number(origin)):
-            if case.changes(column, number.copy()):
-                yield finding("ordered_as_text", column=origin, sql=number.sql(case.schema.dialect))
+        if origin and (number := case.schema.as_number(origin)) and case.changes(column, number.copy()):
+            yield finding("ordered_as_text", column=origin, sql=number.sql(case.schema.dialect))
 
 
 def unknown_value(case: Case) -> Iterator[Finding]:

@@ -62,6 +62,10 @@ class Visibility:
         self.concealed = cache(self._concealed)
         self.hides = cache(self._hides)
 
+    @property
+    def hides_rows(self) -> bool:
+        return bool(self.row_filters) or not self.hidden.isdisjoint(self._bindings.entities)
+
     def restricts(self, table: BoundTable) -> bool:
         return bool(self.key) and (self.filters_table(table) or bool(self.concealed(table)))
 
