@@ -1,6 +1,5 @@
 """Searching for a question, and how far to trust what was found."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +17,8 @@ from datanexus.documents.reading.intents import wanted_kind
 from datanexus.documents.reading.matches import read
 from datanexus.documents.reading.names import statutes_named
 from datanexus.documents.search.queries import topics_of
-from datanexus.documents.search.ranking import CANDIDATES, Focus, Hit, ranked
+from datanexus.documents.search.ranking import Focus, Hit, coverage_of, distinct, ranked
+from datanexus.documents.search.widening import fused, restated, with_similar
 from datanexus.documents.search.words import is_empty, stem, stems, word_list, words
 from datanexus.errors import ServiceError
 from datanexus.language.labels import find_labels, longest
@@ -26,7 +26,8 @@ from datanexus.language.spelling import nearest
 from datanexus.messages import Message, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.glossary import fold
-from datanexus.stores.model import Meter, Model, system, user
+from datanexus.settings import Settings
+from datanexus.stores.model import Meter
 
 STRONG_COVERAGE = 0.7
 FAIR_COVERAGE = 0.25
@@ -34,11 +35,6 @@ LEAST_COVERAGE = 0.2
 STORY_CHARACTERS = 100
 _PERIOD = re.compile(r"(?<!\d)(?:(?:19|20)\d\d(?![\d원명개])|\d\d?월)|\bQ[1-4]\b")
 _CODE = re.compile(r"\b[A-Za-z]+[-_][\w.-]*\d\b", re.ASCII)
-FUSION_OFFSET = 20
-"""In reciprocal rank fusion, how little the first places stand out."""
-_RESTATING = """\
-Restate the user's question as search keywords, in the formal terms and the language that the listed documents use.
-Reply with at most twelve keywords and nothing else. Do not answer the question."""
 
 
 @dataclass(frozen=True)
@@ -81,13 +77,13 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     focus = Focus(favoured, wanted_kind(text) if shelf.defined else None)
     only_names = match and match.references and not match.spare
     hits = [] if only_names else _hits(text, focus, ontology, shelf, limit)
-    coverage = 1.0 if exact else max((hit.coverage for hit in hits[:3]), default=0.0)
+    coverage = 1.0 if exact else coverage_of(hits)
     if (model := shelf.stores.model) and restate and not only_names:
         with _noting_failure(notes):
-            hits = _fused(hits, _hits(_restated(question, model, shelf, meter), focus, ontology, shelf, limit))
+            hits = fused(hits, _hits(restated(question, model, shelf, meter), focus, ontology, shelf, limit))
         if model.settings.embedding:
             with _noting_failure(notes):
-                hits = _fused(hits, _similar(text, focus, shelf, meter))
+                hits = with_similar(hits, text, focus, shelf, meter)
     chosen = _chosen(exact, hits, limit)
     if not chosen and not faults and (keywords := _keywords(text, shelf)):
         notes.append(Message("documents.try_keywords", {"keywords": keywords}))
@@ -95,8 +91,9 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
         notes.append(Message("documents.weak"))
     about = bool(match or favoured) or _worded_as("about_documents", question.text)
     said = tuple(dict.fromkeys(note.text(question.language) for note in notes))
-    needed = LEAST_COVERAGE if about else _needed(question.text)
-    what_holds = needed < STRONG_COVERAGE and not _worded_as("about_showing", question.text)
+    needed = LEAST_COVERAGE if about else _needed(question.text, shelf.stores.settings)
+    like_rules = about or (needed < inf and _worded_as("about_rules", question.text))
+    what_holds = like_rules and not _worded_as("about_showing", question.text)
     return Findings(tuple(chosen), coverage, about, needed, said, meter, what_holds)
 
 
@@ -154,51 +151,24 @@ def _noting_failure(notes: list[Message]) -> Iterator[None]:
         notes.append(Message("documents.without_model", {"cause": error.message}))
 
 
-def _restated(question: Question, model: Model, shelf: Shelf, meter: Meter) -> str:
-    question.progress("model", model.settings.name)
-    names = list(shelf.documents)[:40]
-    return model.chat(
-        [system(_RESTATING), user(json.dumps({"documents": names, "question": question.text}, ensure_ascii=False))],
-        meter,
-    )[:500]
-
-
-def _similar(text: str, focus: Focus, shelf: Shelf, meter: Meter) -> list[Hit]:
-    from datanexus.documents.search.embeddings import Embeddings
-
-    ids = shelf.stores.shared(Embeddings).nearest(text, shelf, meter, CANDIDATES)
-    passages = shelf.with_ids(ids)
-    return [Hit(passages[each], 0.0, 0.0) for each in ids if each in passages]
-
-
-def _fused(*rankings: Sequence[Hit]) -> list[Hit]:
-    fused: dict[str, Hit] = {}
-    for rank, hit in (each for ranking in rankings for each in enumerate(ranking)):
-        first = fused.get(hit.passage.id, replace(hit, score=0.0))
-        fused[hit.passage.id] = replace(first, score=first.score + 1 / (FUSION_OFFSET + rank))
-    return sorted(fused.values(), key=lambda hit: -hit.score)
-
-
 def _chosen(exact: Sequence[Quote], hits: Sequence[Hit], limit: int) -> list[Hit]:
-    """Exact references first, and an identifier once however many documents restate it."""
-    top = hits[0].score if hits else 1.0
-    chosen = [Hit(each.passage, top, 1.0, each.provision) for each in exact]
-    seen = {hit.passage.name for hit in chosen}
-    for hit in hits:
-        if hit.passage.name not in seen:
-            chosen.append(hit)
-            seen.add(hit.passage.name if hit.passage.key else "")
-    return chosen[:limit]
+    """Exact references first."""
+    named = [Hit(each.passage, hits[0].score if hits else 1.0, 1.0, each.provision) for each in exact]
+    seen = {hit.identity for hit in named}
+    return [*named, *(hit for hit in distinct(hits) if hit.identity not in seen)][:limit]
 
 
-def _needed(text: str) -> float:
+def _needed(text: str, settings: Settings) -> float:
     like_rules = _worded_as("about_rules", text)
+    figures = {form for word in words(text) for form in (word, stem(word))}.intersection(word_list("about_figures"))
     if like_rules and len(text) > STORY_CHARACTERS:
-        return LEAST_COVERAGE
-    said = {form for word in words(text) for form in (word, stem(word))}
-    if not said.isdisjoint(word_list("about_figures")) or _PERIOD.search(text):
-        return inf
-    return FAIR_COVERAGE if like_rules else STRONG_COVERAGE
+        needed = LEAST_COVERAGE
+    elif figures or _PERIOD.search(text):
+        return STRONG_COVERAGE if like_rules and figures == {"many"} and not _PERIOD.search(text) else inf
+    else:
+        needed = FAIR_COVERAGE if like_rules else STRONG_COVERAGE
+    # A model may find what the words did not, and with no database nothing else could answer.
+    return 0.0 if like_rules and settings.model and not settings.database else needed
 
 
 def _worded_as(cues: str, text: str) -> bool:

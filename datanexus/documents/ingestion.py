@@ -1,7 +1,6 @@
 """Adding and removing documents."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Literal
 from datanexus.answer.caller import Caller
 from datanexus.documents.formats import READERS, read_content
 from datanexus.documents.formats.lines import Content
-from datanexus.documents.library import DEFAULT_COLLECTION, closed_to, shelf_for
+from datanexus.documents.library import DEFAULT_COLLECTION, Track, closed_to, shelf_for
 from datanexus.documents.structure.document import Structure, placed, structure_of
 from datanexus.documents.structure.statutes import bound_together
 from datanexus.documents.terms import terms_in
@@ -88,20 +87,27 @@ def add(
 
 
 def remove(name: str, caller: Caller, stores: Stores) -> None:
+    from datanexus.documents.search.embeddings import discard_vectors
+
+    discard_vectors(stores, name)
     with stores.ledger.write() as tx:
         _withdraw(tx, name, ())
         audit.record(tx, caller.name, "document.remove", name)
 
 
-def prepare_search(caller: Caller, stores: Stores) -> None:
-    """Does now what the next search would otherwise wait for. That search tries a failed endpoint again."""
+def prepare_search(outcomes: list[Outcome], caller: Caller, stores: Stores, track: Track = iter) -> list[Outcome]:
+    """Does now what the next search would otherwise wait for. If the endpoint fails, the last outcome says so."""
     shelf = shelf_for(caller, stores)
     _ = shelf.edition.index
-    if stores.settings.model and stores.settings.model.embedding:
+    if outcomes and stores.settings.model and stores.settings.model.embedding:
         from datanexus.documents.search.embeddings import Embeddings
 
-        with suppress(ServiceError):
-            stores.shared(Embeddings).prepare(shelf, Meter("documents", caller.name))
+        try:
+            stores.shared(Embeddings).prepare(shelf, Meter("documents", caller.name), track)
+        except ServiceError as error:
+            warning = say("documents.not_embedded", "en", cause=error.message)
+            return [*outcomes[:-1], replace(outcomes[-1], warnings=(*outcomes[-1].warnings, warning))]
+    return outcomes
 
 
 def _read(content: Content, path: Path, ontology: Ontology, stores: Stores) -> Structure:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from propcache import cached_property
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 DEFAULT_COLLECTION = "general"
 MAX_MENTIONS = 200
+Track = Callable[[Sequence[Any]], Iterable[Any]]
+"""Passes on each piece of some work, and may show how far it has come."""
 
 
 class Edition:

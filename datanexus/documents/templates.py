@@ -42,8 +42,8 @@ _COMPONENTS = re.compile(r"components|컴포넌트|구성 ?요소", re.IGNORECAS
 
 def walk(template: Template, passage: Passage, shelf: Shelf, provision: str = "") -> list[Step]:
     if template in BOTH_WAYS:
-        steps = (step for each in BOTH_WAYS[template] for step in walk(each, passage, shelf, provision))
-        return [step for step in steps if not step.reached or step.reached.kind == passage.kind]
+        both = (step for each in BOTH_WAYS[template] for step in walk(each, passage, shelf, provision))
+        return [step for step in both if not step.reached or step.reached.kind == passage.kind]
     if template in THEN_TESTS:
         return _with_tests([], walk(THEN_TESTS[template], passage, shelf), shelf)
     if template == "ARTICLE_PENALTIES":

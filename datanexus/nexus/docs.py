@@ -1,7 +1,7 @@
 """Documents: adding, removing, searching and opening them."""
 
 import builtins
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
@@ -11,7 +11,7 @@ from datanexus.documents import ingestion
 from datanexus.documents.context import Context, context_of
 from datanexus.documents.findings import Findings
 from datanexus.documents.ingestion import Outcome
-from datanexus.documents.library import shelf_for
+from datanexus.documents.library import Track, shelf_for
 from datanexus.errors import InputError
 from datanexus.nexus.desk import Desk
 from datanexus.ontology.glossary import fold
@@ -19,7 +19,6 @@ from datanexus.ontology.passage import Document
 from datanexus.workspace.text import MAX_FILE_BYTES, read_bytes
 
 MAX_HITS = 200
-Track = Callable[[Sequence[Path]], Iterable[Path]]
 
 
 class DocumentDesk(Desk):
@@ -34,15 +33,13 @@ class DocumentDesk(Desk):
         for path in track(files):
             outcomes.append(outcome := self._added(path, collection, beside=read))
             read |= {fold(name): path for name in (outcome.document, *outcome.others) if name}
-        ingestion.prepare_search(self.caller, self.stores)
-        return outcomes
+        return ingestion.prepare_search(outcomes, self.caller, self.stores, track)
 
     def upload(self, name: str, content: bytes, collection: str | None = None) -> Outcome:
         """`name` gives the format and the document's name; nothing is written to that path."""
         self.caller.require("steward")
         outcome = self._added(Path(PureWindowsPath(name).name), collection, content)
-        ingestion.prepare_search(self.caller, self.stores)
-        return outcome
+        return ingestion.prepare_search([outcome], self.caller, self.stores)[0]
 
     def remove(self, name: str) -> Document:
         """Takes its passages and links away, and the facts that were extracted from them."""

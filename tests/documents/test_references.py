@@ -15,6 +15,13 @@ from tests.documents.samples import ACT_NAME, locators
         ("도서관법 제2조 제1호 나목", ["제2조 제1호 나목"]),
         ("도서관법 5조 1항", ["제5조"]),
         ("도서관법 제3조 1항과 2항", ["제3조 제1항", "제3조 제2항"]),
+        ("도서관법 제3조 1~2항", ["제3조 제1항", "제3조 제2항"]),
+        ("도서관법 2조 1호 가목 및 나목", ["제2조 제1호 가목", "제2조 제1호 나목"]),
+        ("도서관법 5조와 같은 법 시행령 2조", ["제5조", "제2조"]),
+        ("제8조 도서관법, 제3조 공원시설보호법", ["제8조", "제3조"]),
+        ("도서관 운영 지원에 관한 법률 7조", ["제7조"]),
+        ("공시 2조", ["제2조"]),
+        ("도서관법 7", ["제7조"]),
         ("도서관법 5, 7조", ["제5조", "제7조"]),
         ("도서관법 5~7조", ["제5조", "제6조", "제7조"]),
         ("도서관법 제3장", ["제7조", "제8조"]),
@@ -49,6 +56,10 @@ def test_a_short_name_is_answered_with_the_full_one_and_just_the_provision(libra
         ("도서관법 시행규칙 제1조", "시행규칙"),
         ("공원법 제3조", "공원법"),
         ("Article 8 of the Harbour Act", "Harbour Act"),
+        ("구 도서관법 제3조", "구 도서관"),
+        ("일본 공원시설보호법 제3조", "일본"),
+        ("등대의 설치 및 관리에 관한 법률 제8조", "등대의 설치 및 관리에 관한 법률"),
+        ("가람시 도서관 조례 제8조", "조례"),
         ("제77조", "제77조"),
         ("Which tests verify SYS-009?", "SYS-009"),
     ],
@@ -57,6 +68,15 @@ def test_what_does_not_exist_is_said_not_to(library, question, named):
     answer = library.docs.ask(question)
     assert (answer.status, answer.citations) == ("refused", ())
     assert named in answer.text
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["도서관법 제5조를 인용하지 않는 조문", "Which requirements does TC-1 not cover?", "도서관법 5조 다음 조"],
+)
+def test_a_template_is_not_passed_off_for_its_opposite(library, question):
+    answer = library.docs.ask(question)
+    assert (answer.status, answer.citations) == ("refused", ())
 
 
 def test_a_deleted_article_is_marked(library):
@@ -94,6 +114,9 @@ def test_an_article_of_no_named_statute_is_asked_back_with_options_that_work(lib
         ("SUB-011은 어디서 파생됐어?", "SUB-010"),
         ("Which requirements does SUB-010 cover?", "SYS-001"),
         ("Which requirements are related to SUB-010?", "SYS-001 SUB-011"),
+        ("Which tests verify the children of SYS-002?", "SUB-012 TC-2"),
+        ("Which components does SUB-011 mention?", "HTR"),
+        ("도서관법 제7조를 어기면 벌칙은?", "제7조"),
         ("Decompose SYS-001", "SUB-010 SUB-011"),
         ("SUB-010의 추적성", "SYS-001 SUB-011 TC-1"),
         ("What mentions SYS-002?", "SUB-011 SUB-012"),

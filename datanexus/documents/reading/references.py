@@ -29,7 +29,8 @@ from datanexus.documents.structure.numbering import (
 from datanexus.ontology.glossary import fold
 
 _PROVISION = (
-    rf"(?:(?:의|,)? ?(?:제 ?)?(?P<paragraph>\d{{1,3}}(?= ?항|(?: ?[,ㆍ·~∼] ?(?:제 ?)?\d{{1,2}}){{1,9}} ?항)|[{CIRCLED}]) ?항?)?"
+    r"(?:(?:의|,)? ?(?:제 ?)?"
+    rf"(?P<paragraph>\d{{1,3}}(?=(?: ?[,ㆍ·~∼] ?(?:제 ?)?\d{{1,2}}){{0,9}} ?항)|[{CIRCLED}]) ?항?)?"
     r"(?:의? ?(?:제 ?)?(?P<point>\d{1,3})(?:의(?P<early>\d{1,2}))? ?호(?:의 ?(?P<late>\d{1,2})(?!\d))?)?"
     rf"(?: ?(?P<item>[{ITEM_LETTERS}])목)?"
 )
@@ -140,7 +141,7 @@ def _parts_in(text: str, namings: Sequence[Naming]) -> Iterator[Reference]:
 def identifiers_in(text: str, shelf: Shelf, strangers: bool = False) -> Iterator[Reference]:
     """Those that are defined, and those that look like members of a defined series, or with `strangers` of any."""
     patterns = shelf.stores.settings.documents.identifiers
-    previous = None
+    previous: Reference | None = None
     for found in identifier_pattern(patterns).finditer(text) if shelf.defined else ():
         start, said = _in_full(found, previous, shelf)
         if (
@@ -148,7 +149,7 @@ def identifiers_in(text: str, shelf: Shelf, strangers: bool = False) -> Iterator
             or declared_kind(said, patterns)
             or ((strangers or family(said) in shelf.families) and is_distinctive(said))
         ):
-            inner = series(previous.said, said) if previous and THROUGH.fullmatch(text, previous.end, start) else ()
+            inner = series(previous.said, said) if previous and THROUGH.fullmatch(text, previous.end, start) else []
             held = [each for each in inner if identifier_key(each) in shelf.defined]
             yield from (Reference(start, found.end(), identifier_key(each), each) for each in held)
             yield (previous := Reference(start, found.end(), identifier_key(said), said))

@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 from datanexus.documents.search.index import TextIndex
 from datanexus.documents.search.queries import SYNONYM, Topic, spelt
-from datanexus.documents.search.words import is_korean, pairs
+from datanexus.documents.search.words import pieces_of
 
 MAX_TOPICS = 30
 UNKNOWN_RARITY = 0.7
 """A word that no passage holds is missed nearly as much as the rarest one."""
 UNKNOWN_VERB = 0.2
 """A spoken verb is in no document, whatever it asks about."""
-_VERB_ENDINGS = ("나요", "가요", "까요", "어요", "아요", "니까", "죠")
+_VERB_ENDINGS = ("나요", "가요", "까요", "어요", "아요", "니까", "죠", "야", "까", "줘", "꿔")
 
 
 class Needs:
@@ -23,8 +23,7 @@ class Needs:
         self._sayings: dict[str, list[tuple[str, float, frozenset[str]]]] = {}
         for worth, topic in worths:
             for share, word in ((1.0, topic.said), *((SYNONYM, each) for each in topic.synonyms)):
-                # An English stem ends in `i` where its words have `y`.
-                pieces = frozenset((is_korean(word) and pairs(word)) or [word.removesuffix("i") or word])
+                pieces = frozenset(pieces_of(word))
                 for piece in pieces:
                     self._sayings.setdefault(piece, []).append((topic.said, worth * share, pieces))
 

@@ -18,6 +18,8 @@ ASKED = 1.5
 NUMBER = 0.4
 SYNONYM = 0.7
 WHOLE_WORD = 0.6
+_COUNTER = re.compile(r"(?<![가-힣])몇 (?:살|시|번|개|명|일|년|달|주)[이인야예입]\S*")
+"""`몇 살이야` only asks."""
 _SENTENCE_END = re.compile(r"(?<=[가-힣a-z)][.?!])\s+")
 
 
@@ -36,7 +38,7 @@ def topics_of(text: str, ontology: Ontology, index: TextIndex) -> list[Topic]:
     counts: Counter[str] = Counter()
     emphasis: dict[str, float] = {}
     synonyms: dict[str, list[str]] = {}
-    for word in words(text):
+    for word in words(_COUNTER.sub(" ", text)):
         if not is_empty(word):
             said = _stem(word, index)
             counts[said] += 1

@@ -36,6 +36,11 @@ class Hit:
     provision: str = ""
     """The part of the article that the question names."""
 
+    @property
+    def identity(self) -> str:
+        """An identifier is one hit, however many documents restate it."""
+        return self.passage.name if self.passage.key else self.passage.id
+
 
 @dataclass(frozen=True)
 class Focus:
@@ -43,6 +48,10 @@ class Focus:
 
     documents: Collection[str] = ()
     kind: PassageKind | None = None
+
+    def weight(self, passage: Passage) -> float:
+        by_kind = IN_FOCUS if passage.kind == self.kind else KIND_WEIGHTS.get(passage.kind, 1)
+        return by_kind * (IN_FOCUS if passage.document in self.documents else 1)
 
 
 def ranked(topics: Sequence[Topic], shelf: Shelf, focus: Focus, limit: int) -> list[Hit]:
@@ -57,8 +66,19 @@ def ranked(topics: Sequence[Topic], shelf: Shelf, focus: Focus, limit: int) -> l
         scores |= index.best(weights, depth // 2, focus.kind)
     needs = Needs(topics, index)
     hits = [_weighed(passage, scores[id_], needs, focus) for id_, passage in shelf.with_ids(scores).items()]
-    hits = _by_citation(_by_agreement(_best_first(hits)), shelf)
+    hits = _by_citation(_by_agreement(best_first(hits)), shelf)
     return hits if len(hits) >= limit else _with_cited(hits, shelf)
+
+
+def coverage_of(hits: Sequence[Hit]) -> float:
+    return max((hit.coverage for hit in hits[:LEADERS]), default=0.0)
+
+
+def distinct(hits: Sequence[Hit]) -> list[Hit]:
+    chosen: dict[str, Hit] = {}
+    for hit in hits:
+        chosen.setdefault(hit.identity, hit)
+    return list(chosen.values())
 
 
 def _weighed(passage: Passage, score: float, needs: Needs, focus: Focus) -> Hit:
@@ -70,9 +90,7 @@ def _weighed(passage: Passage, score: float, needs: Needs, focus: Focus) -> Hit:
     score *= 1 + 0.2 * min(len(titled) / max(len(passage.title) - 1, 1), 1)
     # BM25 is too fond of one-line articles.
     score *= ((len(passage.text) + 100) / 400) ** 0.1 if passage.kind == "article" else 1
-    score *= IN_FOCUS if passage.kind == focus.kind else KIND_WEIGHTS.get(passage.kind, 1)
-    score *= IN_FOCUS if passage.document in focus.documents else 1
-    return Hit(passage, score, coverage)
+    return Hit(passage, score * focus.weight(passage), coverage)
 
 
 def _paragraphs(passage: Passage) -> list[str]:
@@ -89,7 +107,7 @@ def _by_agreement(hits: Sequence[Hit]) -> list[Hit]:
         votes[hit.passage.document] += AGREEING_DOCUMENT * hit.score**2 / total
         votes[_chapter(hit)] += AGREEING_CHAPTER * hit.score**2 / total
     gains = (1 + votes[hit.passage.document] + votes[_chapter(hit)] for hit in hits)
-    return _best_first([replace(hit, score=hit.score * gain) for hit, gain in zip(hits, gains, strict=True)])
+    return best_first([replace(hit, score=hit.score * gain) for hit, gain in zip(hits, gains, strict=True)])
 
 
 def _chapter(hit: Hit) -> tuple[str, ...]:
@@ -105,7 +123,7 @@ def _by_citation(hits: Sequence[Hit], shelf: Shelf) -> list[Hit]:
         for statute, article in articles:
             if any(link.statute == statute and link.first <= article.key <= link.last for link in links):
                 gains[article.id] = max(gains.get(article.id, 0), CITED / len(links) ** 0.25)
-    return _best_first([replace(hit, score=hit.score * (1 + gains.get(hit.passage.id, 0))) for hit in hits])
+    return best_first([replace(hit, score=hit.score * (1 + gains.get(hit.passage.id, 0))) for hit in hits])
 
 
 def _with_cited(hits: Sequence[Hit], shelf: Shelf) -> list[Hit]:
@@ -118,5 +136,5 @@ def _with_cited(hits: Sequence[Hit], shelf: Shelf) -> list[Hit]:
     return list(widened.values())
 
 
-def _best_first(hits: Sequence[Hit]) -> list[Hit]:
+def best_first(hits: Sequence[Hit]) -> list[Hit]:
     return sorted(hits, key=lambda hit: (-hit.score, hit.passage.id))

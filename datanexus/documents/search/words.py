@@ -51,6 +51,11 @@ def pairs(word: str) -> list[str]:
     return [word[at : at + 2] for at in range(len(word) - 1)]
 
 
+def pieces_of(word: str) -> list[str]:
+    """What a text holds where it has a stem. An English stem ends in `i` where its words have `y`."""
+    return (is_korean(word) and pairs(word)) or [word.removesuffix("i") or word]
+
+
 def whole(word: str) -> str:
     """The token of a stem as a whole word, apart from the pair of syllables that may be spelt alike."""
     return f"={word}" if is_korean(word) else word

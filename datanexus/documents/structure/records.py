@@ -50,15 +50,17 @@ def find_records(
     stepped = {found[1] for _, line in lines if (found := _STEP.match(line.text))}
     for index, (headings, line) in enumerate(lines):
         cells = line.cells
+        if records and records[-1].end == index and (more := _continuation(records[-1], cells, header)):
+            records[-1].texts += more
+            records[-1].end += 1
+            continue
         listed = _row_record(cells, header, pattern) if header and not _labelled(line, pattern) else None
         opened = listed or _opened(line, pattern, stepped, labelled_only=bool(growing and growing.label))
         if opened and accepts(opened.identifier):
             opened.headings, opened.start, opened.end = headings, index, index + 1
             _take_top_row(opened, growing, lines)
-            follows_row = any(each.start == index - 1 and lines[each.start][1].cells for each in records[-1:])
-            in_rows = follows_row and cells and not opened.label
             if not (growing and cells and _is_step(opened, growing, lines)):
-                growing = None if listed or in_rows else opened
+                growing = None if listed or _is_one_of_rows(opened, records, lines) else opened
             records.append(opened)
         elif growing and not _closes(line, lines[growing.start][1], growing.texts):
             growing.texts.append(_flat(line))
@@ -68,6 +70,19 @@ def find_records(
         if not listed:
             header = cells if _is_header(cells, pattern) else header if cells and not opened else []
     return records
+
+
+def _continuation(record: Record, cells: Sequence[str], header: Sequence[str]) -> list[str]:
+    """The fields of a row under a merged cell, which has the identifier only in its first row."""
+    fields = dict(zip(header, cells, strict=False))
+    is_merged = record.in_list and len(cells) == len(header) and fields.get(record.label) == ""
+    return [f"{name}: {cell}" for name, cell in fields.items() if cell and is_merged]
+
+
+def _is_one_of_rows(record: Record, earlier: Sequence[Record], lines: Sequence[Headed]) -> bool:
+    """What follows a table of records is not about the last of them."""
+    rows = [each.start for each in (*earlier[-1:], record) if lines[each.start][1].cells]
+    return not record.label and rows == [record.start - 1, record.start]
 
 
 def _is_step(row: Record, section: Record, lines: Sequence[Headed]) -> bool:

@@ -19,22 +19,25 @@ from datanexus.settings.documents import IdentifierPatterns
 
 _KIND_WORDS: dict[PassageKind, re.Pattern[str]] = {
     "test": re.compile(r"\btest|시험|테스트", re.IGNORECASE),
-    "requirement": re.compile(r"\breq|요구 ?사항|요건", re.IGNORECASE),
+    "requirement": re.compile(r"\breq|요구 ?사항|요건|^기능 ?ID", re.IGNORECASE),
     "component": re.compile(r"\bcomponent|\bsub-?system|\bmodule|구성 ?(?:요소|품)|컴포넌트|부품|모듈", re.IGNORECASE),
 }
 _TEST_FIELD = re.compile(
     r"expected result|test (?:step|procedure)|pass criteri|(?:기대|예상) ?결과|시험 ?절차", re.IGNORECASE
 )
+_TYPE_FIELD = re.compile(r"(?:\btype|유형|구분): (\S+)", re.IGNORECASE)
 _OBLIGES = re.compile(r"\b(?:shall|must|should)\b|야 ?(?:한다|함|합니다)")
 _UPWARD = (
     r"covers|covered req\w+|verifies|satisfies|refines|derive[ds][ _]from|traces?(?:[ _](?:to|from))?|parents?"
-    r"|(?:related |linked |source )?req(?:uirement)?(?:s|\(s\))?|(?:상위|관련|대상|검증|출처)? ?요구 ?사항|검증 ?대상|상위"
+    r"|(?:related |linked |source )?req(?:uirement)?(?:s|\(s\))?"
+    r"|(?:상위|관련|대상|검증|출처)? ?요구 ?사항|검증 ?대상|상위"
 )
 _TESTED_BY = (
     r"(?:verified|tested|covered)[ _]by|test(?:[ _]?case)?s?|(?:검증|관련)? ?(?:시험|테스트)(?: ?(?:케이스|항목))?"
 )
 _LINK_FIELD = re.compile(
-    rf"(?:^|\| |(?<=[.(])(?= ?[\w ]+:) ?)(?i:(?:(?P<tested>{_TESTED_BY})|{_UPWARD})(?:[ _]?ids?)?)(?= ?[:|]|$| ?[A-Z]\w*[-_]\w)"
+    rf"(?:^|\| |(?<=[.(])(?= ?[\w ]+:) ?)"
+    rf"(?i:(?:(?P<tested>{_TESTED_BY})|{_UPWARD})(?:[ _]?ids?)?)(?= ?[:|]|$| ?[A-Z]\w*[-_]\w)"
     r"|\b(?:COVERS|VERIFIES|SATISFIES|REFINES|(?:Covered|Verified|Related|Parent) Requirements)\b"
 )
 _ABBREVIATIONS = re.compile(r"acronym|abbreviation|약어", re.IGNORECASE)
@@ -74,7 +77,8 @@ def _kinds(records: Sequence[Record]) -> dict[str, PassageKind]:
 
 def _looks_like(record: Record) -> PassageKind | None:
     text = " ".join(record.texts)
-    if labelled := _named_kind(record.label):
+    typed = _TYPE_FIELD.search(text)
+    if labelled := _named_kind(record.label) or (typed and _named_kind(typed[1])):
         return labelled
     if _TEST_FIELD.search(text):
         return "test"

@@ -155,7 +155,7 @@ class _Units:
         return True
 
     def _heading(self, line: Line) -> bool:
-        text = NOTE.sub("", line.text).strip()
+        text = re.sub(r" ?<[^<>]*$", "", NOTE.sub("", line.text)).strip()
         division = _DIVISION.fullmatch(text)
         if division and not _CONTINUES.match(text.partition(" ")[2]) and self._supplement is None:
             depth = DIVISIONS.index(division[1])
