@@ -68,6 +68,8 @@ class Conflict:
     subject: str
     winner: Claim
     loser: Claim
+    about: tuple[str, ...] = ()
+    """The IRIs of all that the claims name, where that is known."""
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,19 @@ from sqlglot import exp
 
 from datanexus.catalog.browsing import Name, binding_of
 from datanexus.compiler.expressions import parse_expression
+from datanexus.compiler.formulas import parts
 from datanexus.errors import AccessError, InputError, NotFoundError
 from datanexus.messages import language_of
 from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.bindings import Relationship
-from datanexus.ontology.edits import AmendTerm, Edit, PutBinding
+from datanexus.ontology.edits import AmendTerm, Edit, PutBinding, PutTerm
 from datanexus.ontology.term import Label, Link, Note, Term, concept, iri_safe
 from datanexus.review.teaching import named_term
 from datanexus.settings.warehouse import dialect_of
 from datanexus.workspace.assembly import Assembled
 from datanexus.workspace.contents import BINDINGS
-from datanexus.workspace.merging import merged
+from datanexus.workspace.merging import DATAHUB, merged
 from datanexus.workspace.yaml_file import YamlFile
 
 
@@ -45,15 +46,27 @@ class BindingDraft:
     body: Mapping[str, Any] | None
 
 
-Draft = TermDraft | BindingDraft
+@dataclass(frozen=True)
+class Deletion:
+    """Of a term, the links to it, and its binding if that is a metric, a segment or a value."""
+
+    term: str
+
+
+Draft = TermDraft | BindingDraft | Deletion
 
 
 def drafted(drafts: Iterable[Draft], state: Assembled) -> list[Edit]:
-    return [
-        edit
-        for each in drafts
-        for edit in (_term_edits(each, state) if isinstance(each, TermDraft) else _binding_edits(each))
-    ]
+    made: list[Edit] = []
+    for each in drafts:
+        match each:
+            case TermDraft():
+                made += _term_edits(each, state)
+            case BindingDraft():
+                made += _binding_edits(each)
+            case Deletion(term):
+                made += _deletion_edits(term, state)
+    return made
 
 
 def refuse_subqueries(drafts: Iterable[Draft], ontology: Ontology) -> None:
@@ -68,9 +81,42 @@ def refuse_subqueries(drafts: Iterable[Draft], ontology: Ontology) -> None:
                     raise AccessError("glossary.subquery", name=draft.key)
 
 
+def refuse_shapes(edits: Iterable[Edit]) -> None:
+    """A shape can hold any SPARQL query, which the server would then run on every edit."""
+    terms = (edit.term for edit in edits if isinstance(edit, PutTerm) and edit.term)
+    if any(each.predicate.startswith(v.SHACL) for term in terms for each in term.predicated):
+        raise AccessError("glossary.shapes_need_admin")
+
+
 def _reads_a_table(node: exp.Expr) -> bool:
     """SQLite takes `x IN table` for a subquery."""
     return isinstance(node, exp.Query | exp.Table) or (isinstance(node, exp.In) and bool(node.args.get("field")))
+
+
+def _deletion_edits(name: str, state: Assembled) -> Iterator[Edit]:
+    ontology, sources, language = state.ontology, state.contents.sources, state.ontology.settings.language
+    term = named_term(name, ontology)
+    if term.iri in sources.get(DATAHUB, {}):
+        raise InputError("glossary.delete_in_datahub", term=term.label(language))
+    if users := [each.label(language) for each in _resting_on(term, ontology)]:
+        raise InputError("glossary.still_used", term=term.label(language), users=users)
+    if (kind := ontology.bindings.kinds.get(term.id)) in ("metric", "segment", "value") and ontology.term(
+        term.id
+    ) is term:
+        yield PutBinding((f"{kind}s", term.id), None)
+    for other in ontology.glossary:
+        if links := tuple(link for link in other.links if link.target == term.iri and other is not term):
+            yield AmendTerm(other.iri, remove=Term(other.iri, links=links))
+    yield from (PutTerm(source, term.iri, None) for source, terms in sources.items() if term.iri in terms)
+
+
+def _resting_on(term: Term, ontology: Ontology) -> Iterator[Term]:
+    """The metrics that are computed with it, and the predicates that would take anything without it."""
+    for name, metric in ontology.bindings.metrics.items():
+        if term.id in (*metric.only, *(parts(metric.formula) if metric.formula else ())):
+            yield ontology.term(name)
+    predicates = ontology.glossary.predicates.values()
+    yield from (each for each in predicates if term.iri in each.targets(v.DOMAIN) + each.targets(v.RANGE))
 
 
 def _binding_edits(draft: BindingDraft) -> Iterator[PutBinding]:
@@ -131,11 +177,11 @@ def _language(name: Name, stated: Term) -> str:
 
 def _replaced(term: Term, draft: TermDraft) -> Term:
     """The term's statements in the parts that the draft gives."""
-    parts = {v.IS_A: draft.broader, v.RELATED_TO: draft.related}
+    given = {v.IS_A: draft.broader, v.RELATED_TO: draft.related}
     redefined = {(v.DEFINITION, tag.lower()) for tag in draft.definitions or ()}
     return Term(
         term.iri,
         () if draft.labels is None else term.labels,
-        tuple(link for link in term.links if parts.get(link.predicate) is not None),
+        tuple(link for link in term.links if given.get(link.predicate) is not None),
         tuple(note for note in term.notes if (note.predicate, note.language) in redefined),
     )

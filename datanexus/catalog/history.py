@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain, filterfalse, islice
 
 from datanexus.catalog.spelling import spelled
+from datanexus.ontology import Ontology
 from datanexus.ontology.edits import AmendTerm, PutBinding, PutTerm
-from datanexus.ontology.term import Term, id_of
+from datanexus.ontology.term import Term
+from datanexus.ontology.vocabulary import BLANK
 from datanexus.stores.ledger.edits import RecordedEdit
 from datanexus.workspace.contents import Contents
 
@@ -19,6 +22,7 @@ SHOWN_EDITS = 20
 class EditRecord:
     id: int
     subject: str
+    """A term's label, a place in the bindings, or a verified question."""
     actor: str
     origin: str
     made_at: datetime
@@ -38,18 +42,23 @@ class Unsaved:
     """The first few."""
 
 
-def records(recorded: Sequence[RecordedEdit], files: Contents | None = None) -> Iterator[EditRecord]:
+def records(
+    recorded: Sequence[RecordedEdit], ontology: Ontology, files: Contents | None = None
+) -> Iterator[EditRecord]:
     """Takes them oldest first. A term that was put whole is shown as what differs from the time before."""
     earlier: dict[tuple[str, str], Term | None] = {}
+    language = ontology.settings.language
     for each in recorded:
         match edit := each.edit:
             case PutTerm(source, iri, new):
                 old = earlier.get((source, iri), files.sources.get(source, {}).get(iri) if files else None)
                 earlier[source, iri] = new
                 old, new = old or Term(iri), new or Term(iri)
-                subject, added, removed = id_of(iri), spelled(new.without(old)), spelled(old.without(new))
+                subject = ontology.term(iri).merged(new).merged(old).label(language)
+                added, removed = spelled(new.without(old)), spelled(old.without(new))
             case AmendTerm(iri, add, remove):
-                subject, added, removed = id_of(iri), spelled(add or Term(iri)), spelled(remove or Term(iri))
+                subject = ontology.term(iri).merged(add or Term(iri)).label(language)
+                added, removed = spelled(add or Term(iri)), spelled(remove or Term(iri))
             case PutBinding(path, body):
                 subject = ".".join(path)
                 added, removed = ((), (subject,)) if body is None else ((_line(subject, body),), ())
@@ -59,17 +68,22 @@ def records(recorded: Sequence[RecordedEdit], files: Contents | None = None) -> 
         yield EditRecord(each.id, subject, each.actor, each.origin, each.made_at, added, removed)
 
 
-def unsaved(recorded: Sequence[RecordedEdit], files: Contents) -> list[Unsaved]:
+def unsaved(recorded: Sequence[RecordedEdit], ontology: Ontology, files: Contents) -> list[Unsaved]:
     """Latest first."""
     groups = defaultdict(list)
     for each in recorded:
         groups[each.origin].append(each)
-    shown = sorted((each for group in groups.values() for each in group[:SHOWN_EDITS]), key=lambda each: each.id)
-    read = {record.id: record for record in records(shown, files)}
+    firsts = {origin: [*islice(filterfalse(_is_blank, group), SHOWN_EDITS)] for origin, group in groups.items()}
+    shown = sorted(chain(*firsts.values()), key=lambda each: each.id)
+    read = {record.id: record for record in records(shown, ontology, files)}
     return [
-        Unsaved(origin, group[0].actor, group[0].made_at, len(group), tuple(read[x.id] for x in group[:SHOWN_EDITS]))
+        Unsaved(origin, group[0].actor, group[0].made_at, len(group), tuple(read[x.id] for x in firsts[origin]))
         for origin, group in reversed(groups.items())
     ]
+
+
+def _is_blank(recorded: RecordedEdit) -> bool:
+    return isinstance(recorded.edit, PutTerm) and recorded.edit.iri.startswith(BLANK)
 
 
 def _line(place: str, body: object) -> str:

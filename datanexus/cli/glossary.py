@@ -198,6 +198,8 @@ def _print_impact(found: "Impact") -> None:
 
 def _cells(rows: "Rows | None") -> str:
     def cell(value: object) -> str:
+        if value is None:
+            return "—"
         return f"{value:,.12g}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
 
     return "—" if rows is None else "\n".join(" | ".join(map(cell, row)) for row in rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from datanexus.enforcer.conflicts import Claim, Clash, Place
 from datanexus.enforcer.lexicon import Meaning
@@ -52,7 +52,8 @@ class Judgment:
                 detail = _name_detail(meaning, place, language) | {"documents": documents, "about": self._about()}
                 yield Proposal("name", review_key(meaning.name, place), meaning.name, evidence, detail=detail)
         if self.clashes:
-            yield Proposal("triple", triple.key, str(triple), evidence, detail=self._clash_detail(documents, language))
+            quoted = evidence if triple.evidence else ()
+            yield Proposal("triple", triple.key, str(triple), quoted, detail=self._clash_detail(documents, language))
 
     def verdict(self, language: Language, review_ids: tuple[int, ...] = ()) -> Verdict:
         subject, predicate, target = self.meanings.values()
@@ -68,10 +69,13 @@ class Judgment:
                 else (subject.uri, predicate.uri, target.uri)
             ),
             min(subject.similarity, predicate.similarity, target.similarity),
-            " ".join(reason.text(language) for reason in self._reasons()) or say("enforcer.exact", language),
+            self.reason(language),
             doubtful.candidates if doubtful else (),
             review_ids,
         )
+
+    def reason(self, language: Language) -> str:
+        return " ".join(reason.text(language) for reason in self._reasons()) or say("enforcer.exact", language)
 
     def _about(self) -> list[str]:
         """What its two ends are, or could be."""
@@ -80,8 +84,10 @@ class Judgment:
 
     def _clash_detail(self, documents: list[str], language: Language) -> dict[str, Any]:
         quotes = [each for clash in self.clashes for each in clash.quotes or ()]
+        reasons = {each: " ".join(clash.message.text(each) for clash in self.clashes) for each in get_args(Language)}
         detail = {
-            "reason": " ".join(clash.message.text(language) for clash in self.clashes),
+            "reason": reasons[language],
+            "reasons": reasons,
             "documents": [*documents, *(name for each in quotes for name in each.documents)],
         }
         if any(clash.quotes is None for clash in self.clashes):

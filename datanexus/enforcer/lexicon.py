@@ -85,7 +85,7 @@ class Lexicon:
     def near(self, names: Collection[str]) -> dict[str, Meaning]:
         """Of these names, those that are spelt nearly like a label."""
         labels = self._near.of({fold(name) for name in names}) if names else {}
-        ranked = {name: self._ranked(labels.get(fold(name), {})) for name in names}
+        ranked = {name: self._ranked(fold(name), labels.get(fold(name), {})) for name in names}
         return {name: Meaning(name, "near", candidates) for name, candidates in ranked.items() if candidates}
 
     def meanings(self, names: Collection[str]) -> dict[str, Meaning]:
@@ -99,9 +99,10 @@ class Lexicon:
     def __contains__(self, iri: str) -> bool:
         return iri in self._terms
 
-    def _ranked(self, labels: Mapping[str, float]) -> tuple[Candidate, ...]:
+    def _ranked(self, name: str, labels: Mapping[str, float]) -> tuple[Candidate, ...]:
+        """Of labels that are equally near, one that begins like the name comes first."""
         best: dict[str, float] = {}
-        for label, similarity in sorted(labels.items(), key=lambda each: (-each[1], each[0])):
+        for label, similarity in sorted(labels.items(), key=lambda each: (-each[1], each[0][:1] != name[:1], each[0])):
             for iri in self._live(self._folded[label]) or self._folded[label]:
                 best.setdefault(iri, similarity)
         return tuple(self.candidate(iri, similarity) for iri, similarity in list(best.items())[:MAX_CANDIDATES])

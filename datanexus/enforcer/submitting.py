@@ -26,8 +26,10 @@ MANY = 500
 EXAMPLES = 3
 
 
-def submit(given: Iterable[Triple], meanings: Meanings, ledger: Ledger, *, dry_run: bool) -> Iterator[Verdict]:
-    """A verdict is given only once its batch is on disk."""
+def submit(
+    given: Iterable[Triple], meanings: Meanings, ledger: Ledger, language: Language, *, dry_run: bool
+) -> Iterator[Verdict]:
+    """A verdict is given only once its batch is on disk. The ledger keeps its reason in the workspace's language."""
     knowledge, seen = None, None
     for batch in batches(given, BATCH):
         meanings.look_up(batch)
@@ -43,6 +45,8 @@ def submit(given: Iterable[Triple], meanings: Meanings, ledger: Ledger, *, dry_r
             judgments = judge(submissions, meanings, knowledge, stored)
             verdicts = _carry_out(tx, judgments, meanings.ontology.settings.language, earlier, dry_run=dry_run)
             seen = revisions.current(tx).get(facts.TOPIC)
+        if language != meanings.ontology.settings.language:
+            verdicts = [replace(x, reason=each.reason(language)) for each, x in zip(judgments, verdicts, strict=True)]
         yield from verdicts
 
 
@@ -126,7 +130,7 @@ def _merged(alike: Sequence[Proposal]) -> Proposal:
     shown = list({each.evidence: each for each in alike}.values())[:EXAMPLES]
     lists = alike[0].detail.keys() & {"documents", "about"}
     detail = {**alike[0].detail, **{key: sorted({x for each in shown for x in each.detail[key]}) for key in lists}}
-    return replace(alike[0], evidence=tuple(each.evidence[0] for each in shown), detail=detail)
+    return replace(alike[0], evidence=tuple(x for each in shown for x in each.evidence), detail=detail)
 
 
 def _record(

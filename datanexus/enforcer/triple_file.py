@@ -1,7 +1,6 @@
 """Reads triples from JSON Lines, a JSON array, CSV or a workbook."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -13,8 +12,8 @@ from datanexus.ontology.term import id_of
 from datanexus.ontology.triple import Triple
 from datanexus.workspace.days import AmbiguousDayError, Order, order_of, read_day
 from datanexus.workspace.json_lines import json_records
-from datanexus.workspace.sheets import WORKBOOKS, heading_key, read_sheets
-from datanexus.workspace.text import read_text
+from datanexus.workspace.sheets import WORKBOOKS, heading_key, parse_sheets, plain_text
+from datanexus.workspace.text import decode
 
 T = TypeVar("T")
 
@@ -53,9 +52,11 @@ class _Fields(NamedTuple):
     """The fields that hold a day."""
 
 
-def read_triples(path: Path, takes_day: Callable[[str], bool] = lambda _: False) -> Iterator[Triple | BadLine]:
+def read_triples(
+    raw: bytes, path: Path, takes_day: Callable[[str], bool] = lambda _: False
+) -> Iterator[Triple | BadLine]:
     """`takes_day` tells the predicates whose objects are days."""
-    lines = [(line, _attempt(_fields, record, takes_day)) for line, record in _records(path)]
+    lines = [(line, _attempt(_fields, record, takes_day)) for line, record in _records(raw, path)]
     order = order_of(each.texts[name] for _, each in lines if isinstance(each, _Fields) for name in each.days)
     for line, fields in lines:
         made = _attempt(_triple, fields, order)
@@ -107,13 +108,13 @@ def _triple(fields: _Fields, order: Order | None) -> Triple:
     return Triple(**given)
 
 
-def _records(path: Path) -> Iterator[tuple[int, object]]:
+def _records(raw: bytes, path: Path) -> Iterator[tuple[int, object]]:
     if path.suffix.lower() not in (".csv", ".tsv", *WORKBOOKS):
-        text = read_text(path)
+        text = decode(raw, path)
         if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r"\s*(\[?\s*[{\]]|$)", text):
             yield from json_records(text)
             return
-    sheets = read_sheets(path)
+    sheets = parse_sheets(raw, path)
     for sheet in [each for each in sheets if each.header(COLUMNS, REQUIRED)] or sheets[:1]:
         yield from sheet.records(COLUMNS, REQUIRED)
 
@@ -123,4 +124,4 @@ def _text(field: str, value: object) -> str:
     limit = MAX_EVIDENCE_CHARACTERS if field == "evidence" else MAX_NAME_CHARACTERS
     if isinstance(value, list | dict) or len(text) > limit or _UNSTORABLE.search(text):
         raise InputError("enforcer.bad_field", field=field, limit=limit)
-    return unicodedata.normalize("NFC", text)
+    return plain_text(text)

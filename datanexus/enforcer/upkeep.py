@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import get_args
 
+from datanexus.answer.caller import OPERATOR
 from datanexus.enforcer.affected import affected
 from datanexus.enforcer.judgment import review_key
 from datanexus.enforcer.meanings import Meanings
 from datanexus.enforcer.staleness import LastInStep, is_in_step, is_under_way, mark_in_step, mark_under_way
 from datanexus.enforcer.submitting import MANY, judge_again
-from datanexus.messages import say
+from datanexus.messages import Language, say
 from datanexus.ontology import Ontology
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.fact import Fact
@@ -18,40 +20,45 @@ from datanexus.review.recording import origin
 from datanexus.review.rulings import Ruling
 from datanexus.stores import Stores
 from datanexus.stores.batching import batches
-from datanexus.stores.ledger import Ledger, facts, queue, triples
+from datanexus.stores.ledger import edits, facts, queue, revisions, triples
 from datanexus.stores.ledger.queue import Item
 from datanexus.stores.ledger.schema import Transaction
+from datanexus.workspace.live import LiveOntology, Snapshot
 
 
-def follow_glossary(meanings: Meanings, stores: Stores) -> None:
+def follow_glossary(stores: Stores) -> None:
     """If the glossary has changed, judges again the triples that it bears on, and flags facts that lost a term."""
     last = stores.shared(LastInStep)
     with last.catching_up:
+        state = stores.shared(LiveOntology).snapshot()
         with stores.ledger.read() as tx:
-            behind = triples.any_submitted(tx) and not is_in_step(tx, meanings.ontology)
-        if behind:
-            _catch_up(meanings, stores.ledger, last.ontology)
-        last.ontology = meanings.ontology
+            behind = triples.any_submitted(tx) and not is_in_step(tx, state.ontology)
+        if not behind or _caught_up(state, stores, last.ontology):
+            last.ontology = state.ontology
 
 
-def _catch_up(meanings: Meanings, ledger: Ledger, known: Ontology | None) -> None:
-    """In short transactions, since every question waits to be recorded. It gives way to a host that took over."""
-    ontology = meanings.ontology
+def _caught_up(state: Snapshot, stores: Stores, known: Ontology | None) -> bool:
+    """In short transactions, since every question waits to be recorded. It gives way to a newer glossary."""
+    ontology, ledger = state.ontology, stores.ledger
     with ledger.write() as tx:
+        if revisions.current(tx).get(edits.TOPIC, 0) != state.revision:
+            return False
         before = known if known and is_in_step(tx, known) else None
         mark_under_way(tx, ontology)
+        _flag_orphans(tx, ontology)
     with ledger.read() as tx:
         stale = [each.triple for each in affected(tx, before, ontology)]
+    meanings = Meanings(ontology, stores, OPERATOR)
     for batch in batches(stale, MANY):
         meanings.look_up(batch)
         with ledger.write() as tx:
             if not is_under_way(tx, ontology):
-                return
+                return False
             judge_again(tx, triples.still_queued(tx, [triple.key for triple in batch]), meanings)
     with ledger.write() as tx:
-        if is_under_way(tx, ontology):
-            _flag_orphans(tx, ontology)
+        if finished := is_under_way(tx, ontology):
             mark_in_step(tx, ontology)
+    return finished
 
 
 def follow_rulings(tx: Transaction, rulings: Sequence[Ruling], meanings: Meanings, steward: str) -> int:
@@ -105,8 +112,10 @@ def _flag_orphans(tx: Transaction, ontology: Ontology) -> None:
 
 def _orphans(iri: str, held: Sequence[Fact], ontology: Ontology) -> Proposal:
     name = {held[0].subject: held[0].subject_label, held[0].object: held[0].object_label}.get(iri, iri)
+    reasons = {each: say("enforcer.lost_term", each) for each in get_args(Language)}
     detail = {
-        "reason": say("enforcer.lost_term", ontology.settings.language),
+        "reason": reasons[ontology.settings.language],
+        "reasons": reasons,
         "about": sorted({fact.subject for fact in held} | {fact.object for fact in held if not fact.datatype}),
         "documents": sorted({fact.document for fact in held if fact.document}),
     }

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from datanexus.messages.particles import decided
+
 Language = Literal["ko", "en"]
 
 
@@ -18,7 +20,8 @@ def catalogue(language: Language, topic: str) -> Mapping[str, str]:
 def say(key: str, language: Language, /, **params: object) -> str:
     """The message `topic.name`, filled in. A parameter may itself be a `Message`, or a list, which is comma-joined."""
     topic, _, name = key.partition(".")
-    return catalogue(language, topic)[name].format_map({k: _spell(v, language) for k, v in params.items()})
+    template, spelt = catalogue(language, topic)[name], {k: _spell(v, language) for k, v in params.items()}
+    return (decided(template, spelt) if language == "ko" else template).format_map(spelt)
 
 
 @dataclass(frozen=True)

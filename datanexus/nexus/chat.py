@@ -1,7 +1,7 @@
 """What a user keeps and does around answers: conversations, pins, links and reports."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import date, datetime
 from hashlib import sha256
 
@@ -23,14 +23,21 @@ MAX_TITLE_CHARACTERS = 200
 
 @dataclass(frozen=True)
 class Turn:
-    """Its result was not kept: ask the question again, with its `today` and the turns before it as `previous`."""
+    """Its result was not kept: ask the question again, with its `today`, its `area` and the turns before it as `previous`."""
 
     id: str
     question: str
     today: date
+    area: str | None
     asked_at: datetime
     status: Status
     model_calls: int
+
+
+@dataclass(frozen=True)
+class Rerun:
+    questions: tuple[str, ...]
+    area: str | None
 
 
 class ChatDesk(OfferDesk):
@@ -41,10 +48,7 @@ class ChatDesk(OfferDesk):
             return conversations.listed(tx, self.caller.name, self.question(search).text, limit, offset)
 
     def turns(self, conversation: str) -> list[Turn]:
-        asked = self._turns(conversation)
-        return [
-            Turn(each.id, each.question, each.today, each.asked_at, each.status, each.model_calls) for each in asked
-        ]
+        return [Turn(*(getattr(each, part.name) for part in fields(Turn))) for each in self._turns(conversation)]
 
     def keep(self, conversation: str, title: str = "") -> None:
         """Lists it, as of its latest turn. Without a title it keeps its own, or takes its first question."""
@@ -58,11 +62,14 @@ class ChatDesk(OfferDesk):
             if not conversations.drop(tx, self.caller.name, conversation):
                 raise NotFoundError("chat.no_conversation")
 
-    def questions_for(self, answer_id: str) -> tuple[str, ...]:
+    def questions_for(self, answer_id: str) -> Rerun:
         """The answer's question, after just those earlier ones that it builds on. A link discloses no others."""
         asked = self._asked(answer_id)
         before = (each.question for each in self._turns_before(asked))
-        question, ontology = self.question(asked.question, asked.today, previous=tuple(before)), self.ontology
+        question, ontology = (
+            self.question(asked.question, asked.today, previous=tuple(before), area=asked.area),
+            self.ontology,
+        )
 
         def meaning(previous: tuple[str, ...]) -> object:
             choice = next(router.choices(replace(question, previous=previous), ontology, self.stores))
@@ -70,7 +77,8 @@ class ChatDesk(OfferDesk):
 
         meant = meaning(question.previous)
         tails = (question.previous[start:] for start in range(len(question.previous), 0, -1))
-        return (*next((tail for tail in tails if meaning(tail) == meant), question.previous), asked.question)
+        needed = next((tail for tail in tails if meaning(tail) == meant), question.previous)
+        return Rerun((*needed, asked.question), asked.area)
 
     def pins(self) -> list[Pin]:
         with self.stores.ledger.read() as tx:
@@ -78,7 +86,7 @@ class ChatDesk(OfferDesk):
 
     def pin(self, answer_id: str) -> Pin:
         asked = self.questions_for(answer_id)
-        pin = Pin(_digest(*asked), asked)
+        pin = Pin(_digest(asked.area or "", *asked.questions), asked.questions, asked.area)
         with self.stores.ledger.write() as tx:
             pins.add(tx, self.caller.name, pin)
             if len(pins.listed(tx, self.caller.name)) > MAX_PINS:
@@ -93,7 +101,7 @@ class ChatDesk(OfferDesk):
     def report(self, answer_id: str, comment: str = "") -> None:
         """Tells the stewards that an answer is wrong. A second report on it replaces the first."""
         asked, comment = self._asked(answer_id), self.question(comment).text
-        *previous, question = self.questions_for(answer_id)
+        *previous, question = self.questions_for(answer_id).questions
         detail = {
             "question": question,
             "previous": previous,

@@ -10,7 +10,7 @@ from datanexus.catalog import browsing, history
 from datanexus.catalog.breakage import breakage, tried
 from datanexus.catalog.browsing import Article, Branch, Entry, Neighbourhood
 from datanexus.catalog.datahub.syncing import edits_for
-from datanexus.catalog.editing import Draft, drafted, refuse_subqueries
+from datanexus.catalog.editing import Draft, drafted, refuse_shapes, refuse_subqueries
 from datanexus.catalog.exchange.exporting import exported
 from datanexus.catalog.exchange.importing import ImportConflict, plan_import
 from datanexus.catalog.history import EditRecord, Unsaved
@@ -34,6 +34,7 @@ from datanexus.workspace.contents import read_contents
 from datanexus.workspace.glossary_rules import glossary_problems
 from datanexus.workspace.live import LiveOntology, Snapshot
 from datanexus.workspace.parse_cache import collector_paused
+from datanexus.workspace.text import read_bytes
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class GlossaryDesk(DataHubDesk):
         term = named_term(name, self._state().ontology)
         with self.stores.ledger.read() as tx:
             recorded = edits.history(tx, {term.iri, term.id}, limit + 1)
-        return list(history.records(recorded[::-1]))[::-1][:limit]
+        return list(history.records(recorded[::-1], self.ontology))[::-1][:limit]
 
     def preview(self, drafts: Sequence[Draft], language: Language | None = None) -> Impact:
         state = self._state()
@@ -98,7 +99,7 @@ class GlossaryDesk(DataHubDesk):
         state = self._state()
         hidden = Clearance(self.caller, state.ontology, self.stores).hidden_askers(x.actor for x in state.unsaved)
         shown = [each for each in state.unsaved if each.actor not in hidden or not isinstance(each.edit, PutVerified)]
-        return history.unsaved(shown, state.files)
+        return history.unsaved(shown, state.ontology, state.files)
 
     def discard(self, origin: str) -> int:
         """Takes back the unsaved edits of one origin, unless others rest on them. Gives their number."""
@@ -120,11 +121,15 @@ class GlossaryDesk(DataHubDesk):
             raise AccessError("glossary.saving_is_local")
         return saving.save(self.stores)
 
-    def import_file(self, path: str | Path, *, overwrite: bool = False, dry_run: bool = False) -> Imported:
-        """SKOS, OWL or a spreadsheet. Where it disagrees with the glossary, a steward decides, unless it overwrites."""
+    def import_file(
+        self, path: str | Path, raw: bytes | None = None, *, overwrite: bool = False, dry_run: bool = False
+    ) -> Imported:
+        """SKOS, OWL or a spreadsheet, or as `raw` an upload. A steward settles conflicts, unless it overwrites."""
         state = self._state()
         with collector_paused():
-            plan = plan_import(Path(path), state, overwrite=overwrite)
+            plan = plan_import(read_bytes(Path(path)) if raw is None else raw, Path(path), state, overwrite=overwrite)
+            if self.caller.role != "admin":
+                refuse_shapes(plan.edits)
             vet(plan.edits, self.stores, self._under, self.caller)
             if not dry_run:
                 with self.stores.ledger.write() as tx:
@@ -140,6 +145,10 @@ class GlossaryDesk(DataHubDesk):
         """What the SHACL shapes find, and why any file or edit is not in force."""
         state = self._state()
         return [*state.problems, *glossary_problems(state.ontology, state.contents)]
+
+    def held(self) -> list[Problem]:
+        """Why any file or edit is not in force."""
+        return self._state().problems
 
     def coverage(self) -> Coverage:
         return coverage(self._state().ontology.glossary)

@@ -1,7 +1,7 @@
 """Questions to offer before and while a user types."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from heapq import nlargest
 
 from datanexus import cypher
@@ -10,9 +10,18 @@ from datanexus.messages import Language, say
 from datanexus.nexus.desk import Desk
 from datanexus.ontology import Ontology
 from datanexus.reader import suggestions
+from datanexus.reader.deciding import area_of
 from datanexus.stores.warehouse.visibility import visibility
 
 _TRIED = 5
+
+
+@dataclass(frozen=True)
+class SubjectArea:
+    id: str
+    label: str
+    is_own: bool
+    """The caller's questions are asked in it unless they name another."""
 
 
 class OfferDesk(Desk):
@@ -26,6 +35,11 @@ class OfferDesk(Desk):
     def completions(self, text: str, count: int = 6) -> list[str]:
         """The text, with its last words completed to a term or to a value that the caller may see."""
         return suggestions.completions(self.question(text), self.ontology, self.stores, count)
+
+    def areas(self, language: Language | None = None) -> list[SubjectArea]:
+        question, ontology = self.question(""), self.ontology
+        own, language = area_of(question, ontology), language or question.language
+        return [SubjectArea(name, ontology.label(name, language), name == own) for name in ontology.bindings.areas]
 
     def _about_terms(self, question: Question, ontology: Ontology) -> Iterator[str]:
         if "graph" not in ontology.settings.sources:

@@ -161,7 +161,7 @@ class ReviewDesk(Desk):
     def follow_glossary(self) -> None:
         """Brings the queue in step with the glossary, as listing it does."""
         self.caller.require("steward")
-        upkeep.follow_glossary(self._meanings(self.ontology), self.stores)
+        upkeep.follow_glossary(self.stores)
 
     def _found(self, ids: Sequence[int]) -> list[Item]:
         """A hidden item is reported just as one that does not exist."""

@@ -1,7 +1,7 @@
 """The words that stopped questions, and teaching them to the glossary."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -55,11 +55,13 @@ class WordDesk(Desk):
         glossary, hidden = self.ontology.glossary, self._hidden_askers()
         with self.stores.ledger.read() as tx:
             aside = {item.proposal.key for item in queue.listed(tx, "word", "rejected")}
-            counted = (each for each in grouped(questions.missing_words(tx, hidden)) if each[0] not in aside)
-            return [
-                MissingWord(word, count, _examples(questions.missing(tx, forms(word), hidden, LOOKED_AT)))
-                for word, count in islice((each for each in counted if not glossary.labelled(each[0])), limit)
-            ]
+            respelt = [item.proposal.detail.get("spelling") for item in queue.listed(tx, "word", "approved")]
+            found = (
+                MissingWord(word, count, _examples(questions.missing(tx, forms(word), hidden, LOOKED_AT), respelt))
+                for word, count in grouped(questions.missing_words(tx, hidden))
+                if word not in aside and not glossary.labelled(word)
+            )
+            return list(islice((each for each in found if each.examples), limit))
 
     def likely(self, word: str, language: Language | None = None) -> list[Entry]:
         """The terms that a word may be a slip for, then those with a label like it."""
@@ -68,20 +70,23 @@ class WordDesk(Desk):
         slips = [browsing.entry(ontology.term(x.uri), ontology, language) for each in near for x in each.candidates]
         return list(dict.fromkeys([*slips, *browsing.search(word, ontology, language, SUGGESTIONS)]))[:SUGGESTIONS]
 
-    def teach(self, word: str, term: str, *, dry_run: bool = False) -> Taught:
+    def teach(self, word: str, term: str, *, spelling: str | None = None, dry_run: bool = False) -> Taught:
+        """`spelling` is the synonym to add, if the word is only a part of it: 찐매출 for 찐."""
         self.caller.require("steward")
         word, review = self._checked(word), ReviewDesk(self.stores, self.caller)
         meant = named_term(term, self.ontology)
-        edit, label = synonym(word, meant), meant.label(self.stores.settings.language)
+        spelling = self._checked(spelling or word)
+        edit, label = synonym(spelling, meant), meant.label(self.stores.settings.language)
         asked, fixed = self._retry(word, review.vetted([edit]))
         if dry_run:
-            return Taught(word, label, asked, fixed, None)
-        proposal = Proposal("word", f"{word} {meant.iri}", f"{word} → {label}", (), (edit,), {"about": []}, asked)
+            return Taught(spelling, label, asked, fixed, None)
+        detail = {"about": [], "spelling": spelling if spelling != word else None}
+        proposal = Proposal("word", f"{spelling} {meant.iri}", f"{spelling} → {label}", (), (edit,), detail, asked)
         with self.stores.ledger.write() as tx:
             item = _opened(tx, proposal)
             recording.record(tx, Ruling(item, "approved", (edit,), meant.iri), self.caller.name)
         review.follow_glossary()
-        return Taught(word, label, asked, fixed, item.id)
+        return Taught(spelling, label, asked, fixed, item.id)
 
     def set_aside(self, word: str) -> int:
         """Takes a word that should be no synonym off the list. Gives the review item by which that can be undone."""
@@ -112,8 +117,10 @@ class WordDesk(Desk):
         return stopped.total(), sum(times for asked, times in stopped.items() if read[asked].confidence == 1)
 
 
-def _examples(stopped: Iterable[Asked]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(each.question for each in stopped))[:EXAMPLES]
+def _examples(stopped: Iterable[Asked], respelt: Sequence[str | None]) -> tuple[str, ...]:
+    """But for those in which the word is part of a longer one that has since been taught."""
+    texts = dict.fromkeys(each.question for each in stopped)
+    return tuple(text for text in texts if not any(x and x.casefold() in text.casefold() for x in respelt))[:EXAMPLES]
 
 
 def _opened(tx: Transaction, proposal: Proposal) -> Item:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from datanexus.language.hangul import particle
+from datanexus.messages.particles import particle
 
 SHORTEST_STEM = 2
 _PLAIN = ("은/는", "을/를", "에서/에서", "이랑/랑")

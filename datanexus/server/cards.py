@@ -74,13 +74,17 @@ def card(item: Item, ontology: Ontology, language: Language) -> Card:
         "candidates": candidates,
         "teaches": proposal.kind == "name" and detail["why"] not in AMBIGUOUS and bool(detail["candidates"]),
         "new_type": detail.get("type") and ontology.label(detail["type"], language),
-        "changes": [vars(each) for each in history.records(shown)],
+        "changes": [vars(each) for each in history.records(shown, ontology)],
         "change_count": len(proposal.edits),
     }
     if proposal.kind == "name":
         own["reason"] = say(
             f"enforcer.{detail['why']}", language, name=proposal.title, terms=[x.label for x in candidates]
         )
+    elif "reasons" in detail:
+        own["reason"] = detail["reasons"][language]
+    elif "winner" in detail:
+        own["reason"] = say(f"console.{'warehouse' if detail['winner'] == 'warehouse' else 'first'}_stands", language)
     return Card.model_validate({**detail, **vars(proposal), **vars(item), **own})
 
 
@@ -91,6 +95,8 @@ def _actions(proposal: Proposal) -> list[Action]:
             nearness = [each["similarity"] for each in detail["candidates"]]
             tied = len(nearness) > 1 and nearness[0] == nearness[1]
             return ["remap", "create", "reject"] if tied else ["approve", "remap", "create", "reject"]
+        case "conflict" if not proposal.edits:
+            return ["approve"]
         case "orphan":
             return ["approve", "remap", "reject"]
         case "answer" | "report" | "draft" if not detail.get("previous"):

@@ -2,10 +2,12 @@
 
 from playwright.sync_api import expect
 
+from tests.serving import eventually
+
 
 def send(page, question):
     """Gives the question's turn, without waiting for its answer."""
-    box = page.get_by_role("combobox")
+    box = page.locator(".composer textarea")
     box.fill(question)
     count = page.locator(".turn").count()
     box.press("Enter")
@@ -26,3 +28,10 @@ def downloaded(turn, label):
     with turn.page.expect_download() as saving:
         turn.locator(".tools button", has_text=label).click()
     return saving.value
+
+
+def tip_of(mark):
+    """Points again until the tip shows, as the page may scroll or the chart be redrawn under the pointer."""
+    tip = mark.page.locator(".tip")
+    eventually(lambda: mark.page.mouse.move(0, 0) or mark.hover() or tip.is_visible())
+    return tip.text_content()

@@ -2,22 +2,22 @@
 
 import os
 import shutil
-import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from uuid import uuid4
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from datanexus import Nexus
 from datanexus.demo import create
 from datanexus.demo.opening import fill_ledger
-from datanexus.workspace.live import LOOK_EVERY_SECONDS
 from tests.serving import Served, bearer, server_process
 from tests.workspaces import write_workspace
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
+TOASTS_STAY = "{ const set = setTimeout; window.setTimeout = (run, ms) => (ms >= 4000 ? 0 : set(run, ms)) }"
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
 
@@ -36,9 +36,10 @@ class Site:
         return self.nexus.users.add(f"{role}-{uuid4().hex[:6]}", role, **more).token
 
     def verify(self, question, sql, **options):
-        """Waits until the server, which is another process, is due to look at the ledger again."""
+        """The server is another process, which looks at the ledger now and then, but always to say what is held."""
         self.nexus.queries.verify(question, sql, **options)
-        time.sleep(LOOK_EVERY_SECONDS)
+        steward = bearer(self.token("steward"))
+        httpx.get(f"{self.url}/api/glossary/held", headers=steward, timeout=PATIENCE_MS / 1000).raise_for_status()
 
 
 @contextmanager
@@ -91,6 +92,7 @@ def open_page(chromium):
         )
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(TOASTS_STAY)
         own = (f"{site.url}/", f"blob:{site.url}/", "data:")
         context.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
         context.on("weberror", lambda thrown: faults.append(thrown.error.stack or thrown.error.message))

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from datanexus.answer.numbers import spell
-from tests.browser.asking import ask, button, downloaded
+from tests.browser.asking import ask, button, downloaded, tip_of
 
 pytestmark = pytest.mark.browser
 
@@ -41,8 +41,7 @@ def test_time_is_a_line_and_the_table_sorts_by_value(demo_site, open_page):
     question = "monthly net sales last year"
     turn = ask(open_page(demo_site), question)
     expect(turn.locator(".chart .mark-line path")).to_have_count(1)
-    turn.locator(".chart .canvas").hover()
-    expect(turn.locator(".tip")).to_contain_text("₩")
+    assert "₩" in tip_of(turn.locator(".chart .canvas"))
     amounts = [amount for _, amount in demo_site.nexus.ask(question).rows]
     for order in (sorted(amounts, reverse=True), sorted(amounts), amounts):
         turn.locator("th button").last.click()

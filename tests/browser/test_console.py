@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from datanexus.ontology.proposal import Proposal
 from datanexus.server.routes.pages import PAGES
+from tests.browser.asking import ask, button, send
 from tests.browser.conftest import site_of
 from tests.datahub import double
 from tests.enforcer.shop import triple
@@ -27,17 +28,6 @@ def site(tmp_path):
         yield served
 
 
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def ask(page, question):
-    asked = page.locator(".answer").count()
-    page.get_by_role("combobox").fill(question)
-    page.keyboard.press("Enter")
-    return page.locator(".answer").nth(asked)
-
-
 def decided(site):
     items = site.nexus.review.page(states=("approved", "remapped", "created", "rejected"), limit=None).items
     return {item.proposal.title: item.state for item in items}
@@ -45,7 +35,7 @@ def decided(site):
 
 def test_a_question_fails_a_steward_adds_the_synonym_and_it_succeeds(site, open_page):
     chat = open_page(site)
-    expect(ask(chat, "kerching by store")).to_have_attribute("data-status", "refused")
+    ask(chat, "kerching by store", "refused")
     console = open_page(site, "console#/words", role="steward")
     expect(console.locator(".words mark")).to_have_text("kerching")
     button(console, "Choose a term").click()
@@ -63,7 +53,7 @@ def test_a_triple_is_reviewed_and_then_shows_in_an_answer(site, open_page):
     expect(console.get_by_role("cell", name="In review")).to_be_visible()
     chat = open_page(site)
     question = "How is the logistics team related to the marketing team?"
-    expect(ask(chat, question).locator(".text")).not_to_contain_text("part of")
+    expect(send(chat, question).locator(".text")).not_to_contain_text("part of")
     console.get_by_role("link", name="Review queue").click()
     expect(console.locator("blockquote mark")).to_have_text("logistics teem")
     expect(console.locator(".candidate")).to_contain_text("Moves goods.")
@@ -82,6 +72,7 @@ def test_each_decision_is_one_key_and_can_be_undone(site, open_page):
     page.get_by_role("dialog").get_by_label("Name").fill("brand studio")
     page.keyboard.press("Enter")
     expect(page.get_by_text("New term: marketing teem")).to_be_visible()
+    expect(page.locator("dialog")).to_have_count(0)
     assert decided(site) == dict(zip(names, ("approved", "remapped", "rejected", "created"), strict=False))
     assert "Research" in {fact.subject.rpartition(":")[2] for fact in site.nexus.triples.facts("Harbour")}
     page.keyboard.type("uu")
@@ -104,6 +95,7 @@ def test_a_long_queue_is_decided_in_bulk_and_undone(site, open_page):
     expect(page.locator("[data-count=review]")).to_have_text("30")
     page.keyboard.press("u")
     expect(page.locator("[data-count=review]")).to_have_text("130")
+    expect(page.locator(".rows li")).to_have_count(100)
     assert site.nexus.triples.facts("Harbour") == []
     page.keyboard.type("xxr")
     expect(page.get_by_text("Rejected: 2 items")).to_be_visible()
@@ -161,7 +153,7 @@ def test_a_segment_is_made_and_a_relationship_removed_and_added(site, open_page)
     button(page, "Save").click()
     page.locator(".term").get_by_role("link", name="refund", exact=True).click()
     button(page, "Remove Refund(sale_id)>Sale").click()
-    button(page, "Save").click()
+    button(page, "Remove").click()
     expect(page.get_by_role("cell", name="sale_id")).to_have_count(0)
     button(page, "Add a relationship").click()
     page.get_by_label("To (one)").select_option("Sale")
@@ -206,7 +198,23 @@ def test_documents_are_uploaded_and_removed(site, open_page):
     expect(page.get_by_text("No documents to show.")).to_be_visible()
 
 
-def test_a_sync_is_started_and_listed(serve_site, open_page):
+def test_a_glossary_is_imported_and_one_of_its_terms_deleted(site, open_page):
+    page = open_page(site, "console#/glossary", role="steward")
+    button(page, "Import").click()
+    sheet = "용어,정의,상위어\n미수금,못 받은 돈,team\n".encode("cp949")
+    page.locator("input[type=file]").set_input_files({"name": "용어.csv", "mimeType": "text/csv", "buffer": sheet})
+    expect(page.get_by_role("dialog")).to_contain_text("Terms in 용어.csv: 1.")
+    assert site.nexus.glossary.unsaved() == []
+    button(page.get_by_role("dialog"), "Import").click()
+    expect(page.locator("dialog")).to_have_count(0)
+    page.get_by_role("searchbox").fill("미수금")
+    page.get_by_role("link", name="미수금").click()
+    button(page, "Delete 미수금").click()
+    button(page, "Delete").click()
+    expect(page.get_by_text("No term matches.")).to_be_visible()
+
+
+def test_a_sync_is_started_and_a_synonym_pushed(serve_site, open_page):
     with double.running() as hub:
         hub.put(f"{double.TERM}margin", double.info("margin"))
         site = serve_site(settings=f"language: en\ndatahub: {{url: '{hub.url}', token: {double.TOKEN}}}")
@@ -215,6 +223,12 @@ def test_a_sync_is_started_and_listed(serve_site, open_page):
         button(page, "Sync now").click()
         expect(page.get_by_role("row").filter(has_text="on request")).to_contain_text("Succeeded")
         expect(page.get_by_text("1 added")).to_be_visible()
+        site.nexus.words.teach("markup", "margin")
+        button(page, "Push to DataHub").click()
+        expect(page.locator("dialog ins")).to_contain_text("markup")
+        button(page.get_by_role("dialog"), "Push to DataHub").click()
+        expect(page.locator(".toast")).to_contain_text("written to DataHub: 1")
+        assert site.nexus.glossary.plan_push() == []
 
 
 def test_an_admin_adds_a_user_who_is_kept_out_of_the_console(site, open_page):

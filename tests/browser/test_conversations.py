@@ -126,3 +126,22 @@ def test_a_question_that_could_not_be_sent_is_kept(site, open_page):
     page.context.set_offline(False)
     button(page, "Try again").click()
     expect(page.locator(".turn dd")).to_have_text(["740.5"])
+
+
+def test_the_subject_area_stays_with_a_pin_and_a_reopened_conversation(serve_site, open_page):
+    shared = ':Revenue skos:altLabel "total"@en . :Payroll skos:altLabel "total"@en .'
+    areas = "\nareas: {Shops: {defaults: {total: Revenue}}, Staff: {defaults: {total: Payroll}}}"
+    page = open_page(
+        serve_site(**CHAIN | {"glossary": CHAIN["glossary"] + shared, "bindings": CHAIN["bindings"] + areas})
+    )
+    page.get_by_label("Subject area").select_option("Staff")
+    button(ask(page, "total"), "Pin").click()
+    expect(page.locator(".sidebar li")).to_have_count(2)
+    page.wait_for_url("**/#/c/*")
+    page.reload()
+    expect(page.locator("dd")).to_have_text(["300"])
+    expect(page.get_by_label("Subject area")).to_have_value("Staff")
+    page.get_by_label("Subject area").select_option("Shops")
+    expect(ask(page, "total").locator("dd")).to_have_text("740.5")
+    page.locator(".sidebar a[href^='#/ask']").click()
+    expect(page.locator("dd")).to_have_text(["300"])

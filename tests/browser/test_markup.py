@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.asking import ask, button
+from tests.browser.asking import ask, button, tip_of
 
 pytestmark = pytest.mark.browser
 
@@ -53,8 +53,7 @@ def test_in_values_and_labels(page):
     expect(turn.locator("tbody")).to_contain_text(MARKUP)
     expect(turn.locator(".chart svg")).to_contain_text(EXPRESSION)
     expect(turn.locator(".chart .mark-rect path")).to_have_count(4)
-    turn.locator(".chart .mark-rect path").first.hover()
-    expect(turn.locator(".tip")).to_contain_text(MARKUP)
+    assert MARKUP in tip_of(turn.locator(".chart .mark-rect path").first)
     expect(ask(page, "What is under product?").locator(".graph svg")).to_contain_text("<b>odd</b>")
     button(turn.locator(".terms"), MARKUP).click()
     expect(page.get_by_role("dialog")).to_contain_text(f"So: {MARKUP}")

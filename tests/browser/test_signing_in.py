@@ -42,10 +42,11 @@ def test_a_token_signs_in_until_one_signs_out(site, open_page):
 
 def test_a_session_that_ends_leaves_nothing_for_the_next_user(site, open_page):
     page = open_page(site, token=site.nexus.users.add("leaver").token)
-    ask(page, "payroll")
+    # Any request would find that the session has ended: the terms' must be over, and a question mark asks no completion.
+    expect(ask(page, "payroll?").locator(".terms button").first).to_be_visible()
     page.wait_for_url("**/#/c/*")
     site.nexus.users.revoke("leaver")
-    send(page, "revenue")
+    send(page, "revenue?")
     expect(page.locator("main")).to_contain_text("Your session has ended")
     sign_in(page, site.token())
     expect(page.locator(".greeting")).to_be_visible()

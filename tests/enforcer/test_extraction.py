@@ -13,12 +13,12 @@ from tests.enforcer.shop import FILES, URN
         ("Net sales are not a kind of sales.", []),
         (
             '① "순매출"이란 총매출에서 반품을 뺀 금액을 말한다.',
-            ["순매출 CalculatedFrom 총매출", "순매출 CalculatedFrom Returns"],
+            ["순매출 CalculatedFrom 총매출", "순매출 CalculatedFrom 반품"],
         ),
-        ("순매출 = 총매출 − 반품", ["순매출 CalculatedFrom 총매출", "순매출 CalculatedFrom Returns"]),
-        ("북부영업팀은 중앙물류팀에 속한다.", ["North PartOf Hub"]),
+        ("순매출 = 총매출 − 반품", ["순매출 CalculatedFrom 총매출", "순매출 CalculatedFrom 반품"]),
+        ("북부영업팀은 중앙물류팀에 속한다.", ["북부영업팀 PartOf 중앙물류팀"]),
         ("내년부터 북부영업팀은 중앙물류팀에 속한다.", []),
-        ("북부영업팀의 소재지는 서울이다.", ["North BasedIn Seoul"]),
+        ("북부영업팀의 소재지는 서울이다.", ["북부영업팀 BasedIn 서울"]),
         (
             "| 팀 | 운영 | 예산 | 비고 |\n|---|---|---|---|\n| 북부영업팀 | 강남점, 역전점 | 1,000 | 없음 |",
             ["북부영업팀 운영 강남점", "북부영업팀 운영 역전점", "북부영업팀 예산 1,000"],

@@ -19,6 +19,10 @@ from tests.workspaces import write_workspace
 EXPECTED = [Triple("북부영업팀", "PartOf", "중앙물류팀", valid_from=date(2025, 3, 1))]
 
 
+def read(path):
+    return list(read_triples(path.read_bytes(), path))
+
+
 @pytest.mark.parametrize(
     ("name", "text", "encoding"),
     [
@@ -43,7 +47,7 @@ EXPECTED = [Triple("북부영업팀", "PartOf", "중앙물류팀", valid_from=da
 )
 def test_files_as_people_save_them(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
-    assert list(read_triples(tmp_path / name)) == EXPECTED
+    assert read(tmp_path / name) == EXPECTED
 
 
 def test_workbook(tmp_path):
@@ -51,12 +55,12 @@ def test_workbook(tmp_path):
     book.active.append(["subject", "predicate", "object", "valid_from"])
     book.active.append(["북부영업팀", "PartOf", "중앙물류팀", date(2025, 3, 1)])
     book.save(tmp_path / "a.xlsx")
-    assert list(read_triples(tmp_path / "a.xlsx")) == EXPECTED
+    assert read(tmp_path / "a.xlsx") == EXPECTED
 
 
 def days_in(tmp_path, *written):
     (tmp_path / "a.csv").write_text("subject,predicate,object,valid_from\n" + "".join(f"a,b,c,{x}\n" for x in written))
-    return [x.error.text() if isinstance(x, BadLine) else str(x.valid_from) for x in read_triples(tmp_path / "a.csv")]
+    return [x.error.text() if isinstance(x, BadLine) else str(x.valid_from) for x in read(tmp_path / "a.csv")]
 
 
 @pytest.mark.parametrize(
@@ -68,9 +72,9 @@ def test_one_day_settles_the_order_of_its_file(tmp_path, written):
 
 @pytest.mark.parametrize("others", [("03/03/2026",), ("25/12/2026", "12/25/2026")])
 def test_a_day_that_could_be_either_is_not_guessed(tmp_path, others):
-    refused, *read = days_in(tmp_path, "01/02/2024", *others)
+    refused, *rest = days_in(tmp_path, "01/02/2024", *others)
     assert "could be 2024-01-02 or 2024-02-01" in refused
-    assert {*read} <= {"2026-03-03", "2026-12-25"}
+    assert {*rest} <= {"2026-03-03", "2026-12-25"}
 
 
 def test_objects_that_are_days_follow_the_order_too(open_workspace, tmp_path):
@@ -86,7 +90,7 @@ def test_a_small_workbook_that_repeats_a_long_text_is_refused(tmp_path):
     book.active.merged_cells.add("A1:Y2000")
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match="MB of memory"):
-        list(read_triples(tmp_path / "a.xlsx"))
+        read(tmp_path / "a.xlsx")
 
 
 _VALUES = st.none() | st.booleans() | st.floats() | st.text(st.characters()) | st.lists(st.integers())

@@ -12,3 +12,10 @@ def test_one_synonym_fixes_a_word_under_every_particle(shop):
     assert [(each.word, each.count, len(each.examples)) for each in shop.words.missing()] == [("알짜벌이", 3, 3)]
     taught = shop.words.teach("알짜벌이", "순매출")
     assert (taught.asked, taught.fixed, shop.words.missing()) == (3, 3, [])
+
+
+def test_a_word_that_is_part_of_a_name_is_taught_as_that_name(shop):
+    shop.ask("매장별 찐 총매출")
+    [missing] = shop.words.missing()
+    taught = shop.words.teach(missing.word, "순매출", spelling="찐 총매출")
+    assert (taught.fixed, shop.words.missing(), shop.ontology.glossary.labelled("찐")) == (1, [], ())

@@ -76,7 +76,7 @@ PAST_A_LIMIT = {
     "document xml nesting": ("docs add", "d.xml", nested("<a>", "", "</a>"), "depth"),
     "file size": ("docs add", "d.txt", sparse, "200 MB"),
     "unpacked document": ("docs add", "d.docx", zip_bomb, "500 MB"),
-    "workbook cells": ("triples submit", "t.xlsx", far_cell, "20,000,000"),
+    "workbook cells": ("triples submit", "t.xlsx", far_cell, "5,000,000"),
     "yaml nesting": ("import osi", "m.yaml", nested("[", "", "]"), "40 levels|nesting depth"),
     "yaml aliases": ("import osi", "m.yaml", LAUGHS, "aliases"),
     "turtle nesting": ("glossary import", "g.ttl", f"{PREFIXES}:a :b {nested('[ :b ', '1', ']')} .", "64"),

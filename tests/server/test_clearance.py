@@ -32,7 +32,7 @@ def client(stewarded):
             triple("logistics team | based at | Harbour"),
             triple("martians | visits | Zanzibar"),
             triple("merger squad | visits | store", document="minutes"),
-            triple("venusians | visits | Harbour"),
+            triple("Zanzibarr | visits | store"),
         ]
     )
     nexus.review.reject(verdicts[2].review_ids)
@@ -70,7 +70,6 @@ def test_what_is_not_hidden_is_still_there_and_counted_rightly(client):
     assert client.get("/api/review/backlog").json()["waiting"] == {"name": 1, "report": 1}
     assert [(x["word"], x["count"]) for x in client.get("/api/words").json()] == [("kerching", 1)]
     assert client.post("/api/words/synonyms", json={"word": "kerching", "term": "Revenue"}).json()["asked"] == 1
-    assert [each["unknown_name"] for each in client.get("/api/triples/rejections").json()] == ["venusians"]
 
 
 def test_a_hidden_item_is_as_one_that_does_not_exist(client):

@@ -49,7 +49,7 @@ def test_a_conversation_holds_questions_and_can_be_asked_again(client):
     converse(client, "revenue in north", "what about south?")
     response = client.get("/api/conversations/c1")
     first, second = response.json()
-    assert set(second) == {"id", "question", "today", "asked_at", "status", "model_calls"}
+    assert set(second) == {"id", "question", "today", "area", "asked_at", "status", "model_calls"}
     again = {"question": second["question"], "today": second["today"], "previous": [first["question"]]}
     assert client.post("/api/chat", json=again).json()["rows"] == [[700]]
     assert client.get("/api/conversations/c1").json() == response.json()
@@ -97,7 +97,7 @@ def test_not_even_an_admin_reaches_what_another_user_keeps(client):
 def test_a_link_holds_only_the_questions_that_its_answer_builds_on(client, asked, needed):
     answer = converse(client, *asked)["id"]
     converse(client, "how many stores")
-    assert client.get(f"/api/answers/{answer}/questions").json() == {"questions": asked[-needed:]}
+    assert client.get(f"/api/answers/{answer}/questions").json() == {"questions": asked[-needed:], "area": None}
 
 
 def test_pins_are_kept_once_and_within_their_limit(client, monkeypatch):

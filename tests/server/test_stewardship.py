@@ -1,5 +1,6 @@
 """The glossary, documents, triples, users and the overview, over HTTP."""
 
+from tests.datahub import double
 from tests.enforcer.shop import triple
 from tests.serving import bearer
 
@@ -133,3 +134,44 @@ def test_every_route_is_described(stewarded):
     described = {(path, method): each for path, methods in paths.items() for method, each in methods.items()}
     assert ("/api/review/decisions", "post") in described
     assert [key for key, each in described.items() if key[0].startswith("/api/") and not each.get("description")] == []
+
+
+def test_deleting_a_term_takes_its_links_and_its_metric_unless_something_rests_on_it(stewarded):
+    for term, cause in (("Revenue", "these use it: payroll share"), ("Store", "The bindings name Store")):
+        assert cause in stewarded.post("/api/glossary/edits", json={"deletions": [term]}).text
+    stewarded.nexus.triples.submit([triple("team | visits | Harbour")])
+    stewarded.post("/api/glossary/edits", json={"deletions": ["Team", "PayrollShare"]}).raise_for_status()
+    stewarded.nexus.glossary.save()
+    ontology = stewarded.nexus.ontology
+    assert (ontology.glossary.get("Team"), ontology.term("Logistics").broader) == (None, ())
+    assert "PayrollShare" not in ontology.bindings.metrics
+    assert [(each["kind"], each["title"]) for each in get(stewarded, "review")["items"]] == [("orphan", "team")]
+
+
+def test_an_upload_is_tried_then_imported_but_shapes_are_for_an_admin(stewarded):
+    def upload(name, text, **form):
+        return stewarded.post("/api/glossary/import", files={"file": (name, text.encode())}, data=form).json()
+
+    sheet = "term,definition\nlogistics team,Drives vans.\nfleet,All the vans.\n"
+    assert (len(upload("teams.csv", sheet, dry_run=True)["conflicts"]), get(stewarded, "glossary/edits")) == (1, [])
+    assert upload("teams.csv", sheet, overwrite=True)["terms"] == 2
+    assert stewarded.nexus.ontology.term("Logistics").definition("en") == "Drives vans."
+    shape = "<urn:a> <http://www.w3.org/2004/02/skos/core#prefLabel> 'a' . <urn:b> <http://www.w3.org/ns/shacl#minCount> 1 ."
+    assert upload("more.ttl", shape)["error"]["code"] == "shapes_need_admin"
+
+
+def test_a_steward_is_told_of_a_file_that_is_not_in_force(stewarded):
+    assert get(stewarded, "glossary/held") == []
+    (stewarded.nexus.stores.root / "ontology/more.ttl").write_text("not turtle")
+    assert get(stewarded, "glossary/held")[0].startswith("ontology/more.ttl:1")
+
+
+def test_a_push_writes_only_what_its_plan_showed(serve_chain):
+    with double.running() as hub:
+        client = serve_chain(f"datahub: {{url: '{hub.url}', token: {double.TOKEN}}}")
+        client.headers.update(bearer(client.nexus.users.add("mina", "steward").token))
+        outdated = get(client, "datahub/push")["version"]
+        client.nexus.words.teach("kerching", "Revenue")
+        assert (client.post("/api/datahub/push", json={"version": outdated}).status_code, hub.entities) == (409, {})
+        client.post("/api/datahub/push", json={"version": get(client, "datahub/push")["version"]}).raise_for_status()
+        assert "kerching" in str(hub.entities[double.TERM + "Revenue"]["glossaryTermInfo"].customProperties)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from datanexus.catalog.datahub.terms import ORIGIN, VERSION
-from datanexus.catalog.exchange.sheet_reading import LINKS, described, split
+from datanexus.catalog.exchange.sheet_reading import FILLER, LINKS, described, split
 from datanexus.catalog.spelling import packed
 from datanexus.errors import InputError
 from datanexus.ontology import vocabulary as v
@@ -68,7 +68,7 @@ def _text_cells(term: Term) -> Iterator[tuple[str, str]]:
 
 
 def _fits(text: str) -> bool:
-    return bool(text.strip("-")) and text == plain_text(text) and text.replace("\n", "").isprintable()
+    return bool(text.strip(FILLER)) and text == plain_text(text) and text.replace("\n", "").isprintable()
 
 
 def _listed(names: list[str]) -> str:

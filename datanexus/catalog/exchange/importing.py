@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Literal
 
 from datanexus.catalog.exchange.sheet_reading import read_glossary_sheets
-from datanexus.catalog.spelling import spelled
 from datanexus.errors import InputError, Problem
 from datanexus.messages import say
 from datanexus.ontology.edits import AmendTerm, Edit, PutTerm
@@ -18,8 +17,8 @@ from datanexus.skos.formats import SYNTAXES, read_vocabulary
 from datanexus.skos.lifting import lifted
 from datanexus.workspace.assembly import Assembled
 from datanexus.workspace.merging import merged, overruled
-from datanexus.workspace.sheets import WORKBOOKS, read_sheets
-from datanexus.workspace.text import read_text
+from datanexus.workspace.sheets import WORKBOOKS, parse_sheets
+from datanexus.workspace.text import decode
 
 _SHEETS = (".csv", ".tsv", ".txt", *WORKBOOKS)
 
@@ -43,9 +42,9 @@ class Import:
     warnings: list[Problem]
 
 
-def plan_import(path: Path, state: Assembled, *, overwrite: bool) -> Import:
+def plan_import(raw: bytes, path: Path, state: Assembled, *, overwrite: bool) -> Import:
     """The file becomes a source of its own. With `overwrite`, it replaces an earlier file of that name."""
-    incoming, warnings = _read(path, state.ontology.glossary)
+    incoming, warnings = _read(raw, path, state.ontology.glossary)
     source = "import-" + re.sub(r"[^\w\-]+", "-", path.stem.lower())[:80]
     earlier = state.contents.sources.get(source, {})
     others = {name: terms for name, terms in state.contents.sources.items() if name != source}
@@ -63,12 +62,12 @@ def plan_import(path: Path, state: Assembled, *, overwrite: bool) -> Import:
     return made
 
 
-def _read(path: Path, glossary: Glossary) -> tuple[dict[str, Term], list[Problem]]:
+def _read(raw: bytes, path: Path, glossary: Glossary) -> tuple[dict[str, Term], list[Problem]]:
     suffix, warnings = path.suffix.lower(), list[Problem]()
     if suffix in SYNTAXES:
-        terms = lifted(read_vocabulary(read_text(path), SYNTAXES[suffix], str(path)))
+        terms = lifted(read_vocabulary(decode(raw, path), SYNTAXES[suffix], str(path)))
     elif suffix in _SHEETS:
-        terms, warnings = read_glossary_sheets(read_sheets(path), glossary)
+        terms, warnings = read_glossary_sheets(parse_sheets(raw, path), glossary)
     else:
         raise InputError("glossary.unknown_format", suffix=suffix, known=[*SYNTAXES, *_SHEETS])
     if not any(term.is_term for term in terms.values()):
@@ -86,13 +85,17 @@ def _reconciled(term: Term, existing: Term, made: Import, state: Assembled, *, o
     kept, language = overruled(term, existing), state.ontology.settings.language
     if not (refused := term.without(kept)).is_empty:
         taken = overruled(kept, term)
-        ours, theirs = spelled(kept.without(taken)), spelled(refused)
+        ours, theirs = _quoted(kept.without(taken)), _quoted(refused)
         text = say("glossary.differs", language, term=existing.label(language), ours=ours, theirs=theirs)
         edit = AmendTerm(term.iri, add=taken.without(kept), remove=kept.without(taken))
         made.conflicts.append(ImportConflict("differs", term.iri, term.iri, text))
         detail = {"about": [term.iri]}
         made.proposals.append(Proposal("conflict", f"{term.iri} {theirs}", text, (made.source,), (edit,), detail))
     return kept.without(existing)
+
+
+def _quoted(term: Term) -> list[str]:
+    return [f'"{each.text}"' for each in term.labels] + [f'"{each.text}"' for each in term.notes]
 
 
 def _namesakes(term: Term, state: Assembled) -> Iterator[ImportConflict]:

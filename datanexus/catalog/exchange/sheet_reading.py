@@ -20,6 +20,8 @@ from datanexus.workspace.sheet_writing import unescaped
 from datanexus.workspace.sheets import HEADER_ROWS, Sheet, heading_key
 
 LINKS = {"broader": v.IS_A, "related": v.RELATED_TO}
+FILLER = "-`"
+"""A cell of only these is empty: a dash for "none", or the fence around a pasted table."""
 _TAGGED = re.compile(r"(?:skos:)?(pref|alt|hidden|)(?:label|definition)\s*@([a-z]{2,3}(?:-[a-z0-9]{2,8})*)")
 _SEPARATORS = (r"[|\n]", ";", ",")
 Cells = Sequence[tuple[str, str]]
@@ -183,7 +185,9 @@ def _unread(sheet: Sheet, start: int, columns: list[str | None]) -> Iterator[Pro
 def _rows(sheet: Sheet, start: int, columns: list[str | None]) -> Iterator[_Row]:
     for line, row in enumerate(sheet.rows[start + 1 :], start + 2):
         cells = [
-            (column, unescaped(cell)) for column, cell in zip(columns, row, strict=False) if column and cell.strip("-")
+            (column, unescaped(cell))
+            for column, cell in zip(columns, row, strict=False)
+            if column and cell.strip(FILLER)
         ]
         if cells and row != sheet.rows[start]:
             yield _Row(sheet.name, line, cells)

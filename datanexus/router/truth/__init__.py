@@ -32,6 +32,7 @@ def for_stewards(conflict: Conflict) -> Proposal:
         evidence = evidence[1:]
     documents = [claim.document for claim in (conflict.winner, conflict.loser) if claim.document]
     detail = {"winner": conflict.winner.authority, "loser": conflict.loser.authority, "documents": documents}
+    detail |= {"about": list(conflict.about)} if conflict.about else {}
     return Proposal(
         "conflict", f"{conflict.loser.source} {conflict.loser.text}", conflict.subject, evidence, (), detail
     )

@@ -47,7 +47,9 @@ def disputed_statements(answer: Answer, question: Question, ontology: Ontology, 
         ]
         for winner, loser in found:
             if answer.route != "DOCUMENT_SEARCH" or loser.document in cited:
-                yield Conflict(term.label(question.language), winner, loser)
+                # A fact can name a row, which only its IRI would tell.
+                of_terms = {winner.authority, loser.authority}.isdisjoint(("approved_fact", "extracted_fact"))
+                yield Conflict(term.label(question.language), winner, loser, (iri,) * of_terms)
 
 
 def _other_objects(

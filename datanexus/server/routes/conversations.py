@@ -1,12 +1,11 @@
 """Saved conversations and pinned questions; an answer's link, and reporting it."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from datanexus.nexus.chat import MAX_TITLE_CHARACTERS, Turn
+from datanexus.nexus.chat import MAX_TITLE_CHARACTERS, Rerun, Turn
 from datanexus.server.parameters import Body, Line, Text
 from datanexus.server.roles import Viewer
 from datanexus.stores.ledger.conversations import Conversation
@@ -25,11 +24,6 @@ class Pinning(Body):
 
 class Reporting(Body):
     comment: Text = ""
-
-
-@dataclass(frozen=True)
-class Rerun:
-    questions: tuple[str, ...]
 
 
 @router.get("/api/conversations")
@@ -82,7 +76,7 @@ def unpin(nexus: Viewer, pin: Line) -> None:
 @router.get("/api/answers/{answer}/questions")
 def questions_of_answer(nexus: Viewer, answer: Line) -> Rerun:
     """What to ask, in order, to get this answer anew: its question, after any that it follows up."""
-    return Rerun(nexus.chat.questions_for(answer))
+    return nexus.chat.questions_for(answer)
 
 
 @router.post("/api/answers/{answer}/report", status_code=204)

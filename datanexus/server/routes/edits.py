@@ -2,17 +2,17 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter
-from pydantic import Field, JsonValue, StringConstraints
+from fastapi import APIRouter, Form, UploadFile
+from pydantic import BaseModel, Field, JsonValue, StringConstraints
 
 from datanexus.catalog.browsing import Name
-from datanexus.catalog.editing import BindingDraft, Draft, TermDraft
+from datanexus.catalog.editing import BindingDraft, Deletion, Draft, TermDraft
 from datanexus.catalog.history import Unsaved
 from datanexus.catalog.impact import Impact
 from datanexus.errors import InputError
 from datanexus.ontology.glossary import Glossary
 from datanexus.ontology.term import LabelKind
-from datanexus.server.parameters import Body, Limit, Line, Offset, PageLanguage, Text
+from datanexus.server.parameters import Body, Limit, Line, Offset, PageLanguage, Text, file_name
 from datanexus.server.roles import Steward
 
 MAX_DRAFTS = 100
@@ -54,14 +54,23 @@ class WantedBinding(Body):
 class Wanted(Body):
     terms: list[WantedTerm] = Field([], max_length=MAX_DRAFTS)
     bindings: list[WantedBinding] = Field([], max_length=MAX_DRAFTS)
+    deletions: list[Line] = Field([], max_length=MAX_DRAFTS, description="Terms to delete, with the links to them.")
 
     def drafts(self, glossary: Glossary) -> list[Draft]:
         terms = (each.draft(glossary) for each in self.terms)
-        return [*terms, *(BindingDraft(each.section, each.key, each.body) for each in self.bindings)]
+        bindings = (BindingDraft(each.section, each.key, each.body) for each in self.bindings)
+        return [*terms, *bindings, *map(Deletion, self.deletions)]
 
 
 class Editing(Wanted):
     revision: int | None = Field(None, description="The preview's. If anybody has edited since, the status is 409.")
+
+
+class Imported(BaseModel):
+    terms: int
+    edits: int
+    conflicts: list[str]
+    warnings: list[str]
 
 
 @router.post("/preview")
@@ -74,6 +83,26 @@ def preview(given: Wanted, nexus: Steward, language: PageLanguage) -> Impact:
 def edit(given: Editing, nexus: Steward) -> Impact:
     """Puts the edit in force, unless it would break a binding, a shape or a Critical competency question."""
     return nexus.glossary.edit(given.drafts(nexus.ontology.glossary), given.revision)
+
+
+@router.post("/import")
+def import_file(
+    file: UploadFile,
+    nexus: Steward,
+    language: PageLanguage,
+    overwrite: Annotated[bool, Form(description="Where the two disagree, take the file's side.")] = False,
+    dry_run: Annotated[bool, Form()] = False,
+) -> Imported:
+    """SKOS, OWL or a spreadsheet. The file's name gives its format."""
+    found = nexus.glossary.import_file(file_name(file), file.file.read(), overwrite=overwrite, dry_run=dry_run)
+    conflicts, warnings = [each.text for each in found.conflicts], [each.text(language) for each in found.warnings]
+    return Imported(terms=found.terms, edits=found.edits, conflicts=conflicts, warnings=warnings)
+
+
+@router.get("/held")
+def held(nexus: Steward, language: PageLanguage) -> list[str]:
+    """Why a changed file or an edit is not in force. Meanwhile the last good ontology serves."""
+    return [each.text(language) for each in nexus.glossary.held()]
 
 
 @router.get("/edits")

@@ -1,11 +1,12 @@
-"""Starter questions and completions."""
+"""Starter questions, completions and subject areas."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
 from datanexus.messages import Language
-from datanexus.server.parameters import Line
+from datanexus.nexus.offers import SubjectArea
+from datanexus.server.parameters import Line, PageLanguage
 from datanexus.server.roles import Viewer
 
 Count = Annotated[int, Query(ge=1, le=20)]
@@ -23,3 +24,9 @@ def starters(nexus: Viewer, language: Language | None = None, count: Count = 6) 
 def completions(nexus: Viewer, text: Line, count: Count = 6) -> list[str]:
     """The text, with its last words completed to a term or to a value that the caller may see."""
     return nexus.chat.completions(text, count)
+
+
+@router.get("/api/areas")
+def areas(nexus: Viewer, language: PageLanguage) -> list[SubjectArea]:
+    """The subject areas in which a question can be asked."""
+    return nexus.chat.areas(language)

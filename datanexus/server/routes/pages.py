@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.gzip import GZipMiddleware
 
@@ -29,10 +29,14 @@ router.mount("/static", GZipMiddleware(Revalidated(directory=PAGES), compresslev
 
 
 @router.get("/")
-async def chat_page() -> FileResponse:
-    return FileResponse(PAGES / "index.html")
+async def chat_page() -> HTMLResponse:
+    return _page("chat")
 
 
 @router.get("/console")
-async def console_page() -> FileResponse:
-    return FileResponse(PAGES / "console.html")
+async def console_page() -> HTMLResponse:
+    return _page("console")
+
+
+def _page(name: str) -> HTMLResponse:
+    return HTMLResponse((PAGES / "page.html").read_text("utf-8").format(page=name))

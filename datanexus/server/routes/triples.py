@@ -1,18 +1,14 @@
 """Triples in, verdicts out, and the facts that were stored."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, UploadFile
 from pydantic import BaseModel, Field
 
 from datanexus.enforcer.triple_file import BadLine
-from datanexus.errors import InputError
 from datanexus.messages import Language
 from datanexus.ontology.fact import Fact
 from datanexus.ontology.triple import Standing, Verdict
@@ -67,9 +63,10 @@ class CandidateTerm(BaseModel):
 
 
 @router.post("/api/triples")
-def submit(given: GivenTriples, nexus: Steward) -> list[Verdict]:
+def submit(given: GivenTriples, nexus: Steward, language: PageLanguage) -> list[Verdict]:
     """A verdict for each, in order. A malformed triple stops all of them before any is stored."""
-    return nexus.triples.submit([each.model_dump(exclude_none=True) for each in given.triples], dry_run=given.dry_run)
+    triples = [each.model_dump(exclude_none=True) for each in given.triples]
+    return nexus.triples.submit(triples, dry_run=given.dry_run, language=language)
 
 
 @router.post("/api/triples/file")
@@ -77,22 +74,14 @@ def submit_file(
     file: UploadFile, nexus: Steward, language: PageLanguage, dry_run: Annotated[bool, Form()] = False
 ) -> Judged:
     """JSON Lines, a JSON array, CSV or xlsx. A malformed line is reported by its number, and the rest go on."""
-    name = file_name(file)
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "triples").with_suffix(Path(name).suffix[:10])
-        with path.open("wb") as copy:
-            shutil.copyfileobj(file.file, copy)
-        try:
-            return _judged(nexus.triples.submit_file(path, dry_run=dry_run), language)
-        except InputError as error:
-            renamed = {key: name for key, value in error.message.params.items() if str(value) in (str(path), path.name)}
-            raise InputError(error.message.key, **{**error.message.params, **renamed}) from error
+    lines = nexus.triples.submit_file(file_name(file), file.file.read(), dry_run=dry_run, language=language)
+    return _judged(lines, language)
 
 
 @router.post("/api/triples/extraction")
 def extract(given: Extracting, nexus: Steward, language: PageLanguage) -> Judged:
     """Extracts triples from a document and submits them. Prose is read only if a model is set."""
-    return _judged(nexus.triples.extract([given.document]).verdicts, language)
+    return _judged(nexus.triples.extract([given.document], language=language).verdicts, language)
 
 
 @router.get("/api/triples/rejections")

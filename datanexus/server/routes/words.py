@@ -24,6 +24,7 @@ class Word(Body):
 
 class Teaching(Word):
     term: Line = Field(description="An id, IRI or label.")
+    spelling: Line | None = Field(None, description="The synonym to add, if the word is only a part of it.")
     dry_run: bool = Field(False, description="Count the questions that it would fix, and store nothing.")
 
 
@@ -43,7 +44,7 @@ def missing_words(nexus: Steward, language: PageLanguage, limit: Limit = 50) -> 
 @router.post("/synonyms")
 def teach(given: Teaching, nexus: Steward) -> Taught:
     """Makes the word a synonym of the term, and counts the stopped questions that are now understood."""
-    return nexus.words.teach(given.word, given.term, dry_run=given.dry_run)
+    return nexus.words.teach(given.word, given.term, spelling=given.spelling, dry_run=given.dry_run)
 
 
 @router.post("/set-aside")

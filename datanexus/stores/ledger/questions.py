@@ -38,6 +38,7 @@ questions = Table(
     Column("conversation", String, index=True),
     Column("question", String, nullable=False),
     Column("today", Date, nullable=False),
+    Column("area", String),
     Column("status", String, nullable=False),
     Column("route", String, nullable=False),
     Column("template_id", String),
@@ -68,6 +69,7 @@ class Asked:
     conversation: str | None
     question: str
     today: date
+    area: str | None
     status: Status
     route: Route
     template_id: str | None
@@ -91,6 +93,7 @@ def record(tx: Transaction, question: Question, answer: Answer) -> None:
         "asker": question.caller.name,
         "question": question.text,
         "today": question.today,
+        "area": question.area,
         "reason": answer.reason.code if answer.reason else None,
         "row_count": len(answer.rows),
         "cost": answer.usage.cost,

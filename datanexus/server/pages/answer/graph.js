@@ -45,7 +45,8 @@ function laidOut(dagre, edges, label, labelled, rankdir) {
   }
   edges.forEach(({ source, predicate, target }, at) => {
     const caption = labelled && { text: short(predicate), width: widthOf(short(predicate), 11) + 8, height: 16, labelpos: "c" };
-    layout.setEdge(id(backward ? target : source), id(backward ? source : target), { backward, ...caption }, `e${at}`);
+    const room = source === target && { width: 16, height: 16 };
+    layout.setEdge(id(backward ? target : source), id(backward ? source : target), { backward, ...room, ...caption }, `e${at}`);
   });
   dagre.layout(layout);
   return layout;
@@ -76,11 +77,17 @@ function link(layout, edge, arrow) {
     const [midX, midY] = [(a.x + b.x) / 2, (a.y + b.y) / 2];
     return across ? `C${midX} ${a.y} ${midX} ${b.y} ${b.x} ${b.y}` : `C${a.x} ${midY} ${b.x} ${midY} ${b.x} ${b.y}`;
   });
+  const d = edge.v === edge.w ? loop(from, across) : `M${stops[0].x} ${stops[0].y}${curves.join("")}`;
   return svg(
     "g.edge",
-    svg("path", { d: `M${stops[0].x} ${stops[0].y}${curves.join("")}`, [backward ? "marker-start" : "marker-end"]: `url(#${arrow})` }),
+    svg("path", { d, [backward ? "marker-start" : "marker-end"]: `url(#${arrow})` }),
     text && [svg("rect", { x: x - width / 2, y: y - 8, width, height: 16 }), svg("text", { x, y }, text)],
   );
+}
+
+/** On the side of the box where dagre leaves room for it. */
+function loop({ x, y, width, height }, across) {
+  return across ? `M${x - 10} ${y + height / 2}c-8 18 28 18 20 0` : `M${x + width / 2} ${y - 8}c18 -8 18 24 0 16`;
 }
 
 function box({ node, root, x, y, width, height }, { label, focus, onOpen }) {

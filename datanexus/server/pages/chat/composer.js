@@ -2,6 +2,7 @@
 import { composing, fill, h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { t } from "../shell/words.js";
+import { areaPicker } from "./areas.js";
 import { completions } from "./completions.js";
 
 let draft = "";
@@ -52,5 +53,5 @@ export function composer(current) {
   }
 
   update();
-  return { element: h(".composer", h(".box.card", offered.list, box, button)), update, focus: (always) => (always || autofocus) && box.focus({ preventScroll: true }) };
+  return { element: h(".composer", h(".box.card", offered.list, box, button), areaPicker()), update, focus: (always) => (always || autofocus) && box.focus({ preventScroll: true }) };
 }

@@ -1,5 +1,6 @@
 // A conversation and its turns. Nothing here touches the page: a view listens through `onChange`.
 import { api, ApiError, events, unreachable } from "../shell/api.js";
+import { areas } from "./areas.js";
 import { keepConversation } from "./saved.js";
 
 const REMEMBERED_TURNS = 20;
@@ -44,8 +45,8 @@ export class Conversation {
   }
 
   /** One at a time, since each is read after those before it. */
-  ask(question) {
-    const turn = new Turn({ question });
+  ask(question, area = areas.chosen) {
+    const turn = new Turn({ question, area });
     this.turns.push(turn);
     this.#wait(turn);
     this.#queue = this.#queue.then(async () => {
@@ -64,7 +65,7 @@ export class Conversation {
   retry(turn) {
     if (turn.asked_at) return this.rerun(turn);
     this.turns.splice(this.turns.indexOf(turn), 1);
-    this.ask(turn.question);
+    this.ask(turn.question, turn.area);
   }
 
   /** Closing the stream makes the server cancel the query or the model call. */
@@ -79,7 +80,7 @@ export class Conversation {
 
   async #run(turn, context) {
     try {
-      for await (const [name, data] of events("api/chat", { question: turn.question, ...context }, turn.stopper.signal)) {
+      for await (const [name, data] of events("api/chat", { question: turn.question, area: turn.area, ...context }, turn.stopper.signal)) {
         if (name === "answer") return turn.set({ state: "done", answer: data, id: turn.id ?? data.id });
         turn.set({ stage: data.stage, text: data.stage === "text" ? `${turn.text} ${data.detail}`.trim() : turn.text });
       }

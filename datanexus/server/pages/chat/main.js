@@ -4,6 +4,7 @@ import { composing, h } from "../shell/dom.js";
 import { start } from "../shell/start.js";
 import { toast } from "../shell/toast.js";
 import { conversationAddress, NEW, readAddress } from "./addresses.js";
+import { chooseArea, loadAreas } from "./areas.js";
 import { Conversation } from "./conversation.js";
 import { refresh, saved } from "./saved.js";
 import { sidebar } from "./sidebar.js";
@@ -18,8 +19,11 @@ function show(next) {
   if (conversation) conversation.onChange = () => {};
   conversation?.stop();
   conversation = next;
+  let addressed = next.kept;
   next.onChange = () => {
-    if (next.kept && !readAddress(location.hash).id) history.replaceState(null, "", conversationAddress(next.id));
+    // Only once, and only over the blank address, or it could undo a click on a link that is not yet followed.
+    if (next.kept && !addressed && location.hash === NEW) history.replaceState(null, "", conversationAddress(next.id));
+    addressed = next.kept;
     page?.thread.update();
   };
   page?.thread.update();
@@ -29,17 +33,19 @@ function show(next) {
 
 async function follow() {
   const { hash } = location;
-  const { id, questions } = readAddress(hash);
+  const { id, questions, area } = readAddress(hash);
   if (id && id === conversation?.id) return;
   const reopened = id && (await Conversation.reopen(id).catch((error) => toast(error.message)));
   if (location.hash !== hash) return reopened && reopened.stop();
   // So that going back, or reloading, does not ask a link's questions once more.
   if (!reopened) history.replaceState(null, "", NEW);
   show(reopened || new Conversation());
-  for (const question of questions.slice(-MAX_LINKED_QUESTIONS)) conversation.ask(question);
+  if (reopened || questions.length) chooseArea(reopened ? reopened.turns.at(-1).area : area);
+  for (const question of questions.slice(-MAX_LINKED_QUESTIONS)) conversation.ask(question, area ?? undefined);
 }
 
 async function view() {
+  await loadAreas();
   if (!conversation) {
     refresh();
     await follow();

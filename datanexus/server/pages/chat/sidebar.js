@@ -25,7 +25,12 @@ export function sidebar(current, startNew) {
   const fresh = h("a.button", { href: NEW, onclick: () => location.hash.length <= NEW.length && startNew() }, icon("plus"), t("chat.new"));
   const panel = h("nav.sidebar", { id: "sidebar", popover: true, "aria-label": t("chat.saved"), onclick }, fresh, search, lists);
 
+  let drawn;
   function update() {
+    // Drawing the same list anew would lose a click that has begun on it.
+    const state = JSON.stringify([saved.conversations.map((each) => [each.id, each.title, ageOf(each)]), saved.pins, saved.search, saved.limit, current().id]);
+    if (state === drawn) return;
+    drawn = state;
     const ages = Map.groupBy(saved.conversations, ageOf);
     search.hidden = !saved.search && saved.conversations.length < SEARCH_FROM && document.activeElement !== search;
     const focused = lists.contains(document.activeElement) && (document.activeElement.getAttribute("href") ?? "");
@@ -47,9 +52,9 @@ function section(title, entries) {
   return h("section", h("h2.faint", title), h("ul", entries));
 }
 
-function pinEntry({ id, questions }) {
+function pinEntry({ id, questions, area }) {
   const title = questions.join(" › ");
-  return h("li", h("a", { href: askingAddress(questions), title }, icon("pin"), h("span", title)), iconButton("close", t("chat.unpin", { title }), () => unpin(id)));
+  return h("li", h("a", { href: askingAddress({ questions, area }), title }, icon("pin"), h("span", title)), iconButton("close", t("chat.unpin", { title }), () => unpin(id)));
 }
 
 function conversationEntry({ id, title }, current) {

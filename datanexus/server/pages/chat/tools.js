@@ -50,7 +50,7 @@ function downloadButton({ question }, { columns, rows, reading, notes, truncated
 
 function pinButton(turn) {
   const pinned = () => saved.pins.some(({ id }) => id === turn.pin);
-  turn.pin ??= saved.pins.find(({ questions }) => questions.length === 1 && questions[0] === turn.question)?.id;
+  turn.pin ??= saved.pins.find(({ questions, area }) => questions.length === 1 && questions[0] === turn.question && area === turn.area)?.id;
   async function toggle() {
     if (pinned()) return unpin(turn.pin);
     button.dataset.pin = turn.pin = (await pin(turn.id)).id;
@@ -61,8 +61,8 @@ function pinButton(turn) {
 }
 
 async function copyLink(turn) {
-  const { questions } = await api.get(`api/answers/${turn.id}/questions`);
-  await copy(new URL(askingAddress(questions), location).href, t("chat.link_copied"));
+  const rerun = await api.get(`api/answers/${turn.id}/questions`);
+  await copy(new URL(askingAddress(rerun), location).href, t("chat.link_copied"));
 }
 
 function report(turn) {

@@ -19,6 +19,7 @@ export function missingWordsView() {
 
 function wordRow({ word, count, examples, suggestions }) {
   const choices = h(".row.choices", { tabindex: -1, role: "status" });
+  const spelling = h("input.spelling", { value: word, maxlength: 200, title: t("console.respell"), "aria-label": t("console.respell") });
 
   function settled(tone, text, item) {
     const undo = async () => (await api.post("api/review/undo", { items: [item] }), offer().focus());
@@ -27,7 +28,7 @@ function wordRow({ word, count, examples, suggestions }) {
   }
 
   async function teach(entry) {
-    const { item, asked, fixed } = await api.post("api/words/synonyms", { word, term: entry.iri });
+    const { item, asked, fixed } = await api.post("api/words/synonyms", { word, term: entry.iri, spelling: spelling.value.trim() });
     settled(fixed ? "good" : "caution", t("console.taught", { term: entry.label, count: asked, fixed }), item);
   }
 
@@ -39,14 +40,14 @@ function wordRow({ word, count, examples, suggestions }) {
     fill(
       choices,
       suggestions.map((entry) => button(`= ${entry.label}`, () => teach(entry), { look: "suggested", title: entry.definition })),
-      button(t("console.choose_term"), () => openPicker(t("console.means", { name: word }), teach), { symbol: "search" }),
+      button(t("console.choose_term"), () => openPicker(t("console.means", { name: spelling.value }), teach), { symbol: "search" }),
       button(t("console.set_aside"), setAside, { look: "quiet" }),
     );
   return h(
     "li",
     h(
       "div",
-      h(".row", h("h2", word), h("span.badge", t("console.questions", { count }))),
+      h(".row", spelling, h("span.badge", t("console.questions", { count }))),
       h(
         "ul.faint",
         examples.map((text) => h("li", marked(text, word))),

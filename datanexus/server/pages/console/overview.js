@@ -4,6 +4,7 @@ import { language, moment, t } from "../shell/words.js";
 import { heading, loaded, percent, switcher } from "./parts.js";
 import { href } from "./place.js";
 import { QUEUES, waitingIn } from "./queue/kinds.js";
+import { heldNotice } from "./unsaved.js";
 
 const SPANS = [7, 30, 90];
 const ROUTES = ["GOVERNED_SQL", "CYPHER_TEMPLATE", "DOCUMENT_SEARCH", "LLM_FALLBACK"];
@@ -23,6 +24,7 @@ export function overviewView() {
       "overview",
       switcher(spans, days, (chosen) => ((days = chosen), body.reload())),
     ),
+    heldNotice(),
     body,
   ];
 }

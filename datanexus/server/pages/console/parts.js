@@ -7,6 +7,7 @@ import { icon } from "../shell/icons.js";
 import { language, t, when } from "../shell/words.js";
 
 const PAGE = 50;
+const SHOWN_LINES = 20;
 
 export function heading(name, ...tools) {
   return h(
@@ -31,13 +32,23 @@ export function button(label, run, { look = "", symbol, ...attributes } = {}) {
   return made;
 }
 
+export function waiting() {
+  return h(".waiting", h("span.spinner"));
+}
+
+/** The first of `total` lines, and how many are left. */
+export function firstLines(lines, total = lines.length) {
+  const left = total - Math.min(lines.length, SHOWN_LINES);
+  return [...lines.slice(0, SHOWN_LINES), ...(left > 0 ? [t("console.more", { count: left })] : [])].join("\n");
+}
+
 export function empty(text, symbol = "check") {
   return h(".empty.card", icon(symbol), h("p", text));
 }
 
 /** An element that shows what `draw` gives, or why it failed. Its `reload()` draws it again; a late reply is dropped. */
 export function loaded(draw) {
-  const element = h(".stack", h(".waiting", h("span.spinner")));
+  const element = h(".stack", waiting());
   let latest = 0;
   element.reload = async () => {
     const turn = ++latest;

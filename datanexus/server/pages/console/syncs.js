@@ -1,12 +1,17 @@
 import { api } from "../shell/api.js";
+import { notice } from "../shell/controls.js";
+import { openForm } from "../shell/dialog.js";
 import { h } from "../shell/dom.js";
+import { toast } from "../shell/toast.js";
 import { t } from "../shell/words.js";
 import { recount } from "./navigation.js";
 import { button, empty, heading, paged, time } from "./parts.js";
 import { href } from "./place.js";
+import { changeList } from "./statements.js";
 
 const TONES = { succeeded: "good", running: "info", held: "caution", failed: "danger", interrupted: "danger" };
 const COUNTS = ["added", "changed", "removed", "held", "proposed", "personal"];
+const SHOWN_NEW = 200;
 const QUEUE_OF = { held: "conflicts", proposed: "bindings" };
 
 export function syncsView() {
@@ -18,7 +23,20 @@ export function syncsView() {
   };
   const list = paged((page) => api.get("api/syncs", page), columns, empty(t("console.no_syncs"), "retry"));
   const sync = () => api.post("api/syncs").finally(() => (recount(), list.restart()));
-  return [heading("syncs", button(t("console.sync_now"), sync, { look: "primary", symbol: "retry" })), list];
+  const tools = [button(t("console.push"), openPush, { symbol: "upload" }), button(t("console.sync_now"), sync, { look: "primary", symbol: "retry" })];
+  return [heading("syncs", tools), list];
+}
+
+async function openPush() {
+  const { version, changes } = await api.get("api/datahub/push");
+  if (!changes.length) return toast(t("console.nothing_to_push"));
+  const counts = { count: changes.length, fresh: changes.filter((change) => change.is_new).length };
+  // What DataHub already has comes first, since only there can a push take something away.
+  const shown = changes.toSorted((a, b) => a.is_new - b.is_new).filter((change, at) => !change.is_new || at < SHOWN_NEW);
+  openForm(t("console.push"), [notice("info", t("console.push_plan", counts)), h(".plan", { tabindex: 0 }, changeList(shown, changes.length))], t("console.push"), async () => {
+    await api.post("api/datahub/push", { version });
+    toast(t("console.pushed", counts));
+  }).classList.add("wide");
 }
 
 function outcome(job) {

@@ -7,7 +7,7 @@ import { t } from "../shell/words.js";
 import { dropzone, formOf } from "./dropzone.js";
 import { openTermEditor } from "./glossary/term-editor.js";
 import { recount } from "./navigation.js";
-import { button, checkbox, empty, heading, listing, loaded, paged, switcher, time } from "./parts.js";
+import { button, checkbox, empty, heading, listing, loaded, paged, switcher, time, waiting } from "./parts.js";
 import { openPicker } from "./picker.js";
 import { statement } from "./statements.js";
 import { judgedView } from "./verdicts.js";
@@ -34,7 +34,7 @@ function submitting() {
 
   async function show(sent) {
     const dry = trial.checked;
-    fill(outcome, h(".waiting", h("span.spinner")));
+    fill(outcome, waiting());
     fill(outcome, await sent.then((judged) => [dry && notice("info", t("console.nothing_stored")), judgedView(judged)], failure));
     outcome.scrollIntoView({ block: "nearest" });
     recount();
@@ -89,7 +89,7 @@ function rejections() {
   const columns = {
     [t("console.triple")]: (each) =>
       h("div", statement(each.triple, each.unknown_name), each.triple.document && h("p.faint", each.triple.document)),
-    [t("console.reason")]: (each) => each.reason,
+    [t("console.reason")]: (each) => (each.unknown_name ? t("console.unknown_name", { name: each.unknown_name }) : each.reason),
     [t("console.time")]: (each) => time(each.at),
   };
   return paged((page) => api.get("api/triples/rejections", page), columns, empty(t("console.no_rejections")));

@@ -1,13 +1,13 @@
 // Edits that are in force but not yet in the workspace's files.
 import { api } from "../shell/api.js";
 import { notice } from "../shell/controls.js";
-import { h } from "../shell/dom.js";
+import { fill, h } from "../shell/dom.js";
 import { t, when } from "../shell/words.js";
 import { recount } from "./navigation.js";
-import { button, confirmed, empty, heading, paged } from "./parts.js";
+import { button, confirmed, empty, firstLines, heading, paged } from "./parts.js";
 import { changeList } from "./statements.js";
 
-const ORIGINS = ["edit", "review", "import", "verified"];
+const ORIGINS = ["edit", "review", "import", "sync", "verified"];
 
 export function unsavedView() {
   const discard = ({ origin, count }) =>
@@ -22,7 +22,14 @@ export function unsavedView() {
     "": (group) => button(t("console.discard"), () => discard(group), { look: "danger" }),
   };
   const list = paged((page) => api.get("api/glossary/edits", page), columns, empty(t("console.all_saved")));
-  return [heading("unsaved"), notice("info", t("console.how_to_save"), " ", h("code", "datanexus save")), list];
+  return [heading("unsaved"), heldNotice(), notice("info", t("console.how_to_save"), " ", h("code", "datanexus save")), list];
+}
+
+/** Empty unless a changed file or an edit is not in force. */
+export function heldNotice() {
+  const place = h(".stack");
+  api.get("api/glossary/held").then((causes) => fill(place, causes.length > 0 && notice("caution", firstLines([t("console.not_in_force"), ...causes]))));
+  return place;
 }
 
 export function originOf({ origin }) {

@@ -1,3 +1,4 @@
+import { inClauses } from "../answer/clauses.js";
 import { api } from "../shell/api.js";
 import { notice } from "../shell/controls.js";
 import { h } from "../shell/dom.js";
@@ -15,7 +16,7 @@ export function verifiedView() {
     [t("console.question")]: (each) =>
       h(
         ".stack.tight",
-        h("details", h("summary", each.question), h("pre", each.sql)),
+        h("details", h("summary", each.question), h("pre", inClauses(each.sql))),
         each.broken.map((fault) => notice("caution", t("console.out_of_use", fault))),
       ),
     [t("console.verified_by")]: (each) => each.verified_by,

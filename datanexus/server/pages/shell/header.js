@@ -44,6 +44,8 @@ function themeSwitch() {
 
 function account(me) {
   async function signOut() {
+    // A request that is still under way would otherwise say that the session has expired.
+    session.onEnd = () => {};
     await api.delete("auth/session");
     location.replace("./");
   }

@@ -27,6 +27,7 @@ const PATHS = {
   stop: "M7 7h10v10H7z",
   sun: "M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM12 2.5v2M12 19.5v2M2.5 12h2M19.5 12h2M5.3 5.3l1.4 1.4M17.3 17.3l1.4 1.4M5.3 18.7l1.4-1.4M17.3 6.7l1.4-1.4",
   trash: "M4 7h16M9.5 7V4h5v3M6.5 7l1 13h9l1-13",
+  upload: "M12 16V5M7.5 9 12 4.5 16.5 9M5 20h14",
 };
 
 export function icon(name) {

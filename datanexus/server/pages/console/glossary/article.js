@@ -1,6 +1,7 @@
 // One term: what it is called and bound to, its neighbours, its facts and its history.
 import { graph } from "../../answer/graph.js";
 import { api } from "../../shell/api.js";
+import { iconButton } from "../../shell/controls.js";
 import { fill, h } from "../../shell/dom.js";
 import { language, t, when } from "../../shell/words.js";
 import { button, listing, loaded, switcher } from "../parts.js";
@@ -9,6 +10,7 @@ import { href, termHref } from "../place.js";
 import { changeList } from "../statements.js";
 import { originOf } from "../unsaved.js";
 import { bindingView } from "./binding.js";
+import { openEditor } from "./editor.js";
 import { factsView } from "./facts.js";
 import { openTermEditor } from "./term-editor.js";
 
@@ -39,7 +41,11 @@ export function articleView(name, onEdited) {
           ),
           h("code.faint", entry.id),
         ),
-        button(t("console.edit"), () => openTermEditor(article, saved), { symbol: "edit" }),
+        h(
+          ".row",
+          button(t("console.edit"), () => openTermEditor(article, saved), { symbol: "edit" }),
+          iconButton("trash", t("console.delete_named", { name: entry.label }), () => openDeletion(entry, onEdited)),
+        ),
       ),
       h(
         "div",
@@ -49,6 +55,12 @@ export function articleView(name, onEdited) {
     );
   });
   return element;
+}
+
+function openDeletion({ iri, label }, onEdited) {
+  const deleted = () => ((location.hash = href("glossary")), onEdited());
+  const note = h("p", t("console.deletion_note"));
+  openEditor(t("console.delete_named", { name: label }), note, () => ({ deletions: [iri] }), deleted, t("console.delete"));
 }
 
 function details(article, onSaved) {

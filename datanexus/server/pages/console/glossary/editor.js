@@ -11,9 +11,9 @@ import { impactView } from "./impact.js";
 
 const TYPING_MS = 450;
 
-/** `wanted()` gives `{terms, bindings}` as the form now stands. */
-export function openEditor(title, fields, wanted, onSaved) {
-  const [shown, save] = [h(".stack"), h("button.button.primary", { disabled: true }, t("console.save"))];
+/** `wanted()` gives `{terms, bindings, deletions}` as the form now stands. */
+export function openEditor(title, fields, wanted, onSaved, label = t("console.save")) {
+  const [shown, save] = [h(".stack"), h("button.button.primary", { disabled: true }, label)];
   const panel = h(
     "aside.impact.stack.tight",
     { "aria-live": "polite" },
@@ -76,6 +76,6 @@ export function changed(before, now) {
   );
 }
 
-function isEmpty({ terms = [], bindings = [] }) {
-  return !terms.length && !bindings.length;
+function isEmpty(drafts) {
+  return Object.values(drafts).every((some) => !some.length);
 }

@@ -40,5 +40,5 @@ export async function openRelationshipEditor(key, held, onSaved) {
 
 export function openRelationshipRemoval(key, onSaved) {
   const wanted = () => ({ bindings: [{ section: "relationships", key, body: null }] });
-  openEditor(t("console.remove_named", { name: key }), h("p", t("console.removal_note")), wanted, onSaved);
+  openEditor(t("console.remove_named", { name: key }), h("p", t("console.removal_note")), wanted, onSaved, t("console.remove"));
 }

@@ -1,22 +1,13 @@
 // The glossary: search and the tree, beside the term that the address names.
-import { api, download } from "../../shell/api.js";
-import { field } from "../../shell/controls.js";
-import { openForm } from "../../shell/dialog.js";
+import { api } from "../../shell/api.js";
 import { fill, h } from "../../shell/dom.js";
 import { t } from "../../shell/words.js";
-import { button, empty, heading, loaded, searchBox, select } from "../parts.js";
+import { button, empty, heading, loaded, searchBox } from "../parts.js";
 import { termHref } from "../place.js";
 import { articleView } from "./article.js";
+import { openExport, openImport } from "./exchange.js";
 import { openTermEditor } from "./term-editor.js";
 import { branch, markCurrent, termLink } from "./tree.js";
-
-const FORMATS = [
-  ["xlsx", "Excel"],
-  ["csv", "CSV"],
-  ["ttl", "SKOS (Turtle)"],
-  ["rdf", "SKOS (RDF/XML)"],
-  ["jsonld", "SKOS (JSON-LD)"],
-];
 
 export function glossaryView(view) {
   let q = "";
@@ -52,16 +43,10 @@ export function glossaryView(view) {
   return [
     heading(
       "glossary",
+      button(t("console.import"), () => openImport(finder.reload), { symbol: "upload" }),
       button(t("console.export"), openExport, { symbol: "download" }),
       button(t("console.do_create"), () => openTermEditor(null, created), { look: "primary", symbol: "plus" }),
     ),
     desk,
   ];
-}
-
-function openExport() {
-  const format = select(FORMATS, "xlsx");
-  openForm(t("console.export"), field(t("console.format"), format), t("console.export"), () =>
-    download("api/glossary/export", `glossary.${format.value}`, { query: { format: format.value } }),
-  );
 }

@@ -1,4 +1,5 @@
 // The item at hand: its evidence, its candidates, and the decisions that it takes.
+import { inClauses } from "../../answer/clauses.js";
 import { api } from "../../shell/api.js";
 import { notice } from "../../shell/controls.js";
 import { fill, h, marked } from "../../shell/dom.js";
@@ -143,7 +144,7 @@ function asked(item) {
         item.evidence.map((text) => h("blockquote.lines", text)),
       ),
     item.reading && section(t("console.reading"), h("p", item.reading)),
-    item.sql && section("SQL", h("pre", { tabindex: 0 }, item.sql), h("div", keyed("T", t("console.run"), run)), result),
+    item.sql && section("SQL", h("pre", { tabindex: 0 }, inClauses(item.sql)), h("div", keyed("T", t("console.run"), run)), result),
   ];
 }
 

@@ -5,7 +5,7 @@ import { fill, h } from "../../shell/dom.js";
 import { toast } from "../../shell/toast.js";
 import { language, t } from "../../shell/words.js";
 import { recount } from "../navigation.js";
-import { button, confirmed, empty, heading, pager, searchBox, switcher } from "../parts.js";
+import { button, confirmed, empty, heading, pager, searchBox, switcher, waiting } from "../parts.js";
 import { bulkCard, itemCard } from "./card.js";
 import { keyed, keyHints, onKey } from "./keys.js";
 import { QUEUES } from "./kinds.js";
@@ -16,7 +16,7 @@ export function queueView(view) {
     h(".rows.card"),
     h(".pane"),
     h(".last.row", { role: "status" }),
-    h("div", h(".waiting", h("span.spinner"))),
+    h("div", waiting()),
   ];
   const desk = h(".desk", rows, pane);
   const list = new Worklist(QUEUES[view.name], draw);
@@ -32,7 +32,7 @@ export function queueView(view) {
     const { current, items, selected, filter } = list;
     const nothing = t(filter.q ? "console.nothing_found" : filter.decided ? "console.nothing_decided" : "console.nothing_waits");
     part("body", current ? true : [nothing, list.total], () =>
-      fill(body, current ? [desk, keyHints()] : list.total ? h(".waiting", h("span.spinner")) : empty(nothing)),
+      fill(body, current ? [desk, keyHints()] : list.total ? waiting() : empty(nothing)),
     );
     part("last", list.done.at(-1) ?? null, () => fill(last, lastDecision(list)));
     if (!current) return;

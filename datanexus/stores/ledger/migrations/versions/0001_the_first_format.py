@@ -118,6 +118,7 @@ def upgrade() -> None:
         sa.Column("owner", sa.String(), nullable=False),
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("questions", sa.JSON(), nullable=False),
+        sa.Column("area", sa.String(), nullable=True),
         sa.Column("pinned_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id", name=op.f("pk_pins")),
     )
@@ -130,6 +131,7 @@ def upgrade() -> None:
         sa.Column("conversation", sa.String(), nullable=True),
         sa.Column("question", sa.String(), nullable=False),
         sa.Column("today", sa.Date(), nullable=False),
+        sa.Column("area", sa.String(), nullable=True),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("route", sa.String(), nullable=False),
         sa.Column("template_id", sa.String(), nullable=True),
