@@ -18,6 +18,7 @@ from benchmarks.timing import milliseconds, percentile, report
 from datanexus import Nexus
 from datanexus.demo import create
 from datanexus.nexus.tenants import Tenants
+from datanexus.ontology.vocabulary import OWL, SKOS
 from datanexus.server.app import SOLE_TENANT, create_app
 
 TERMS = 2000
@@ -29,8 +30,7 @@ dice = random.Random(7)
 def fill(root: Path, items: int) -> None:
     create(root)
     labels = ["".join(dice.choices(string.ascii_lowercase, k=14)) for _ in range(TERMS)]
-    skos = "http://www.w3.org/2004/02/skos/core#"
-    terms = (f'<urn:li:glossaryTerm:{x}> a <{skos}Concept> ; <{skos}prefLabel> "{x}"@en .\n' for x in labels)
+    terms = (f'<urn:li:glossaryTerm:{x}> a <{SKOS}Concept> ; <{SKOS}prefLabel> "{x}"@en .\n' for x in labels)
     (root / "ontology/more.ttl").write_text("".join(terms))
     with (root / "datanexus.yaml").open("a") as settings:
         settings.write(POLICY)
@@ -39,7 +39,7 @@ def fill(root: Path, items: int) -> None:
         nexus.triples.submit({"subject": name, "predicate": "RelatedTo", "object": "매출"} for name in names)
 
 
-def timings(client: TestClient) -> Iterator[tuple[str, list[float]]]:
+def timings(client: TestClient, root: Path) -> Iterator[tuple[str, list[float]]]:
     def get(path: str, **query: Any) -> Any:
         return client.get(f"/api/{path}", params=query).raise_for_status().json()
 
@@ -73,6 +73,9 @@ def timings(client: TestClient) -> Iterator[tuple[str, list[float]]]:
     yield "edit a definition, and list", then_list(lambda: post("glossary/edits", terms=redefined), 1)
     renamed = [{"term": "Fresh", "labels": [{"text": "fresh term"}]}]
     yield "add a term, and list", then_list(lambda: post("glossary/edits", terms=renamed), 1)
+    predicate = f"<urn:li:glossaryTerm:Likes> a <{OWL}ObjectProperty> ; <{SKOS}prefLabel> 'likes'@en ."
+    (root / "ontology/likes.ttl").write_text(predicate)
+    yield "add a predicate, and list", milliseconds(page, 1)
     yield "the overview", milliseconds(lambda: get("overview"), 3)
 
 
@@ -86,7 +89,8 @@ def main(items: int) -> None:
             print(f"{waiting:,} items, made in {perf_counter() - started:.0f} s. The steward is under a data policy.")
             client.headers["Authorization"] = f"Bearer {nexus.users.add('steward', 'steward', ['field']).token}"
             rows = [
-                (name, len(ms), percentile(ms, 50), percentile(ms, 95), sum(ms) / 1000) for name, ms in timings(client)
+                (name, len(ms), percentile(ms, 50), percentile(ms, 95), sum(ms) / 1000)
+                for name, ms in timings(client, root)
             ]
     report(("step", "times", "median ms", "P95 ms", "total s"), rows)
 

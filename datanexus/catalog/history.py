@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, filterfalse, islice
+from heapq import nsmallest
+from itertools import chain
 
 from datanexus.catalog.spelling import spelled
 from datanexus.ontology import Ontology
 from datanexus.ontology.edits import AmendTerm, PutBinding, PutTerm
 from datanexus.ontology.term import Term
-from datanexus.ontology.vocabulary import BLANK
 from datanexus.stores.ledger.edits import RecordedEdit
 from datanexus.workspace.contents import Contents
 
@@ -39,7 +39,7 @@ class Unsaved:
     made_at: datetime
     count: int
     edits: tuple[EditRecord, ...]
-    """The first few."""
+    """The first few, with terms before a vocabulary's headers and blank nodes."""
 
 
 def records(
@@ -73,7 +73,7 @@ def unsaved(recorded: Sequence[RecordedEdit], ontology: Ontology, files: Content
     groups = defaultdict(list)
     for each in recorded:
         groups[each.origin].append(each)
-    firsts = {origin: [*islice(filterfalse(_is_blank, group), SHOWN_EDITS)] for origin, group in groups.items()}
+    firsts = {origin: nsmallest(SHOWN_EDITS, group, key=_is_no_term) for origin, group in groups.items()}
     shown = sorted(chain(*firsts.values()), key=lambda each: each.id)
     read = {record.id: record for record in records(shown, ontology, files)}
     return [
@@ -82,8 +82,8 @@ def unsaved(recorded: Sequence[RecordedEdit], ontology: Ontology, files: Content
     ]
 
 
-def _is_blank(recorded: RecordedEdit) -> bool:
-    return isinstance(recorded.edit, PutTerm) and recorded.edit.iri.startswith(BLANK)
+def _is_no_term(recorded: RecordedEdit) -> bool:
+    return isinstance(edit := recorded.edit, PutTerm) and edit.term is not None and not edit.term.is_term
 
 
 def _line(place: str, body: object) -> str:

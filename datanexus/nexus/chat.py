@@ -23,7 +23,7 @@ MAX_TITLE_CHARACTERS = 200
 
 @dataclass(frozen=True)
 class Turn:
-    """Its result was not kept: ask the question again, with its `today`, its `area` and the turns before it as `previous`."""
+    """Its result was not kept: ask it again, with its `today` and `area`, and the turns before it as `previous`."""
 
     id: str
     question: str

@@ -122,12 +122,19 @@ class GlossaryDesk(DataHubDesk):
         return saving.save(self.stores)
 
     def import_file(
-        self, path: str | Path, raw: bytes | None = None, *, overwrite: bool = False, dry_run: bool = False
+        self,
+        path: str | Path,
+        raw: bytes | None = None,
+        *,
+        overwrite: bool = False,
+        dry_run: bool = False,
+        language: Language | None = None,
     ) -> Imported:
         """SKOS, OWL or a spreadsheet, or as `raw` an upload. A steward settles conflicts, unless it overwrites."""
         state = self._state()
         with collector_paused():
-            plan = plan_import(read_bytes(Path(path)) if raw is None else raw, Path(path), state, overwrite=overwrite)
+            raw = read_bytes(Path(path)) if raw is None else raw
+            plan = plan_import(raw, Path(path), state, self._language(language), overwrite=overwrite)
             if self.caller.role != "admin":
                 refuse_shapes(plan.edits)
             vet(plan.edits, self.stores, self._under, self.caller)

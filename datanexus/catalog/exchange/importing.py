@@ -8,7 +8,7 @@ from typing import Literal
 
 from datanexus.catalog.exchange.sheet_reading import read_glossary_sheets
 from datanexus.errors import InputError, Problem
-from datanexus.messages import say
+from datanexus.messages import Language, say
 from datanexus.ontology.edits import AmendTerm, Edit, PutTerm
 from datanexus.ontology.glossary import Glossary
 from datanexus.ontology.proposal import Proposal
@@ -40,24 +40,25 @@ class Import:
     conflicts: list[ImportConflict]
     proposals: list[Proposal]
     warnings: list[Problem]
+    language: Language
 
 
-def plan_import(raw: bytes, path: Path, state: Assembled, *, overwrite: bool) -> Import:
+def plan_import(raw: bytes, path: Path, state: Assembled, language: Language, *, overwrite: bool) -> Import:
     """The file becomes a source of its own. With `overwrite`, it replaces an earlier file of that name."""
     incoming, warnings = _read(raw, path, state.ontology.glossary)
     source = "import-" + re.sub(r"[^\w\-]+", "-", path.stem.lower())[:80]
     earlier = state.contents.sources.get(source, {})
     others = {name: terms for name, terms in state.contents.sources.items() if name != source}
-    made = Import(source, {iri: term for iri, term in incoming.items() if term.is_term}, [], [], [], warnings)
+    made = Import(source, {iri: term for iri, term in incoming.items() if term.is_term}, [], [], [], warnings, language)
     for iri, term in incoming.items():
         kept = earlier.get(iri) if not overwrite else None
         existing = merged(others | {source: {iri: kept}} if kept else others, iri)
-        own = _reconciled(term, existing, made, state, overwrite=overwrite) if existing else term
+        own = _reconciled(term, existing, made, overwrite=overwrite) if existing else term
         own = kept.merged(own) if kept else own
         if own.statements != (earlier[iri].statements if iri in earlier else frozenset()):
             made.edits.append(PutTerm(source, iri, own))
         if term.is_term and iri not in state.ontology.glossary.terms:
-            made.conflicts.extend(_namesakes(term, state))
+            made.conflicts.extend(_namesakes(term, state.ontology.glossary, language))
     made.edits.extend(PutTerm(source, iri, None) for iri in earlier if overwrite and iri not in incoming)
     return made
 
@@ -75,14 +76,14 @@ def _read(raw: bytes, path: Path, glossary: Glossary) -> tuple[dict[str, Term], 
     return terms, warnings
 
 
-def _reconciled(term: Term, existing: Term, made: Import, state: Assembled, *, overwrite: bool) -> Term:
+def _reconciled(term: Term, existing: Term, made: Import, *, overwrite: bool) -> Term:
     """What the import adds to a term that the glossary has. Where they disagree, a steward may take the file's side."""
     if overwrite:
         wanted = overruled(existing, term)
         if not (displaced := existing.without(wanted)).is_empty:
             made.edits.append(AmendTerm(term.iri, remove=displaced))
         return wanted.without(existing)
-    kept, language = overruled(term, existing), state.ontology.settings.language
+    kept, language = overruled(term, existing), made.language
     if not (refused := term.without(kept)).is_empty:
         taken = overruled(kept, term)
         ours, theirs = _quoted(kept.without(taken)), _quoted(refused)
@@ -98,8 +99,7 @@ def _quoted(term: Term) -> list[str]:
     return [f'"{each.text}"' for each in term.labels] + [f'"{each.text}"' for each in term.notes]
 
 
-def _namesakes(term: Term, state: Assembled) -> Iterator[ImportConflict]:
-    glossary, language = state.ontology.glossary, state.ontology.settings.language
+def _namesakes(term: Term, glossary: Glossary, language: Language) -> Iterator[ImportConflict]:
     shared = {other.iri: label.text for label in reversed(term.labels) for other in glossary.labelled(label.text)}
     for iri, label in shared.items():
         text = say("glossary.same_label", language, term=term.iri, label=label, existing=glossary.terms[iri].id)

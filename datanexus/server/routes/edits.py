@@ -94,7 +94,9 @@ def import_file(
     dry_run: Annotated[bool, Form()] = False,
 ) -> Imported:
     """SKOS, OWL or a spreadsheet. The file's name gives its format."""
-    found = nexus.glossary.import_file(file_name(file), file.file.read(), overwrite=overwrite, dry_run=dry_run)
+    found = nexus.glossary.import_file(
+        file_name(file), file.file.read(), overwrite=overwrite, dry_run=dry_run, language=language
+    )
     conflicts, warnings = [each.text for each in found.conflicts], [each.text(language) for each in found.warnings]
     return Imported(terms=found.terms, edits=found.edits, conflicts=conflicts, warnings=warnings)
 

@@ -87,7 +87,7 @@ function link(layout, edge, arrow) {
 
 /** On the side of the box where dagre leaves room for it. */
 function loop({ x, y, width, height }, across) {
-  return across ? `M${x - 10} ${y + height / 2}c-8 18 28 18 20 0` : `M${x + width / 2} ${y - 8}c18 -8 18 24 0 16`;
+  return across ? `M${x - 10} ${y + height / 2}c-3 14 23 14 20 0` : `M${x + width / 2} ${y - 8}c14 -3 14 19 0 16`;
 }
 
 function box({ node, root, x, y, width, height }, { label, focus, onOpen }) {

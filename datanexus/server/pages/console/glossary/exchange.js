@@ -42,8 +42,8 @@ export function openImport(onImported) {
     fill(outcome, waiting());
     const shown = ({ terms, edits, conflicts, warnings }) => [
       notice("info", t(edits || conflicts.length ? "console.would_import" : "console.imported_before", { name: file.name, count: terms })),
-      warnings.length > 0 && notice("caution", firstLines(warnings)),
-      conflicts.length > 0 && section(t("console.view_conflicts"), notice("plain", firstLines(conflicts))),
+      warnings.length > 0 && h(".plan.short", { tabindex: 0 }, notice("caution", firstLines(warnings))),
+      conflicts.length > 0 && section(t("console.view_conflicts"), h(".plan.short", { tabindex: 0 }, notice("plain", firstLines(conflicts)))),
       (edits > 0 || conflicts.length > 0) && [
         conflicts.length > 0 && checkbox(t("console.overwrite"), overwrite),
         h(".row.end", button(t("console.import"), () => confirm(file), { look: "primary" })),
