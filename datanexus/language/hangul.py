@@ -8,7 +8,6 @@ from datanexus.language.text import is_hangul
 _INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
 _VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
 _FINALS = ("", *"ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ")
-_SOUNDS = dict(zip("013678lmn", "영일삼육칠팔엘엠엔", strict=True))
 
 
 def jamo(text: str) -> str:
@@ -22,14 +21,6 @@ def syllable(initial: str, vowel: str, final: str = "") -> str:
         + (_INITIALS.index(initial) * len(_VOWELS) + _VOWELS.index(vowel)) * len(_FINALS)
         + _FINALS.index(final)
     )
-
-
-def particle(word: str, pair: str) -> str:
-    """The word with the particle that its last sound takes. `pair` gives the form after a consonant first: 은/는."""
-    closed, _, open_ = pair.partition("/")
-    last = next((character for character in reversed(word.lower()) if character.isalnum()), "")
-    final = _letters(_SOUNDS.get(last, last))[2:]
-    return word + (open_ if not final or (final == "ㄹ" and open_ == "로") else closed)
 
 
 @cache

@@ -73,7 +73,9 @@ def _amounts(chart: Chart, start: int) -> None:
             group, figure = group + (figure or 1) * value, Decimal(0)
         else:
             total, group, figure = total + (group + figure or 1) * value, Decimal(0), Decimal(0)
-        amount = total + group + figure
+        # The 만 of 1억 2천(만) goes without saying.
+        is_cut = total and not total % _GROUPING_SCALE**2 and not figure and is_hangul(chart.text.key[at - 1])
+        amount = total + group * (_GROUPING_SCALE if is_cut else 1) + figure
         chart.add(kind, start, at, int(amount) if amount == int(amount) else float(amount))
 
 

@@ -8,7 +8,8 @@ from typing import Protocol, TypeVar
 
 _SYLLABLES = "가-힣\u3040-\u30ff\u4e00-\u9fff"
 _PIECE = re.compile(
-    rf"([{_SYLLABLES}]+)|[\u1100-\u115f][\u1160-\u11ff]+|[^\W\d_{_SYLLABLES}\u1100-\u11ff]+|\d+|[%$~+<>=#&₩€£≥≤]"
+    rf"([{_SYLLABLES}]+)|[\u1100-\u115f][\u1160-\u11ff]+|[^\W\d_{_SYLLABLES}\u1100-\u11ff]+|\d+"
+    r"|!=|[%$~+<>=#&₩€£¥≥≤≠↑↓×÷℃℉\u3380-\u33ff]"
 )
 _IRREGULAR = {"people": "person", "children": "child", "men": "man", "women": "woman", "ids": "id"}
 _PLURAL = re.compile(r"(?<=..u)ses?$|(?<=ss|ch|sh)es?$|(?<=[xz])es?$|(?<=..[^s])s$")

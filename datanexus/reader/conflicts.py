@@ -1,9 +1,10 @@
-"""A question that asks a metric for just the rows that its definition leaves out."""
+"""Questions that are understood, and whose answer from this data would mislead."""
 
+from datanexus.compiler.compiled import Compiled
 from datanexus.compiler.fields import fields_in
 from datanexus.errors import Refusal
 from datanexus.ontology import Ontology
-from datanexus.ontology.plan import Compare, Field, InSegment, MetricOf, OneOf, Plan
+from datanexus.ontology.plan import PERIOD, Compare, Field, InSegment, MetricOf, OneOf, Plan
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.values import Values
 
@@ -29,4 +30,14 @@ def left_out(plan: Plan, ontology: Ontology, values: Values) -> Refusal | None:
                 and not values.rows(both, 1)
             ):
                 return Refusal("reader.left_out", metric=metric, segment=segment)
+    return None
+
+
+def no_hours(compiled: Compiled, values: Values) -> Refusal | None:
+    """By the hour, a column of plain dates would put everything at midnight."""
+    hourly = [each.of for each in compiled.columns if isinstance(each.of, Field) and each.of.grain == "hour"]
+    for date in (name for each in hourly for name in (compiled.times if each.term == PERIOD else [each.term])):
+        hours = values.rows(Plan(groups=(Field(date, grain="hour"),)), 3)
+        if hours and not any(hour for (hour,) in hours):
+            return Refusal("reader.no_hours", attribute=date)
     return None

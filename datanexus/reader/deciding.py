@@ -2,20 +2,19 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 from datanexus.answer.question import Question
-from datanexus.compiler.compiled import Compiled
 from datanexus.compiler.plans import compile_once
 from datanexus.errors import Refusal
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Area
 from datanexus.ontology.paths import AmbiguousPath
-from datanexus.ontology.plan import Count, MetricOf, Plan
+from datanexus.ontology.plan import Count, MetricOf
 from datanexus.reader.attaching import attach
 from datanexus.reader.audit import audit
 from datanexus.reader.cover import Cover
+from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unmet, Unreadable, Unsaid
 from datanexus.reader.hearing import Heard
 from datanexus.reader.parts import Group, Part, Thing, Trait
@@ -31,15 +30,6 @@ _AS_GOOD = 0.1
 _AS_A_VALUE = 0.65
 """A number that seems absent from a column of text may yet be one of its values."""
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Decided:
-    plan: Plan
-    compiled: Compiled
-    scene: Scene
-    choice: Choice
-    parts: Sequence[Part]
 
 
 Outcome = Decided | Doubt | Unmet | None
@@ -117,9 +107,8 @@ def _planned(scene: Scene, choice: Choice) -> Outcome:
     try:
         parts = attach(parts_of(scene, choice), scene)
         plan = plan_of(list(parts), scene)
-        compiled = compile_once(plan, scene.ontology)
-        audit(plan, compiled, parts, scene)
-        return Decided(plan, compiled, scene, choice, parts)
+        audit(decided := Decided(plan, compile_once(plan, scene.ontology), scene, choice, parts))
+        return decided
     except Unreadable as why:
         _log.debug("%s: %s", why, parts or scene.parts)
         return None
@@ -178,9 +167,9 @@ def _may_split(token: Token, pieces: Sequence[Token]) -> bool:
     """
     kinds = {each.kind for each in pieces}
     if token.kind == "term":
-        return not kinds <= {"light", "ending"} and not (
-            "light" in kinds and any(each.values for each in token.meaning)
-        )
+        loses_word = "light" in kinds and any(each.values for each in token.meaning)
+        return not kinds <= {"light", "ending"} and not loses_word
     outgrown = any(e.kind in ("word", "period") and (e.start < token.start or e.end > token.end) for e in pieces)
-    smaller = "period" in kinds if token.kind == "period" else "number" in kinds and "light" not in kinds
-    return outgrown or smaller or bool(kinds & {"term", "verb"})
+    if token.kind == "period":
+        return outgrown or kinds > {"period"} or bool(kinds & {"term", "verb"})
+    return outgrown or ("number" in kinds and kinds.isdisjoint({"light", "ending"})) or bool(kinds & {"term", "verb"})

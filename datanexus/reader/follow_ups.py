@@ -9,9 +9,9 @@ from datanexus.language.lexicon import keys
 from datanexus.language.numbers import find_numbers
 from datanexus.language.text import Spanning, key
 from datanexus.messages import say
-from datanexus.ontology.plan import Not
+from datanexus.ontology.plan import MetricOf, Not
 from datanexus.reader.attaching import attach
-from datanexus.reader.deciding import Decided
+from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
 from datanexus.reader.hearing import Heard
 from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Thing, Trait, When, Word, nouns_in
@@ -46,9 +46,16 @@ def fragment(scene: Scene) -> list[Part] | None:
 
 
 def _is_marked(scene: Scene) -> bool:
-    """ "What about", "instead", 그럼."""
+    """ "What about", "instead", "for all stores", "... then", 그럼."""
     opening = scene.said if scene.korean else scene.before(scene.tokens[0])
-    return "following" in opening or "again" in scene.said or replaces(scene)
+    is_phrase = (
+        not scene.korean
+        and not opening & {"request", "asking"}
+        and bool(opening & {"of", "all"})
+        and not scene.spoken("word")
+    )
+    points = "pointing" in scene.after(scene.tokens[-1])
+    return "following" in opening or "again" in scene.said or replaces(scene) or is_phrase or points
 
 
 def _is_bare(parts: Sequence[Part], scene: Scene) -> bool:
@@ -65,8 +72,10 @@ def refers_back(scene: Scene) -> bool:
 
 
 def _wanted(parts: list[Part]) -> list[Part]:
-    """Of "A instead of B" and B 말고 A, only A."""
+    """Of "A instead of B" and B 말고 A, only A. To "drop B" is to leave it out."""
     parts = [each for each in parts if "swap" not in each.kinds]
+    if parts and "remove" in parts[0].kinds:
+        return [Word({"except": ""}).at(parts[0]), *parts[1:]]
     for at, part in enumerate(parts):
         if isinstance(part, Word) and "instead" in part.tags:
             return parts[:at]
@@ -85,13 +94,32 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     described = [each.noun for each in parts if isinstance(each, Filter)]
     for part in (each for each in parts if each not in described):
         typed = _in_earlier_year(part, _typed(part, scene), earlier)
+        if isinstance(part, Thing | Trait) and "all" in scene.before(part):
+            return None
         if (made := _edits(part, typed, earlier, scene)) is not None:
             edits += made
-        elif isinstance(part, Figure | Thing):
+        elif isinstance(part, Figure | Thing) or _is_another_count(part, earlier, scene):
             return None
         else:
             added.append((part, typed))
     return _written(earlier.scene, sorted(edits), added)
+
+
+def _is_another_count(part: Part, earlier: Decided, scene: Scene) -> bool:
+    """After "signups", "and cancellations?" does not ask for the signups that were cancelled."""
+    if (
+        not isinstance(part, Filter)
+        or not part.noun
+        or scene.said & {"only", "among", "again"}
+        or " " in scene.typed(part)
+    ):
+        return False
+    named = [
+        each.measure
+        for each in nouns_in(earlier.parts)
+        if isinstance(each, Figure) and isinstance(each.measure, MetricOf)
+    ]
+    return part.noun.entity in map(scene.meanings.counts, named)
 
 
 def _as_list(earlier: Decided) -> str | None:
@@ -104,8 +132,12 @@ def _as_list(earlier: Decided) -> str | None:
 
 def _as_total(earlier: Decided) -> str | None:
     """합계는?"""
-    groups = [Edit(*_extent(each, earlier.scene), "") for each in earlier.parts if isinstance(each, Group)]
-    return _written(earlier.scene, groups, []) if groups and not earlier.plan.limit else None
+    groups = [each for each in earlier.parts if isinstance(each, Group)]
+    narrowed = any(
+        isinstance(one, Filter) and each.start <= one.start < each.end for each in groups for one in earlier.parts
+    )
+    edits = [Edit(*_extent(each, earlier.scene), "") for each in groups]
+    return _written(earlier.scene, edits, []) if groups and not (earlier.plan.limit or narrowed) else None
 
 
 def _edits(part: Part, typed: str, earlier: Decided, scene: Scene) -> list[Edit] | None:
@@ -130,6 +162,8 @@ def _extent(part: Spanning, scene: Scene) -> tuple[int, int]:
 
 def _typed(part: Part, scene: Scene) -> str:
     start, end = _extent(part, scene)
+    if verb := next((each for each in scene.spoken("word", "remove") if each.start == part.start), None):
+        return say("reader.except", "en", condition=scene.text.raw[scene.text.ends[verb.end] : end].strip())
     by_suffix = isinstance(part, Group) and scene.korean and "by" in scene.after(part)
     return scene.text.raw[start:end] + " 기준" * by_suffix
 
@@ -185,6 +219,8 @@ def _period_before(part: Part, earlier: Decided) -> Edit | None:
     if not grain or len(tokens) != 1:
         return None
     period, grain = tokens[0].meaning.period, tokens[0].meaning.grain if grain == "period" else grain
+    if MONTHS.get(str(grain), 0) < MONTHS.get(str(tokens[0].meaning.grain), 0):
+        return None
     if not (grain and period.start and period.end) or (
         grain in MONTHS and (period.start.day, period.end.day) != (1, 1)
     ):

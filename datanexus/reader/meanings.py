@@ -40,6 +40,12 @@ class Meanings:
             for word in words
         )
 
+    def is_about(self, term: str, tag: str) -> bool:
+        """Whether a label ends in a word of that kind, or in one and "rate": not so "complaint resolution rate"."""
+        endings = ("", *keys("labels", "rate"), *keys("labels", "count"), *keys("labels", "amount_end"))
+        listed = tuple(word + ending for word in keys("labels", tag) for ending in endings)
+        return any(key(" ".join(words)).endswith(listed) for words in self.labels(term))
+
     def is_key(self, attribute: str) -> bool:
         entity = self._bindings.entities[self._bindings.entity_of[attribute]]
         return len(entity.key) == 1 and self.column(attribute) == entity.key[0].casefold()
@@ -61,6 +67,9 @@ class Meanings:
 
     def identifies(self, attribute: str) -> bool:
         return self._bindings.entities[self._bindings.entity_of[attribute]].name == attribute or self.is_key(attribute)
+
+    def is_state(self, attribute: str) -> bool:
+        return any(word in key(" ".join(label)) for label in self.labels(attribute) for word in keys("labels", "state"))
 
     def is_year(self, attribute: str) -> bool:
         words = [word for label in self.labels(attribute) for word in label]
@@ -133,6 +142,15 @@ class Meanings:
         is_named = bound.name is not None and not self.is_key(bound.name) and not self.says(bound.name, "id", last=True)
         return bool(bound.time) and not is_named and not self.is_person(entity)
 
+    def dates(self, entity: str) -> list[str]:
+        """Those on which something happened to its rows, a birth aside."""
+        return [each for each in self.attributes(entity, "date") if not self.says(each, "dimension", "birth")]
+
+    def changes(self, entity: str) -> bool:
+        """Whether its rows, all taken together, are a history rather than the present."""
+        parents = (each.parent for each in self._bindings.parents[entity] if not self._bindings.entities[entity].name)
+        return any(map(self.is_event, (entity, *parents))) or len(self.dates(entity)) > 1
+
     def is_person(self, entity: str) -> bool:
         return self.says(entity, "person", last=True)
 
@@ -162,6 +180,10 @@ class Meanings:
         bound = self._bindings.metrics[metric]
         tree = self._parsed.metric(metric) if bound.sql else None
         return bound.entity if isinstance(tree, exp.Count) and not tree.find(exp.Distinct, exp.Case) else None
+
+    def counts_distinct(self, metric: str) -> bool:
+        """Whether it counts rows or values, each of them once."""
+        return bool(self._bindings.metrics[metric].sql) and isinstance(self._parsed.metric(metric), exp.Count)
 
     def _counter(self, entity: str) -> str | None:
         """The metric that goes by the name of the entity's count, so that "how many orders" is the "order count"."""

@@ -110,7 +110,7 @@ def _of_the_noun(scene: Scene, value: Token, found: list[Sense], noun: list[Sens
         return own
     values = [each.term for each in found if each.values]
     reached = any(scene.leads(str(owner), entity_of[each]) for owner in owners for each in values)
-    if owners and leads and not reached and all(each.values and meanings.says(each.term, "state") for each in found):
+    if owners and leads and not reached and len(values) == len(found) and any(map(meanings.is_state, values)):
         raise Unreadable("the state of something else")
     alike = (name for each in values for name in meanings.siblings(each) if not meanings.identifies(name))
     if meant := next((name for name in alike if entity_of[name] in owners or Sense(name) in noun), None):

@@ -8,7 +8,7 @@ from datanexus.language.text import Text, key
 from datanexus.messages import Language, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
-from datanexus.reader.deciding import Decided
+from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
 from datanexus.reader.hearing import Heard
 from datanexus.reader.meanings import Meanings

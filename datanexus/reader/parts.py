@@ -16,6 +16,7 @@ from datanexus.ontology.plan import (
     Function,
     Has,
     InSegment,
+    IsNull,
     Measure,
     Not,
     Operator,
@@ -228,3 +229,7 @@ def nouns_in(parts: Sequence[Part]) -> list[Part]:
     """Those inside a ranking too."""
     inner = [each.by for each in parts if isinstance(each, Rank | Sort) and each.by]
     return [each for each in (*parts, *inner) if isinstance(each, Figure | Thing | Trait)]
+
+
+def is_set(condition: Condition) -> bool:
+    return isinstance(condition, Not) and isinstance(condition.condition, IsNull)

@@ -15,12 +15,14 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
 from datanexus.ontology.plan import Growth, Plan, RunningTotal, Share, Within
 from datanexus.reader import follow_ups, options
-from datanexus.reader.conflicts import left_out
-from datanexus.reader.deciding import Decided, Doubt, area_of, decide, scenes
-from datanexus.reader.doubts import Absent, Ambiguous, Unsaid
+from datanexus.reader.conflicts import left_out, no_hours
+from datanexus.reader.decided import Decided
+from datanexus.reader.deciding import Doubt, area_of, decide, scenes
+from datanexus.reader.doubts import Absent, Ambiguous, Unmet, Unsaid
 from datanexus.reader.hearing import Heard, hear
 from datanexus.reader.namesakes import namesakes, told_apart
 from datanexus.reader.parts import Part
+from datanexus.reader.rivals import contested
 from datanexus.reader.values import Values
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.visibility import visibility
@@ -81,10 +83,10 @@ class _Reader:
     def read(self, question: Question) -> Understood | Declined | Unread:
         attempt = self.in_conversation(question)
         if isinstance(attempt.outcome, Decided):
-            conflict = left_out(attempt.outcome.plan, self.ontology, self.values)
+            conflict = self.conflict(attempt.outcome)
             if not conflict:
                 return self.understood(attempt.outcome, attempt)
-            attempt = replace(attempt, outcome=conflict)
+            attempt = replace(attempt, outcome=None if isinstance(conflict, Unmet) else conflict)
         elif attempt.heard.partial:
             attempt = replace(attempt, heard=replace(attempt.heard, covers=[]), outcome=None)
         if isinstance(attempt.outcome, Doubt):
@@ -96,6 +98,11 @@ class _Reader:
             return Declined(self.declined(absent, replace(attempt, outcome=absent)))
         words = tuple(attempt.heard.text.typed(*span) for span in attempt.heard.unknown)
         return Unread(words, mended, self.is_about_data(attempt.heard))
+
+    def conflict(self, decided: Decided) -> Refusal | Unsaid | Unmet | None:
+        """What only the data can tell against a plan."""
+        refusal = left_out(decided.plan, self.ontology, self.values) or no_hours(decided.compiled, self.values)
+        return refusal or contested(decided, self.values)
 
     def alone(self, question: Question, text: str) -> _Attempt:
         question = replace(question, text=text, previous=())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datanexus.compiler.fields import fields_in
 from datanexus.language.text import Spanning
 from datanexus.ontology.plan import Not
-from datanexus.reader.deciding import Decided
+from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Figure, Filter, Group, Part, Thing, Trait, When, Word, nouns_in
 from datanexus.reader.scene import Scene
 from datanexus.reader.tokens import Token

@@ -42,13 +42,17 @@ class Scene:
         """Conditions, once they are taken out from between the nouns and their operators."""
         self._before: dict[int, Tags] = {}
         self._after: dict[int, Tags] = {}
-        self._cover = cover
+        self.fillers = [each for each in cover if each.kind == "light"]
         self._read_gaps(cover)
         self.said: Tags = NONE.union(*self._before.values(), *self._after.values())
         opens = (
             not self.tokens
             or "who" in self.before(self.tokens[0])
             or any({"who", "stop"} <= each for each in self._before.values())
+            or (
+                self.tokens[0] in self.spoken("word", "each")
+                and any({"who", "comma"} <= e for e in self._before.values())
+            )
         )
         self.asks_who = "who" in self.said and (korean or opens)
 
@@ -73,11 +77,11 @@ class Scene:
         return self._after.get(part.end, NONE)
 
     def filler(self, tag: str) -> Spanning:
-        return next(each for each in self._cover if each.kind == "light" and tag in each.meaning)
+        return next(each for each in self.fillers if tag in each.meaning)
 
     def with_by(self, part: Spanning) -> int:
         """Where the part starts, if the "by" before it is counted in."""
-        words = (each for each in self._cover if each.end == part.start and each.kind == "light")
+        words = (each for each in self.fillers if each.end == part.start)
         return next((each.start for each in words if "by" in each.meaning and not self.korean), part.start)
 
     def link(self, left: Spanning, right: Spanning) -> None:
@@ -168,8 +172,9 @@ class Scene:
         return self.text.key[part.start : part.end] in keys(section, tag)
 
     def is_plural(self, part: Spanning) -> bool:
-        typed = self.typed(part).lower()
-        return typed.endswith(("s", "people", "staff")) and not typed.endswith(("ss", "us"))
+        nouns = (each for each in self.tokens if each.kind == "term" and part.start <= each.start < part.end)
+        words = (self.typed(each).lower() for each in (part, *(each for each in nouns if not each.meaning[0].values)))
+        return any(each.endswith(("s", "people", "staff")) and not each.endswith(("ss", "us")) for each in words)
 
     def neighbour(self, part: Part, step: int) -> Part | None:
         at = next(index for index, each in enumerate(self.parts) if each is part) + step

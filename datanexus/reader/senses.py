@@ -135,6 +135,8 @@ def _wants_rows(scene: Scene, token: Token) -> bool:
 
 def _is_in_play(scene: Scene, token: Token, sense: Sense) -> bool:
     home = scene.bindings.home(sense.term)
+    if scene.is_word(token, "operators", "extreme") and "and" not in scene.after(token):
+        return False  # "First" is short for "first name" only in "first and last name".
     if home is None or home in scene.entities or sense.term in scene.bindings.metrics:
         return True
     if sense.term == home:

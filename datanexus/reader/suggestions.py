@@ -14,7 +14,8 @@ from datanexus.messages import Language, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import JoinPaths
 from datanexus.ontology.plan import Count, MetricOf, Plan
-from datanexus.reader.deciding import Decided, decide
+from datanexus.reader.decided import Decided
+from datanexus.reader.deciding import decide
 from datanexus.reader.hearing import hear
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.values import Values

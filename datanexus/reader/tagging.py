@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
+from itertools import pairwise, permutations
 
 from datanexus.language.labels import label_phrases
 from datanexus.language.lexicon import keys, phrases
 from datanexus.language.numbers import Quantity, number_chart
 from datanexus.language.periods import Calendar, periods_in
-from datanexus.language.roots import as_stem
+from datanexus.language.roots import as_stem, root
 from datanexus.language.text import Text, is_hangul, key, plain
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Scalar
@@ -28,7 +29,7 @@ from datanexus.reader.tokens import (
     Token,
 )
 from datanexus.reader.values import Values
-from datanexus.reader.vocabulary import Sense, Vocabulary
+from datanexus.reader.vocabulary import PARTICLES, Sense, Stem, Vocabulary
 from datanexus.reader.weighing import weighed
 
 _QUOTED = re.compile(r"""(?<![A-Za-z0-9])(?:``|["“‘'「])\s*([^"“”‘「」]+?)\s*(?:''|["”’'」])(?![A-Za-z0-9])""")
@@ -74,33 +75,38 @@ def _function_words(text: Text) -> Iterator[Token]:
 
 def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dict[Span, list[Sense]], list[Token]]:
     senses: dict[Span, list[Sense]] = defaultdict(list)
-    unbound = []
+    others = []
     for start, end, iris in ontology.derived(label_phrases).find(text):
-        verbs = vocabulary.hidden_verbs.get(text.key[start:end], ())
-        if verbs:
-            unbound.append(
-                Token(
-                    start,
-                    end,
-                    "verb",
-                    (
-                        *verbs,
-                        *(
-                            each
-                            for each in vocabulary.verb([as_stem(text.typed(start, end))])
-                            if each.aspect not in dict(verbs)
-                        ),
-                    ),
-                    LABEL,
-                )
+        if verbs := vocabulary.hidden_verbs.get(text.key[start:end]):
+            usual = _as_event(text.key[start:end], vocabulary.verb([as_stem(text.typed(start, end))]))
+            others.append(
+                Token(start, end, "verb", (*verbs, *(e for e in usual if e.aspect not in dict(verbs))), LABEL)
             )
         elif found := [sense for iri in iris for sense in vocabulary.senses(iri)]:
             senses[start, end] += found
         elif not all(ontology.glossary.terms[iri].is_predicate for iri in iris):
-            unbound.append(Token(start, end, "unbound", iris, UNBOUND))
+            others.append(Token(start, end, "unbound", iris, UNBOUND))
+    _add_overlapped(senses, ontology.bindings.metrics)
     for start, end, short in vocabulary.short_forms.find(text):
         senses[start, end] += short
-    return senses, unbound
+    return senses, others
+
+
+def _add_overlapped(senses: dict[Span, list[Sense]], metrics: Container[str]) -> None:
+    """In "sick leave days", one word is of both the value "sick leave" and the metric "leave days"."""
+    for (start, end), (later, last) in permutations(list(senses), 2):
+        overlaps = start < later < end < last and any(each.term in metrics for each in senses[later, last])
+        if overlaps and (held := [each._replace(fit="short") for each in senses[start, end] if each.values]):
+            senses[start, later] += held
+
+
+def _as_event(phrase: str, stems: tuple[Stem, ...]) -> tuple[Stem, ...]:
+    """To open an account is not to leave it open, nor is all that was run still running."""
+    return (
+        tuple(each for each in stems if each.aspect not in ("segment", "value"))
+        if phrase in keys("light", "link")
+        else stems
+    )
 
 
 def _homes(senses: Mapping[Span, list[Sense]], ontology: Ontology) -> list[str]:
@@ -128,6 +134,9 @@ def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[T
     for start, end in zip(text.starts, text.ends, strict=True):
         if text.key[start].isascii() and end - start > 2:
             stems[start, end].append(text.typed(start, end))
+    for (start, end), (_, last) in pairwise(zip(text.starts, text.ends, strict=True)):
+        if text.key[end:last] in PARTICLES and text.gap(end) == "-":
+            stems[start, last].append(root(text.typed(start, end)) + text.typed(end, last).lower())
     for start, end, stem in vocabulary.korean_stems.find(text):
         stems[start, end].append(stem)
     for start, end, listed in phrases("verbs").find(text):
@@ -138,10 +147,7 @@ def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[T
         if ("does" in each.meaning and "and" not in each.meaning) or {"but", "not"} & each.meaning.keys()
     }
     for (start, end), found in stems.items():
-        senses = vocabulary.verb(found)
-        if text.key[start:end] in keys("light", "link"):
-            # To open an account is not to leave it open.
-            senses = tuple(each for each in senses if each.aspect != "segment")
+        senses = _as_event(text.key[start:end], vocabulary.verb(found))
         if not senses and text.key[start:end] in keys("labels", "reporting"):
             yield Token(start, end, "unbound", (), LIGHT)
         if senses:

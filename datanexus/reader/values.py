@@ -199,12 +199,7 @@ class Values:
             self._loaded.version = warehouse.version()
         try:
             tree = compile_plan(plan, self._ontology).tree
-            # Unsorted and without GROUP BY, a database can stop at the limit.
-            tree.set("order", None)
-            if not plan.measures and tree.args.get("group"):
-                tree.set("group", None)
-                tree.set("distinct", exp.Distinct())
-            query = tree.limit(limit, copy=False)
+            query = tree if plan.limit else _at_most(tree, limit, listing=not (plan.measures or plan.thresholds))
             return warehouse.run(query, self._ontology, self._caller, compiled=True, max_rows=limit).rows
         except (Refusal, AccessError):
             return ()
@@ -227,3 +222,12 @@ class Values:
             for phrase, alike in spelt.items():
                 loaded.by_key.setdefault(phrase, {})[name] = alike
         loaded.entities.add(entity)
+
+
+def _at_most(tree: exp.Query, limit: int, *, listing: bool) -> exp.Query:
+    """Unsorted and without GROUP BY, a database can stop at the limit."""
+    tree.set("order", None)
+    if listing and tree.args.get("group"):
+        tree.set("group", None)
+        tree.set("distinct", exp.Distinct())
+    return tree.limit(limit, copy=False)

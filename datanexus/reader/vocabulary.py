@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from datanexus.language.lexicon import keys
 from datanexus.language.phrases import Phrases
 from datanexus.language.roots import conjugated, is_verb, root, roots
-from datanexus.language.text import is_hangul, key
+from datanexus.language.text import is_hangul, key, plain
 from datanexus.ontology import Ontology, depends_on
 from datanexus.ontology.bindings import Scalar
 from datanexus.ontology.term import Term
@@ -17,6 +17,7 @@ from datanexus.reader.meanings import Meanings
 Aspect = Literal["entity", "date", "attribute", "number", "segment", "value", "amount", "quantity", "count"]
 Fit = Literal["label", "short", "head"]
 """How a phrase names a term: by a label, by a label less its entity's name, or by one word of a label."""
+PARTICLES = frozenset(map(key, ("up", "in", "out")))
 
 
 class Sense(NamedTuple):
@@ -68,7 +69,7 @@ class Vocabulary:
         self.korean_stems = Phrases({stem: stem for stem in self.stems if len(stem) > 1 and is_hangul(stem[-1])})
         units = {each.unit for each in self._bindings.attributes.values()}
         units |= {each.unit for each in self._bindings.metrics.values()}
-        self.units = Phrases({key(unit): unit for unit in units if unit})
+        self.units = Phrases({key(each): unit for unit in units if unit for each in (unit, plain(unit))})
 
     def _forms(self, term: str) -> _Forms:
         known = self._ontology.derived(_known_forms)
@@ -149,8 +150,10 @@ class Vocabulary:
         elif kind == "attribute":
             forms = [form for words in (*labels, *self._without_entity(term)) for form in self._described(term, words)]
         for words, aspect in forms:
-            if len(words) == 1 or (len(words) == 2 and key(words[1]) in ("·up·", "·in·", "out")):
-                yield from ((stem, aspect) for stem in roots("".join(words)))
+            if len(words) == 1:
+                yield from ((stem, aspect) for stem in roots(words[0]))
+            elif len(words) == 2 and key(words[1]) in PARTICLES:
+                yield from ((stem, aspect) for stem in {root("".join(words)), root(words[0]) + words[1].lower()})
 
     def _hidden_verbs(self, term: str) -> Iterator[tuple[str, Stem]]:
         """A hidden label that is a verb speaks of its term as any verb does: 등록한 of the registration date."""

@@ -39,6 +39,7 @@ from datanexus.ontology.plan import (
     Within,
 )
 from datanexus.reader.meanings import Meanings
+from datanexus.reader.parts import is_set
 
 _SIGNS = {"<>": "≠", "<=": "≤", ">=": "≥", "-": "−", "*": "×", "/": "÷"}
 
@@ -70,7 +71,7 @@ class Wording:
         stated = (
             each
             for each in plan.conditions
-            if not (_is_set(each) and (plan.order or next(fields_in([each])) in plan.groups))
+            if not (is_set(each) and (plan.order or next(fields_in([each])) in plan.groups))
         )
         yield from map(self.condition, stated)
         yield from map(self.threshold, plan.thresholds)
@@ -219,7 +220,3 @@ class Wording:
                 else self.measure(value)
             )
         return f"{self.measure(threshold.measure)} {_SIGNS.get(threshold.operator, threshold.operator)} {bound}"
-
-
-def _is_set(condition: Condition) -> bool:
-    return isinstance(condition, Not) and isinstance(condition.condition, IsNull)

@@ -15,7 +15,7 @@ from datanexus.errors import Refusal
 from datanexus.language.calendar import shifted
 from datanexus.messages import Message
 from datanexus.ontology import Ontology
-from datanexus.ontology.plan import Aggregate, Count, Field, Grain, Plan, Within
+from datanexus.ontology.plan import Aggregate, Count, Field, Grain, Growth, Period, Plan, Within
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.reading import Understood
 from datanexus.reader.suggestions import next_questions
@@ -99,9 +99,19 @@ def _outside_the_data(
     sums = any(not isinstance(each, Count) for each in plan.measures)
     if (start > last or end <= first) and (sums or start > question.today):
         raise Refusal("reader.no_data_then", **params)
+    base = next((_base(each, periods[0]) for each in plan.measures if isinstance(each, Growth)), None)
+    if base and (base.end or date.max) <= first:
+        raise Refusal("reader.no_base_then", **params)
+    if base and (base.start or date.min) < first - _A_QUIET_SPELL:
+        return [Message("reader.data_begins", params)]
     if last < end - timedelta(1):
         return [Message("reader.data_ends", params)]
     return [Message("reader.data_begins", params)] if date.min < start < first - _A_QUIET_SPELL else []
+
+
+def _base(growth: Growth, period: Period) -> Period:
+    start, end = (each and shifted(each, growth.grain, -growth.steps) for each in (period.start, period.end))
+    return growth.base or Period(start, end)
 
 
 def _extent(attribute: str, question: Question, ontology: Ontology, stores: Stores) -> tuple[date, date] | None:

@@ -151,3 +151,8 @@ def test_a_verb_shares_a_root_with_its_noun(verb, noun):
 def test_korean_verbs_are_conjugated():
     assert conjugated("빌린") == {"빌린", "빌리", "빌렸"}
     assert conjugated("등록한") == {"등록"}
+
+
+@pytest.mark.parametrize(("text", "value"), [("1억 2천", 120_000_000), ("3억 5백", 305_000_000), ("1만 2천", 12_000)])
+def test_the_last_scale_goes_without_saying_only_after_eok(text, value):
+    assert [each.value for each in find_numbers(text)] == [value]

@@ -83,7 +83,7 @@ entities:
       BranchName: name
       BranchType: {sql: kind, codes: {M: flagship, K: kiosk}}
       Opened: {sql: opened, type: date}
-      Area: {sql: area, type: number, unit: m2, aggregate: sum}
+      Area: {sql: area, type: number, unit: m², aggregate: sum}
   Member:
     table: member
     key: [id]

@@ -22,6 +22,8 @@ from datanexus.answer.comparison import same_rows
         ("지난달 매출 >> 전월 대비는?", [(0.5,)]),
         ("how many gold members >> list them", [("Ann Lee",), ("김하늘",)]),
         ("sales in 2025 >> how many books", [(4,)]),
+        ("sales in 2026 >> drop Harbour", [(90,)]),
+        ("sales in 2025 >> what was the postage then", [(5,)]),
         ("business volume >> 1", [(300,)]),
         ("business volume >> units sold", [(16,)]),
         ("Crime salse >> yes", [(240,)]),
@@ -40,6 +42,9 @@ def test_follow_up_keeps_what_it_does_not_replace(ask, turns, rows):
         "the weather >> only gold",
         "sales >> 정규직만",
         "postage >> by genre",
+        "sales in Aston >> all towns",
+        "gold members >> how many orders did they place",
+        "지점별 매출 >> 그중 kiosk만 >> 합계는?",
     ],
 )
 def test_follow_up_that_does_not_fit_is_declined(ask, turns):

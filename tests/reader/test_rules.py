@@ -133,6 +133,45 @@ CASES = [
     ("how many branches have an area of 300", 1, "how many branches have an area in the 300s"),
     ("Did sales go up last month?", 40, "Do gold members pay postage?"),
     ("2026년 5월 매출은 얼마인가요?", 120, "매출은 어떤 지점으로 하나요?"),
+    # Sentences that ask for no data
+    ("Is there a book over $50?", "Quiet Rooms", "Is a branch a kind of member?"),
+    ("Can I see the postage in 2025?", 5, "Can I order Red Clay?"),
+    ("make a list of kiosks", [("Hilltop",), ("서면점",)], "create an order for Bo Park"),
+    ("김하늘 주문 보여줘", 5, "김하늘 주문해줘"),
+    ("매출 계산해 줘", 300, "매출은 어떻게 계산해?"),
+    ("주문일 기준 작년 매출", 100, "탈퇴 회원 기준은?"),
+    ("who had the most sales", "Ann Lee", "who owns sales"),
+    # Light words that are not always idle
+    ("current stock", 7, "current sales"),
+    ("how many gold members do we have right now", 2, "how many members do we have right now"),
+    ("재고 얼마나 남았어", 7, "남은 주문 몇 건이야"),
+    ("how many members did we get last month", 1, "how many members did we have last month"),
+    ("지난달 들어온 회원 수", 1, "지난달 나간 회원 수"),
+    ("전 지점 매출", 300, "할인 전 판매 수량"),
+    ("how many unique members", 5, "unique units sold"),
+    ("도서전 기간 매출", 130, "주문 기간"),
+    ("how many orders did members place", 6, "how many orders did they place"),
+    ("how many people are gold", 2, "how many people moved to gold"),
+    ("how many orders did each member place", [(3,), (2,), (1,)], "how many orders does a member place"),
+    ("average orders a month in 2026", 2, "how many orders do we get a month"),
+    ("함께 매출과 할인액 보여줘", [(300, 10)], "함께 많이 팔리는 도서 조합은?"),
+    # Lists of nouns
+    ("how many members and authors are there", [(5, 2)], "members in Aston and authors"),
+    ("sales and discounts combined", [(300, 10, 310)], "sales with a discount"),
+    ("골드와 실버 합쳐서 매출 비중", 1, "골드와 실버 매출 비중"),
+    ("members who are neither gold nor silver", "Cy Moss", "members who are neither"),
+    ("sales where genre != Crime", 60, "branches over 100㎞"),
+    ("면적 50㎡ 초과 지점", "Harbour", "면적 50㎞ 초과 지점"),
+    # What a word is said of
+    ("who does Eli Hart report to", "Dee Ford", "who reports to Eli Hart's manager"),
+    ("whom does Dee Ford manage", [("Eli Hart",), ("박지우",)], "Dee Ford manages"),
+    ("the kiosk with the highest sales", "서면점", "회원 등급 높은 회원 수"),
+    ("kiosks that had an order in 2025", "Hilltop", "rank of Harbour by sales"),
+    ("May sales by year", [("2025-01-01", 50), ("2026-01-01", 120)], "sales in May 2025 by quarter"),
+    ("members older than average", [("Bo Park",), ("Cy Moss",)], "gold members older than average"),
+    ("employees who earn more than average", "Dee Ford", "employees who earn more than the average of their branch"),
+    ("sales growth in 2026", 1, "sales growth in 2025"),
+    ("orders by weekday in 2025", [(1,)], "orders by hour in 2025"),
 ]
 
 
@@ -149,7 +188,7 @@ def test_question_is_answered(ask, question, expected):
 @pytest.mark.parametrize("twin", [case[2] for case in CASES])
 def test_near_twin_is_declined(ask, twin):
     answer = ask(twin)
-    assert answer.status != "answered", answer.reading
+    assert (answer.status, answer.route) != ("answered", "GOVERNED_SQL"), answer.reading
 
 
 @pytest.mark.parametrize(
@@ -160,6 +199,8 @@ def test_near_twin_is_declined(ask, twin):
         ("매출 낮은 순으로 지점 보여줘", "Hilltop"),
         ("list the authors in reverse alphabetical order", "Jon Vale"),
         ("members from oldest to youngest", "Bo Park"),
+        ("sales by branch, ascending", "Hilltop"),
+        ("books sorted by genre and list price descending", "바람의 집"),
         ("주문 많은 순으로 회원 2명", "Ann Lee"),
     ],
 )

@@ -36,6 +36,7 @@ STEPS = (
     implied.implied_count,
     times.segment_date,
     times.periods_apart,
+    times.in_each_year,
     implied.counting_metric,
 )
 _USED_LATER = {"not", "but", "share", "running"}

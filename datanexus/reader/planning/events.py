@@ -1,7 +1,7 @@
 """Measures and superlatives that only ask whether something happened."""
 
 from datanexus.ontology.plan import Aggregate, AllOf, Compare, Count, Has, Not, Period, Plan, Within
-from datanexus.reader.doubts import Unreadable
+from datanexus.reader.doubts import Unreadable, Unsaid
 from datanexus.reader.parts import Bound, Figure, Filter, Rank, Test, Thing, When, Word
 from datanexus.reader.planning.outline import Outline
 
@@ -10,13 +10,16 @@ def figure_as_event(outline: Outline) -> None:
     """ "Products with no sales" and "how many stores had sales" ask about rows, not for the sales."""
     scene = outline.scene
     counts = [each for each in outline.figures if isinstance(each.measure, Count)]
-    if not (counts or outline.named_things or outline.has(Filter)):
+    if not (counts or outline.named_things or outline.has(Filter) or outline.figures[1:]):
         return
     for figure in outline.figures:
         if figure in counts or not scene.meanings.is_additive(figure.measure):
             continue
         marks = scene.marks(figure)
         describes = bool(counts) and (counts[0].start > figure.start) == scene.korean
+        if {"with", "any"} <= marks and len(outline.figures) > 1 and not counts:
+            raise Unreadable("a measure of the rows that have another")
+        describes = describes or {"have", "any"} <= marks
         had = describes and marks & {"have", "link"} and not marks & {"and", "their"}
         if had or (outline.is_negated(figure) and not _follows_a_denied_value(figure, outline)):
             outline.swap(figure, Bound(figure.measure, (("<>", 0),)))
@@ -63,7 +66,10 @@ def _done_first(first: Rank | Word, outline: Outline) -> Thing | None:
 
 
 def summed_child(outline: Outline) -> None:
-    """ "Stores with over 100 units" have so many in all, where units add up and no single row of them is named."""
+    """ "Stores with over 100 units" have so many in all, where units add up and no single row of them is named.
+
+    "Stores with a score under 3" may have one such review, or that mean.
+    """
     scene, meanings = outline.scene, outline.scene.meanings
     counted = [meanings.counts(each.measure) for each in outline.figures]
     named = [*(each.entity for each in outline.all(Thing)), *filter(None, counted)]
@@ -74,3 +80,9 @@ def summed_child(outline: Outline) -> None:
                 if is_childs and meanings.is_summed(field.term):
                     test: Test = operator, "average" if isinstance(bound, Plan) else bound
                     outline.swap(value, Bound(Aggregate("sum", field), (test,)))
+                elif (
+                    is_childs
+                    and meanings.usual_function(field.term) == "avg"
+                    and meanings.changes(str(scene.home(field)))
+                ):
+                    raise Unsaid(value, "avg")

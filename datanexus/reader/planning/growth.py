@@ -8,7 +8,7 @@ from datanexus.language.calendar import MONTHS, floor, shifted, whole
 from datanexus.language.periods import Dated
 from datanexus.ontology.plan import Count, Grain, Growth, Period
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Base, Group, When
+from datanexus.reader.parts import Base, Filter, Group, Thing, Trait, When, Word
 from datanexus.reader.planning.outline import Outline, at_most_one
 from datanexus.reader.planning.times import time_groups
 from datanexus.reader.scene import Scene
@@ -22,6 +22,7 @@ def comparison(outline: Outline) -> None:
     base = at_most_one(dict.fromkeys(replace(each, start=0, end=0) for each in outline.all(Base)))
     if not words and base is None:
         return
+    _refuse_action(outline, words)
     outline.drop(*outline.all(Base))
     if words and base is None:
         base = _base_among_periods(outline)
@@ -34,6 +35,18 @@ def comparison(outline: Outline) -> None:
     outline.take("share")
     outline.growth_word = next(iter(words), None)
     outline.growth = replace(_growth(outline, base or Base(), when), elapsed_until=outline.scene.today + timedelta(1))
+
+
+def _refuse_action(outline: Outline, words: list[Word]) -> None:
+    """ "Changed plans" and "ran up debts" have an object, and "how many stores grew" counts those that did."""
+    scene = outline.scene
+    for word in () if scene.korean else words:
+        later = next((each for each in outline.parts if each.start >= word.end), None)
+        has_object = isinstance(later, Thing | Filter | Trait) and scene.close(word, later, "their")
+        counted = [each for each in outline.figures if scene.typed(each).lower().startswith("how many")]
+        is_particle = scene.typed(word).lower() in ("up", "down") and "link" in scene.before(word)
+        if has_object or is_particle or any(each.end == word.start for each in counted):
+            raise Unreadable("something that was done, not a change over time")
 
 
 def _alike(one: Dated, other: Dated) -> bool:
@@ -92,7 +105,7 @@ def _by_grain(outline: Outline, grain: Grain, when: When | None) -> Growth:
 
 def _just_before(period: Period) -> Dated:
     start, end = period.start, period.end
-    if not start or not end:
+    if not start or not end or period.to_date:
         raise Unreadable("growth over a period with no start or end")
     months = (end.year - start.year) * 12 + end.month - start.month
     return Dated(

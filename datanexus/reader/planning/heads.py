@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from datanexus.reader.doubts import Ambiguous, Unreadable
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Thing, Trait, When
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, Trait, When
 from datanexus.reader.planning.outline import Outline, is_verbal
+from datanexus.reader.scene import Scene
 from datanexus.reader.vocabulary import Sense
 
 
@@ -52,6 +53,10 @@ def _who(outline: Outline) -> None:
     for verbs, buys in (("buyer_verb", True), ("seller_verb", False)):
         if any(scene.is_word(each, "labels", verbs) for each in scene.tokens):
             people = [each for each in people if scene.meanings.says(each, "buyer") == buys] or people
+    if "staffs" in scene.said:
+        people = [each for each in people if not scene.meanings.says(each, "buyer")]
+    if outline.figures and not outline.has(Rank, Sort, Bound) and not outline.growth and not scene.spoken("verb"):
+        raise Unreadable("who, of a total")
     if not people:
         raise Unreadable("who, with no people")
     if len(set(people)) > 1:
@@ -90,13 +95,22 @@ def _rows_holding_value(outline: Outline) -> None:
     """ "List the franchises", "the top three VIPs"."""
     scene, rank = outline.scene, outline.rank
     is_of_values = rank and (isinstance(rank.by, Trait) or {"dimension", "function"} <= rank.tags.keys())
-    if outline.head or is_of_values:
+    if outline.head:
         return
     held = [each for each in outline.all(Filter) if not (rank and scene.names_rows(each.condition))]
+    if rank and is_of_values:
+        held = [each for each in held if _is_ranked(each, rank, scene)]
     held = [each for each in held if scene.home(each.condition) and (len(held) == 1 or not outline.is_negated(each))]
     if held:
         value = held[-1 if scene.korean else 0]
         outline.add_head(Thing(str(scene.home(value.condition))).at(value))
+
+
+def _is_ranked(value: Filter, rank: Rank, scene: Scene) -> bool:
+    """ "The senior with the highest salary" asks who; "the highest salary of seniors" how much."""
+    if scene.korean:
+        return rank.end <= value.start
+    return value.end <= rank.start and bool(scene.after(value) & {"relative", "have"} or scene.is_which(value))
 
 
 def each_alone(outline: Outline) -> None:

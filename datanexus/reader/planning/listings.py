@@ -40,7 +40,7 @@ def _fields(outline: Outline) -> list[Field]:
     fields = [each.field for each in nouns if not isinstance(each, Thing) or each in (outline.head, *outline.shown)]
     # In "that have a phone and an email", the email is one more condition.
     stray = any({"any", "and"} <= scene.before(each) for each in outline.all(Trait)) and not scene.korean
-    if not fields or stray or any(each.term == PERIOD for each in fields):
+    if not fields or stray or any(each.term == PERIOD for each in fields) or all(each.grain for each in fields):
         raise Unreadable("nothing to list")
     return fields
 

@@ -131,9 +131,9 @@ def timed(measure: Measure, conditions: Sequence[Condition], groups: Sequence[Fi
     if (segment := timed_segment(entity, own, scene)) != entity:
         return replace(measure, term=segment)
     in_state = any(
-        isinstance(c, InSegment) or (isinstance(c, Compare) and meanings.says(c.field.term, "state")) for c in own
+        isinstance(c, InSegment) or (isinstance(c, Compare) and meanings.is_state(c.field.term)) for c in own
     )
-    dates = [each for each in meanings.attributes(entity, "date") if not meanings.says(each, "dimension", "birth")]
+    dates = meanings.dates(entity)
     fields = [*groups, *(each.field for each in conditions if isinstance(each, Within))]
     if in_state and len(dates) > 1 and any(each.term == PERIOD for each in fields):
         parts = (each for each in (*scene.aside, *scene.parts) if isinstance(each, When | Group))

@@ -61,6 +61,8 @@ def row_count(outline: Outline) -> None:
 def basis(outline: Outline) -> None:
     """What "top five" or "highest first" goes by, where that does not stand beside it."""
     rank = outline.rank
+    if rank:
+        _refuse_graded_text(outline, rank)
     if rank and rank.by is None:
         by, dimension = _ranked_by(outline, rank), rank.tags.get("dimension")
         flipped = isinstance(by, Trait) and (dimension == "youth") != _runs_backwards(outline, by, dimension)
@@ -90,7 +92,6 @@ def _ranked_by(outline: Outline, rank: Rank) -> Figure | Trait:
     marked = any("by" in scene.marks(each) for each in numbers)
     if dimension and not marked and (found := _by_dimension(outline, dimension)):
         return found
-    _refuse_graded_text(outline, rank)
     if "towering" in rank.tags and not numbers and (found := _by_dimension(outline, "height")):
         return found
     keys = [each.by for each in outline.all(Sort) if isinstance(each.by, Figure | Trait)]
@@ -165,9 +166,10 @@ def polarity(outline: Outline) -> None:
     for ordering in outline.orderings if judging else ():
         by = ordering.by
         term = meanings.named_by(by.measure) if isinstance(by, Figure) else by.field.term if by else ""
-        if meanings.says(term, "bad") and not meanings.says(term, "wanted"):
+        bad, wanted = (bool(term) and meanings.is_about(term, tag) for tag in ("bad", "wanted"))
+        if bad and not wanted:
             outline.swap(ordering, replace(ordering, descending=not ordering.descending))
-        elif not meanings.says(term, "wanted") or meanings.says(term, "unwanted"):
+        elif not wanted or meanings.says(term, "unwanted"):
             raise Unsaid(judging[0], "highest", "lowest")
 
 
@@ -178,8 +180,18 @@ def _refuse_graded_text(outline: Outline, rank: Rank) -> None:
         each for each in outline.all(Trait) if scene.type_of(each.field) == "text" and "many" not in rank.tags
     ):
         if scene.korean:
-            graded = scene.follows(trait, rank) and scene.close(trait, rank, "subject", "most") and not rank.count
+            is_before = scene.follows(trait, rank) and scene.close(trait, rank, "subject", "most")
+            graded = (
+                is_before
+                and not rank.count
+                and (not rank.by or rank.by.start > rank.start)
+                and "function" not in rank.tags
+            )
         else:
-            graded = scene.compound(rank, trait) and any(scene.compound(trait, each) for each in outline.parts)
+            graded = (
+                not rank.by
+                and scene.compound(rank, trait)
+                and any(scene.compound(trait, each) for each in outline.parts)
+            )
         if graded:
             raise Unreadable("a ranking by text")

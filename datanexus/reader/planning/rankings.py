@@ -21,6 +21,9 @@ def choose_ranked(outline: Outline) -> None:
     is_of_date = isinstance(rank.by, Trait) and scene.type_of(rank.by.field) == "date"
     if is_of_date and "many" in rank.tags and "dimension" not in rank.tags:
         raise Unreadable("the most of a date")
+    asks_how_many = scene.korean and scene.tokens[-1] in scene.spoken("word", "count")
+    if asks_how_many and not (rank.count or is_single(rank, scene)):
+        raise Unreadable("how many are high, but not how high")
     outline.ranked = _ranked_noun(outline, rank) or _ranked_group(outline, rank)
     if outline.ranked:
         return
@@ -62,8 +65,11 @@ def _in_english(outline: Outline, rank: Rank, before: list[Noun], after: list[No
     touching = [
         each
         for each in after[:1]
-        if scene.close(rank, each, "plain", "filler")
-        and not scene.between(rank, each) & {"of", "place", "among", "by", "link"}
+        if scene.between(rank, each) == {"dash", "link"}
+        or (
+            scene.close(rank, each, "plain", "filler")
+            and not scene.between(rank, each) & {"of", "place", "among", "by", "link"}
+        )
     ]
     things = [
         each for each in before[::-1] if isinstance(each, Thing) and (each is head or not outline.is_described(each))
@@ -85,6 +91,8 @@ def _ranked_group(outline: Outline, rank: Rank) -> Group | None:
     ):
         outline.add(Group(listed[0].condition.field).at(listed[0]))
     groups = outline.all(Group)
+    if outline.nouns and any(each.each for each in groups):
+        return None
     is_one = len(groups) == 1 or (groups and outline.scene.korean)
     return groups[-1] if is_one and (isinstance(rank.by, Figure) or rank.count) else None
 

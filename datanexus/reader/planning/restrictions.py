@@ -108,6 +108,7 @@ def _of_children(root: str, clause: Clause, scene: Scene, *, negated: bool) -> l
     """A patient who was "not discharged" may never have been, or may be in a bed now; only "never" is plain."""
     states = [each for each in clause.far if isinstance(each, Filter) and isinstance(each.condition, InSegment | Not)]
     unnamed = any(not each.noun for each in states) and not any(isinstance(each, Thing) for each in clause.far)
+    unnamed = unnamed or (bool(states) and "yet" in scene.said)
     if negated and unnamed and "never" not in scene.said and not scene.spoken("word", "never"):
         raise Unreadable("none that did, or one that did not")
     things = [each for each in clause.far if isinstance(each, Thing) and not each.verbal]

@@ -62,7 +62,12 @@ def part_of(word: Word, outline: Outline, measured: Figure, *, grouped: bool) ->
     is_marked = scene.korean and any("among" in scene.after(each) for each in outline.parts)
     if (len(filters) > 1 and not has_child and not is_marked) or not (part or grouped):
         raise Unreadable("a share with no one part")
-    if any(each.joint == "versus" or (each.joint == "and" and "apart" in scene.said) for each in filters):
+    if any(
+        each.joint == "versus"
+        or (each.joint and "apart" in scene.said)
+        or (each.joint == "and" and "combined" not in scene.said and not grouped)
+        for each in filters
+    ):
         raise Unreadable("shares of several parts")
     precedes = scene.korean and all(each.start < measured.start for each in part)
     return [*part, *(each for each in outline.all(When) if has_child and (precedes or each.start > measured.start))]

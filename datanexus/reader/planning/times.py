@@ -3,13 +3,15 @@
 from dataclasses import replace
 from itertools import product
 
-from datanexus.ontology.plan import PERIOD, Count, Field, InSegment
+from datanexus.compiler.dates import MONTHS
+from datanexus.ontology.plan import PERIOD, Count, DatePart, Field, InSegment, OneOf
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Base, Filter, Group, Rank, Thing, Trait, When
 from datanexus.reader.planning.outline import Outline
 
 _GRAINS = ("day", "week", "month", "quarter", "half", "year", "fiscal_quarter", "fiscal_half", "fiscal_year")
 _SHORT_DAYS = 45
+_PARTS_OF_YEAR: dict[str, DatePart] = {"month": "month_of_year", "quarter": "quarter_of_year"}
 
 
 def time_groups(outline: Outline) -> list[Group]:
@@ -59,10 +61,19 @@ def _stated_date(outline: Outline, *, has_unit: bool) -> Trait | Group | None:
 
 
 def _date_of_the_period(outline: Outline) -> Field | None:
-    """In "customers who left in 2025 by month", the months are those of leaving too."""
+    """In "customers who left in 2025 by month", and "by leaving month in 2025", both are of leaving."""
     homes = {*_measured_entities(outline)} or {each.entity for each in outline.all(Thing)}
     own = [each.field for each in outline.all(When) if {outline.scene.home(each.field)} == homes]
-    return own[0] if len(own) == 1 and not _open_periods(outline) else None
+    if len(own) == 1 and not _open_periods(outline):
+        return own[0]
+    units = [each.field for each in time_groups(outline) if {outline.scene.home(each.field)} == homes]
+    spans = [dated.grain for when in _open_periods(outline) for dated in when.periods]
+    counts = all(isinstance(each.measure, Count) for each in outline.figures) and not outline.has(Filter)
+    if len(units) == 1 and spans and counts and units[0].grain not in spans:
+        return replace(units[0], grain=None)
+    if len(units) == 1 and spans and units[0].grain != "year":
+        raise Unreadable("a period of the date that is grouped by, or of the usual one")
+    return None
 
 
 def date_of_its_noun(outline: Outline) -> None:
@@ -116,3 +127,20 @@ def closing_balance(outline: Outline) -> None:
         figures = [*outline.figures, *outline.ordering_figures]
         if not figures or not all(outline.scene.meanings.is_balance(each.measure) for each in figures):
             raise Unreadable("the end of a period, for what is no balance")
+
+
+def in_each_year(outline: Outline) -> None:
+    """ "December by year" is every December. Any other period within one unit leaves nothing to break down."""
+    units = {each.field.grain for each in time_groups(outline)}
+    for when in outline.all(When) if len(units) == 1 else ():
+        (unit,), grains = units, {each.grain for each in when.periods}
+        grain = str(grains.pop()) if len(grains) == 1 else ""
+        if not 0 < MONTHS.get(grain, 0) < MONTHS.get(str(unit), 0):
+            continue
+        if unit == "year" and grain in _PARTS_OF_YEAR and not any(each.has_year for each in when.periods):
+            numbers = tuple(
+                (each.period.start.month - 1) // MONTHS[grain] + 1 for each in when.periods if each.period.start
+            )
+            outline.swap(when, Filter(OneOf(replace(when.field, grain=_PARTS_OF_YEAR[grain]), numbers)))
+        elif len(when.periods) == 1:
+            raise Unreadable("a period within one of the units that it is broken down by")

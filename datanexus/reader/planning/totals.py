@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial, reduce
 
+from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import (
     Aggregate,
+    Arithmetic,
     Condition,
     Field,
     IsNull,
@@ -45,7 +48,7 @@ def totals(outline: Outline) -> Plan:
     conditions, part = _conditions(outline, figures, grouped=bool(groups))
     columns = [_columns(timed(each.measure, conditions, groups, scene), outline, groups, part) for each in figures]
     keys = {each.measure: found[-1] for each, found in zip(stated, columns, strict=False)}
-    measures = tuple(dict.fromkeys(each for found in columns for each in found))
+    measures = _with_their_sum(tuple(dict.fromkeys(each for found in columns for each in found)), outline)
     # "For each store" is about stores, so facts with no store get no row.
     each = [group.field for group in outline.all(Group) if group.each and scene.type_of(group.field) == "rows"]
     conditions += tuple(Not(IsNull(field)) for field in each if not outline.words("share"))
@@ -127,6 +130,19 @@ def _columns(measure: Measure, outline: Outline, groups: Sequence[Field], part: 
     if word and word.tags["growth"] == "rate":
         return [measure, base, rate]
     return [measure, base, rate, difference] if word else [measure, base, difference, rate]
+
+
+def _with_their_sum(measures: tuple[Measure, ...], outline: Outline) -> tuple[Measure, ...]:
+    """ "The sum of fees and postage" may be of each or of both, so all three are shown."""
+    scene = outline.scene
+    is_said = "combined" in scene.said or any(
+        each.meaning["function"] == "sum" for each in scene.spoken("word", "function")
+    )
+    if not is_said or outline.rank or len(measures) < 2 or len(measures) != len(outline.figures):
+        return measures
+    units = {unit_of(each, scene.bindings) for each in measures}
+    adds_up = len(units) == 1 and None not in units and all(map(scene.meanings.is_additive, measures))
+    return (*measures, reduce(partial(Arithmetic, "+"), measures)) if adds_up else measures
 
 
 def _falls(outline: Outline) -> bool:

@@ -51,6 +51,17 @@ def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
     return Figure(Aggregate("count_distinct", noun.field)) if noun.field.term != PERIOD else None
 
 
+@rule("figure thing")
+def counted_alike(scene: Scene, figure: Figure, thing: Thing) -> Made:
+    """ "The number of customers and orders"."""
+    gap, later = scene.between(figure, thing), scene.neighbour(thing, 1)
+    is_listed = "and" in gap and gap <= {"and", "comma", "grammar", "following", "opens"} and scene.is_plural(thing)
+    modifies = isinstance(later, Thing | Trait | Figure) and scene.close(thing, later, "owning")
+    if scene.korean or thing.verbal or modifies or not is_listed or not isinstance(figure.measure, Count):
+        return None
+    return [figure, Figure(count_of(thing)).at(thing)] if figure.measure.term != thing.entity else None
+
+
 def _counts_leftwards(scene: Scene, word: Word) -> bool:
     """In 주문 몇 건 고객별로 the counter belongs to the noun before it; in 고객이 몇 번 주문했어, to the verb."""
     earlier, later = scene.neighbour(word, -1), scene.neighbour(word, 1)
@@ -72,7 +83,9 @@ def counted_from_afar(scene: Scene, word: Word) -> Made:
         return None
     verbal = [each for each in scene.all(Thing) if each.verbal]
     earlier = (each for each in scene.parts[::-1] if each.start < word.start and isinstance(each, Thing | Figure))
-    nouns = [each for each in earlier if each not in verbal and _fits(scene, word, each)]
+    nouns = [
+        each for each in earlier if each not in verbal and _fits(scene, word, each) and "by" not in scene.before(each)
+    ]
     is_doer = any(isinstance(each, Thing) and scene.meanings.is_person(each.entity) for each in nouns[:1])
     verbs_first = "times" in word.tags and (is_doer or not scene.korean)
     noun = next(iter([*verbal, *nouns] if verbs_first else [*nouns, *verbal]), None)

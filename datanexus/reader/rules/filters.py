@@ -75,6 +75,8 @@ def alternatives(scene: Scene, first: Filter, *rest: Word | Filter) -> Made:
         if moves or (not joint and scene.between(first, last)):
             return None
         condition: Condition = OneOf(field, tuple(dict.fromkeys((*values, *more))))
+        if joint in ("and", None) and scene.meanings.says(field.term, "sex") and "combined" not in scene.said:
+            joint = "versus"  # Taken together they would be everyone.
     elif joint in ("or", "versus") or (joint and _are_alike(scene, first, last)):
         condition = AnyOf(choices)
     else:

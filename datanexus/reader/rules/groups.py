@@ -55,7 +55,8 @@ def by_what(scene: Scene, noun: Thing | Trait) -> Made:
     if isinstance(noun, Thing):
         return None if noun.verbal or _is_doer(scene, noun) else _group(noun)
     kind = None if noun.field.grain else scene.type_of(noun.field)
-    ranks = (scene.all(Rank) or scene.words("direction")) and not scene.all(Figure)
+    awaited = any(not each.by and each.start < noun.start for each in scene.all(Rank)) and not scene.korean
+    ranks = awaited or ((scene.all(Rank) or scene.words("direction")) and not scene.all(Figure))
     return None if (kind in ("number", "date") and ranks) or (kind == "date" and scene.korean) else _group(noun)
 
 

@@ -120,6 +120,12 @@ def role_with_value(scene: Scene, thing: Thing, value: Filter) -> Made:
     gap = scene.between(thing, value)
     if scene.bindings.roles[str(thing.role)].child != thing.entity:
         applies = thing.verbal or scene.close(thing, value, "subject", "topic", "being", "copula", "of", "place")
+    elif thing.verbal and value.start < thing.start and not scene.korean:
+        if not {"who", "aux"} <= scene.before(value):
+            raise Unreadable("the holder of a role, or those under it")
+        if " " in scene.typed(thing):  # In "who does Kim report to", Kim is under the role's holder.
+            return [value, replace(thing, verbal=False)]
+        applies = True
     elif thing.verbal:
         if not scene.korean and "by" not in gap and " " not in scene.typed(thing):
             raise Unreadable("the holder of a role, or those under it")
@@ -182,9 +188,15 @@ def value_as_noun(scene: Scene, value: Filter) -> Made:
         counted = scene.beside(value, 1, "count_after") and (
             bool(ends_clause) or not any(scene.leads(e.entity, home) for e in scene.things)
         )
-        stands = counted or (scene.beside(value, 1, "each_after") and not scene.after(value))
-    else:
+        is_head = later is None and earlier is not None and bool(scene.before(value) & {"does", "link"})
         stands = (
+            counted
+            or (is_head and not scene.all(Figure))
+            or (scene.beside(value, 1, "each_after") and not scene.after(value))
+        )
+    else:
+        is_head = earlier is None and later is not None and ("relative" in scene.after(value) or scene.is_which(value))
+        stands = (is_head and scene.is_plural(value)) or (
             earlier is not None and scene.beside(value, -1, "count", "each") and scene.close(earlier, value, "filler")
         )
     return replace(value, noun=Thing(home).at(value)) if stands else None
@@ -199,8 +211,10 @@ def direct_role(scene: Scene, word: Word, thing: Thing) -> Made:
 @rule("trait trait")
 def compound(scene: Scene, first: Trait, last: Trait) -> Made:
     """A "country name" is a country. Any other two attributes run together name something that the glossary lacks."""
-    if not scene.close(first, last) or scene.korean or PERIOD in (first.field.term, last.field.term):
+    if not scene.close(first, last) or PERIOD in (first.field.term, last.field.term):
         return None
+    if scene.korean:
+        return first if scene.is_word(last, "operators", "sorts") and scene.type_of(first.field) == "text" else None
     if scene.is_word(last, "labels", "name") or first.field == last.field:
         return first
     later = scene.neighbour(last, 1)

@@ -156,7 +156,9 @@ def sorted_by(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Made:
     if scene.korean:
         return _sorted_after(scene, sort, noun) if noun.start < sort.start else None
     if "by" in scene.before(noun):
-        return replace(sort, by=noun)
+        # "Sales by region, descending" are sorted by the sales.
+        is_group = not isinstance(noun, Figure) and scene.type_of(noun.field) in ("text", "rows") and scene.all(Figure)
+        return None if is_group and noun.start < sort.start and not sort.alphabetical else replace(sort, by=noun)
     is_verb = " " not in scene.typed(sort) and not scene.is_word(sort, "operators", "direction")
     names_rows = not isinstance(noun, Figure) and (is_verb or (isinstance(noun, Thing) and sort.descending is not None))
     return None if noun.start < sort.start or names_rows else replace(sort, by=noun)
@@ -170,3 +172,11 @@ def _sorted_after(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Mad
             replace(sort, by=Figure(count_of(noun)).at(noun)) if scene.is_word(sort, "operators", "by_count") else None
         )
     return replace(sort, by=noun)
+
+
+@rule("sort figure|trait")
+def then_by(scene: Scene, sort: Sort, noun: Figure | Trait) -> Made:
+    """ "Sorted by country and age"."""
+    gap = scene.between(sort, noun) & {"and", "request", "asking", "their", "stop"}
+    is_key = sort.by and sort.by.start > sort.start and gap == {"and"} and not scene.korean
+    return [sort, Sort(noun).at(noun)] if is_key else None

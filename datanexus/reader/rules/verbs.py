@@ -68,8 +68,11 @@ def verb_with_date(scene: Scene, verb: Verb) -> Made:
     if whens:
         # A period stands after its verb in English, and before it in Korean.
         when = min(whens, key=lambda each: ((each.start < verb.start) != scene.korean, abs(each.start - verb.start)))
-        field = Field(date)
-        scene.swap(when, Filter(in_years(field, when)) if scene.meanings.is_year(date) else replace(when, field=field))
+        field, later = Field(date), scene.neighbour(verb, 1)
+        dated = Filter(in_years(field, when)) if scene.meanings.is_year(date) else replace(when, field=field)
+        if isinstance(later, Verb) and "and" in scene.between(verb, later) and _date(scene, later) and not whens[1:]:
+            return [dated.at(verb), *states]  # "Opened and closed in May": the next verb has the period too.
+        scene.swap(when, dated)
         return states
     by_time = any(each.tags.get("dimension") == "time" for each in scene.all(Rank)) or scene.words("every", "trend")
     if by_time or any(each.field.term == PERIOD for each in scene.all(Trait)):
@@ -94,9 +97,11 @@ def _thing(scene: Scene, term: str, *, verbal: bool) -> Thing:
 
 
 def _doer(scene: Scene, verb: Verb) -> Thing | None:
-    """ "Who manages" asks for a manager; "who reports to" does not, nor "who ordered" for an order."""
+    """ "Who manages" asks for a manager; "whom does Kim manage" does not, nor "who ordered" for an order."""
     terms = [each for each in verb.terms("entity") if each not in (thing.entity for thing in scene.things)]
     if not scene.asks_who or not terms or " " in scene.typed(verb) or not all(each.verbal for each in scene.things):
+        return None
+    if any("aux" in scene.before(each) and each.start < verb.start for each in scene.all(Filter)):
         return None
     is_agent = any(words[-1].endswith(("er", "or")) and len(words[-1]) > 5 for words in scene.meanings.labels(terms[0]))
     return _thing(scene, terms[0], verbal=False) if is_agent or scene.meanings.is_person(terms[0]) else None

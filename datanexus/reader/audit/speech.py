@@ -1,0 +1,33 @@
+"""Sentences that are made of known words, and do not ask for data."""
+
+from datanexus.language.lexicon import keys
+from datanexus.reader.decided import Decided
+
+
+def yes_or_no(decided: Decided) -> bool:
+    """ "Do members pay a fee?" and "is a store a customer?" are answered by no total and no list. "Is there" is."""
+    scene = decided.scene
+    opens = scene.fillers and scene.fillers[0].start == 0 and {"aux", "copula"} & {*scene.fillers[0].meaning}
+    asks = scene.spoken("word", "count", "growth", "compare") or scene.said & {"asking", "request", "how_much"}
+    return bool(opens) and not (asks and decided.plan.measures) and not scene.said & {"request", "there"}
+
+
+def command(decided: Decided) -> bool:
+    """ "Create a ticket" and 선우 해지해 줘 ask for a change to the data."""
+    scene = decided.scene
+    if scene.korean:
+        acts = scene.tokens[-1].kind in ("term", "verb") and not scene.said & {"request", "to", "only", "total"}
+        return acts and scene.text.key.endswith(tuple(keys("closings", "command")))
+    opening = (each for each in scene.fillers if each.end <= scene.tokens[0].start and "opens" not in each.meaning)
+    verb = next((each for each in opening if each.meaning.keys() != {"filler"}), None)
+    if verb is None or scene.typed(verb).endswith(("ed", "ing")):
+        return False
+    return bool({"link", "adding"} & {*verb.meaning}) and not {"request", "filler", "and"} & {*verb.meaning}
+
+
+def procedure(decided: Decided) -> bool:
+    """ "환불은 어떤 수단으로 하나요?" asks how a thing is done, and the rows only tell how it was."""
+    return decided.scene.text.key.endswith(tuple(keys("closings", "procedure")))
+
+
+CHECKS = (yes_or_no, command, procedure)

@@ -1,0 +1,94 @@
+"""Each noun and operator must leave its trace in the plan."""
+
+from datanexus.ontology.plan import Over
+from datanexus.reader.decided import Decided
+from datanexus.reader.doubts import Unsaid
+from datanexus.reader.parts import Figure, Filter, Thing, Trait
+
+
+def unused_role(decided: Decided) -> bool:
+    """A role that is named twice, as in "reports to Kim's manager", would have to be taken twice."""
+    roles = [each.term for each in decided.choice if each and each.term in decided.scene.bindings.roles]
+    verbs = [stem.term for each in decided.scene.spoken("verb") for stem in each.meaning]
+    twice = any(each in verbs and "owning" in decided.scene.said for each in roles) and not decided.scene.korean
+    return twice or any(
+        each.role and not each.verbal and each.role not in decided.compiled.terms for each in decided.things
+    )
+
+
+def unshown_subject(decided: Decided) -> bool:
+    """ "Which customers ..." is answered with customers, and "who is the captain of ..." with a captain."""
+    scene, things, shown = decided.scene, decided.things, decided.shown | {decided.plan.entity}
+    if scene.korean:
+        asked = [
+            each for each in things[-1:] if each.end == scene.tokens[-1].end and scene.before(each) & {"does", "link"}
+        ]
+    else:
+        asked = [each for each in things if scene.is_which(each)]
+        first = decided.parts[0]
+        if isinstance(first, Filter) and {"who", "copula", "article"} <= scene.before(first):
+            asked.append(Thing(str(scene.home(first.condition))))
+    return any(not each.verbal and each.entity not in shown for each in asked)
+
+
+def idle_thing(decided: Decided) -> bool:
+    """ "Sales of stores" are just sales, but "orders and stores" or "orders per a customer" say more than "orders"."""
+    scene = decided.scene
+    used = {scene.bindings.home(each) for each in decided.compiled.terms}
+    for thing in decided.things:
+        if thing.verbal or thing.entity in decided.shown or thing.entity in decided.subjects or scene.korean:
+            continue
+        before = scene.before(thing)
+        is_described = any(isinstance(each, Filter) and each.noun == thing for each in decided.parts)
+        if {"aux", "any"} <= before and not is_described:
+            return True
+        is_tied = any(scene.leads(str(scene.bindings.home(has.child)), thing.entity) for has in decided.child_tests)
+        if thing.entity not in used and not is_tied and before & {"and", "have"}:
+            return True
+    return False
+
+
+def second_subject(decided: Decided) -> bool:
+    """In "customers in Seoul and suppliers in Busan" the suppliers are asked for too. They pick no customers."""
+    scene, things = decided.scene, [each for each in decided.things if not each.verbal]
+    nouns = [each for each in decided.parts if each in things or isinstance(each, Figure)]
+    if scene.korean or len(nouns) < 2 or not isinstance(second := nouns[1], Thing) or not decided.child_tests:
+        return False
+    joined = scene.before(second) & {"and", "comma", "link", "relative", "aux", "of"} == {"and"}
+    return joined and second.entity not in decided.shown and scene.is_plural(second)
+
+
+def uncounted(decided: Decided) -> bool:
+    """ "How many" is answered by a measure, or by the number that a row holds."""
+    scene, plan = decided.scene, decided.plan
+    if plan.measures or not scene.spoken("word", "count", "count_after"):
+        return False
+    numbers = [each for each in decided.parts if isinstance(each, Trait) and scene.is_number(each)]
+    if numbers and plan.distinct:
+        raise Unsaid(numbers[0], "sum")
+    return "number" not in map(scene.type_of, plan.groups) and not any(each.thresholds for each in decided.child_tests)
+
+
+def place_in_ranking(decided: Decided) -> bool:
+    """ "The rank of one store" and "ranked 4 to 6" ask for places, which a plan does not number."""
+    scene, plan = decided.scene, decided.plan
+    words = scene.spoken("word", "ranking")
+    if not words:
+        return False
+    numbered = any(
+        scene.follows(word, each) and scene.close(word, each) for word in words for each in scene.spoken("number")
+    )
+    pinned = {scene.home(each) for each in plan.conditions if scene.names_rows(each) and hasattr(each, "value")}
+    return (decided.shown <= pinned and not any(each.grain for each in plan.groups)) or (numbered and not scene.korean)
+
+
+def length_of_time(decided: Decided) -> bool:
+    """In "within 30 days of", the days are no unit to group by. "Orders a day" are a rate, not a row for each day."""
+    scene, plan = decided.scene, decided.plan
+    units = scene.spoken("word", "grain")
+    is_length = not plan.limit and any(number.end == each.start for number in scene.spoken("number") for each in units)
+    is_rate = scene.spoken("word", "rate_of") and not any(isinstance(each, Over) for each in plan.measures)
+    return is_length or bool(is_rate)
+
+
+CHECKS = (unused_role, unshown_subject, idle_thing, second_subject, uncounted, place_in_ranking, length_of_time)

@@ -1,0 +1,46 @@
+"""A plan, with the words that it was read from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from datanexus.compiler.compiled import Compiled
+from datanexus.ontology.plan import AllOf, Condition, Has, Not, Plan
+from datanexus.reader.parts import Part, Thing
+from datanexus.reader.scene import Scene
+from datanexus.reader.senses import Choice
+
+
+@dataclass(frozen=True)
+class Decided:
+    plan: Plan
+    compiled: Compiled
+    scene: Scene
+    choice: Choice
+    parts: Sequence[Part]
+
+    @property
+    def things(self) -> list[Thing]:
+        return [each for each in self.parts if isinstance(each, Thing)]
+
+    @property
+    def child_tests(self) -> list[Has]:
+        return list(_child_tests(self.plan.conditions))
+
+    @property
+    def subjects(self) -> list[str]:
+        """The entities whose rows are measured or listed."""
+        measured = [home for each in self.plan.measures for home in self.scene.meanings.homes(each)]
+        return measured or [*filter(None, [self.plan.entity])]
+
+    @property
+    def shown(self) -> set[str | None]:
+        """The entities that the answer has a column of."""
+        return {self.scene.home(each) for each in self.plan.groups}
+
+
+def _child_tests(conditions: Sequence[Condition]) -> Iterator[Has]:
+    for condition in conditions:
+        if isinstance(condition, Has):
+            yield condition
+        elif isinstance(condition, Not | AllOf):
+            yield from _child_tests([condition.condition] if isinstance(condition, Not) else condition.conditions)
