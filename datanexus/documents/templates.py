@@ -37,6 +37,7 @@ THEN_TESTS: dict[Template, Template] = {
     "PARENTS_TESTS": "REQUIREMENT_PARENTS",
 }
 _PUNISHES = re.compile(r"(?:징역|금고|벌금|과료|과태료)[에를] (?:처|부과)|(?:과징금|이행강제금)을 부과")
+_APART_FROM = re.compile(r"(?<![가-힣])(?:이?외[의에]|제외|말고|빼고)|other than|outside|except")
 _COMPONENTS = re.compile(r"components|컴포넌트|구성 ?요소", re.IGNORECASE)
 
 
@@ -70,7 +71,7 @@ def in_scope(step: Step, match: Match) -> bool:
         return not only_components or bool(step.reached and step.reached.kind == "component")
     home, reached = fold(step.origin.document), fold(step.reached.document) if step.reached else step.link.statute
     if match.among:
-        return reached in map(fold, match.among)
+        return (reached in map(fold, match.among)) != bool(_APART_FROM.search(match.frame))
     if ranks := [
         rank
         for rank, said in (("시행령", "시행 ?령|대통령령|decree"), ("규칙", "시행 ?규칙|부령"))

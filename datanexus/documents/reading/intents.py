@@ -1,6 +1,7 @@
 """Which structure template a question asks for. In the text, `@` stands for the article or identifier."""
 
 import re
+from collections.abc import Set
 from typing import Literal
 
 from datanexus.documents.reading.cues import cues_in
@@ -143,8 +144,7 @@ def _requirement_template(text: str, cues: dict[str, re.Match[str]]) -> Template
     if "trace" in cues or {"parent", "child"} <= cues.keys():
         return "REQUIREMENT_TRACE"
     if cues.keys() & {"test", "verify"}:
-        below = cues.keys() & {"child", "decompose"} or ("derive" in cues and "requirement" in cues)
-        return "CHILDREN_TESTS" if below else "PARENTS_TESTS" if "parent" in cues else "REQUIREMENT_TESTS"
+        return _tests_template(text, cues.keys())
     if "decompose" in cues:
         return "REQUIREMENT_DECOMPOSITION"
     if "derive" in cues and not cues.keys() & {"parent", "child"}:
@@ -164,6 +164,15 @@ def _requirement_template(text: str, cues: dict[str, re.Match[str]]) -> Template
         subject = "@" in (asked["verb"] or "") or re.search("@ ?[이가]", text)
         return "REQUIREMENT_PARENTS" if subject else "REQUIREMENT_CHILDREN"
     return None
+
+
+def _tests_template(text: str, cues: Set[str]) -> Template:
+    """The tests of `@`, of the requirements that it leads to, or both."""
+    if not cues & {"parent", "child", "decompose"} and not {"derive", "requirement"} <= cues:
+        return "REQUIREMENT_TESTS"
+    if re.search(r"(?:of|from|under) @|@(?:의|에서)? (?:[상하]위|파생|부모|자식)", text):
+        return "PARENTS_TESTS" if "parent" in cues else "CHILDREN_TESTS"
+    return "REQUIREMENT_TRACE" if re.search(r"\band\b|[와과] |및", text) else "REQUIREMENT_TESTS"
 
 
 def _acts(text: str, verb: re.Match[str]) -> bool:

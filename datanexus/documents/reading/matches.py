@@ -67,26 +67,20 @@ def _strangers(text: str, shelf: Shelf) -> tuple[Reference, ...]:
 def _of_sections(text: str, shelf: Shelf) -> Match | None:
     namings = longest(list(in_full(text, shelf, statutes=False)))
     references = tuple(sections_in(text, namings))
-    return _match("DOCUMENT_LOOKUP", references, _frame(text, references, namings)) if references else None
+    match = _match("DOCUMENT_LOOKUP", references, _frame(text, references, namings)) if references else None
+    # Among other words, a bare 4.5 is more likely a quantity.
+    return None if match and match.spare and all(each.said == each.section for each in references) else match
 
 
 def _of_articles(text: str, question: Question, ontology: Ontology, shelf: Shelf) -> Match | None:
-    if not shelf.statutes or not re.search(r"\d", text):
+    namings = statutes_named(text, ontology, shelf) if re.search(r"\d", text) else []
+    if not shelf.statutes or not (references := tuple(articles_in(text, namings))):
         return None
-    namings = statutes_named(text, ontology, shelf)
-    references = tuple(articles_in(text, namings))
-    if not references:
-        return None
+    if (untitled := _without_title(text, references[0], shelf)) != text:
+        return _of_articles(untitled, question, ontology, shelf)
     frame = _frame(text, references, namings)
     if not any(each.statutes for each in references):
-        if all(each.division for each in references):
-            return None
-        # 3조 is also three trillion.
-        if (
-            _spare(frame)
-            and not re.search("(?:규정|규칙|법) ?@", frame)
-            and not any(re.match(r"제|부칙|별[표지]|[Aa§]|.*항", text[each.start : each.end]) for each in references)
-        ):
+        if not _are_articles(references, text, frame):
             return None
         earlier = (each.names for said in reversed(question.previous) for each in statutes_named(said, ontology, shelf))
         statutes = next(earlier, ())
@@ -96,14 +90,27 @@ def _of_articles(text: str, question: Question, ontology: Ontology, shelf: Shelf
     for name in set(own) & set(among):
         among.remove(name)
     template = intents.article_template(frame, any(parent_act(name) != name for name in own))
-    if (
-        template == "DOCUMENT_LOOKUP"
-        and not _spare(frame)
-        and any(parent_act(name) in own for name in set(among) - {*own})
-    ):
-        template = "ARTICLE_IMPLEMENTED_BY" if len(references) == 1 else template
+    names_decree = len(references) == 1 and any(parent_act(name) in own for name in set(among) - {*own})
+    if template == "DOCUMENT_LOOKUP" and names_decree and not _spare(frame):
+        template = "ARTICLE_IMPLEMENTED_BY"
     match = replace(_match(template, references, frame), among=tuple(among))
     return match if any(fold(name) in shelf.statutes for name in own) else replace(match, confidence=DOUBTFUL)
+
+
+def _without_title(text: str, reference: Reference, shelf: Shelf) -> str:
+    """An article's own title asks for nothing, though it may speak of 준용 or 위임."""
+    for article in shelf.keyed(reference.statutes[0], reference.key) if reference.statutes and cues_in(text) else ():
+        said = article.title if _spare(article.title) else f"({article.title})"
+        if cues_in(said) and said in text:
+            return text.replace(said, " ")
+    return text
+
+
+def _are_articles(references: Sequence[Reference], text: str, frame: str) -> bool:
+    """With no statute named: 3조 is also three trillion, and 2장 two sheets."""
+    marked = any(re.match(r"제|부칙|별[표지]|[Aa§]|.*항", text[each.start : each.end]) for each in references)
+    plain = marked or not _spare(frame) or bool(re.search("(?:규정|규칙|법) ?@", frame))
+    return plain and not all(each.division for each in references)
 
 
 def _of_structure(text: str, ontology: Ontology, shelf: Shelf) -> Match | None:

@@ -28,17 +28,20 @@ from datanexus.documents.structure.numbering import (
 )
 from datanexus.ontology.glossary import fold
 
+_UNIT = "(?:항(?![소고변공해목])|호(?![적송주]))"
+"""항 or 호, and not the first syllable of 항소 or 호적."""
 _PROVISION = (
     r"(?:(?:의|,)? ?(?:제 ?)?"
-    rf"(?P<paragraph>\d{{1,3}}(?=(?: ?[,ㆍ·~∼] ?(?:제 ?)?\d{{1,2}}){{0,9}} ?항)|[{CIRCLED}]) ?항?)?"
-    r"(?:의? ?(?:제 ?)?(?P<point>\d{1,3})(?:의(?P<early>\d{1,2}))? ?호(?:의 ?(?P<late>\d{1,2})(?!\d))?)?"
+    rf"(?P<paragraph>\d{{1,3}}(?=(?: ?[,ㆍ·~∼] ?(?:제 ?)?\d{{1,2}}){{0,9}} ?(?=항){_UNIT})|[{CIRCLED}]) ?항?)?"
+    r"(?:의? ?(?:제 ?)?(?P<point>\d{1,3})(?:의(?P<early>\d{1,2}))? ?"
+    rf"(?=호){_UNIT}(?:의 ?(?P<late>\d{{1,2}})(?!\d))?)?"
     rf"(?: ?(?P<item>[{ITEM_LETTERS}])목)?"
 )
 _NUMBER = r"(?P<number>\d{1,5})(?!\d)"
 _KOREAN = re.compile(
     rf"(?P<supplement>부칙 ?)?(?:제 ?)?(?<![\d.,]){_NUMBER}(?:[의-](?P<before>\d{{1,2}}))? ?조"
-    r"(?! ?(?:원|달러|\d+천?억)|[건각합직사정치])"
-    rf"(?:(?: ?의 ?|-)(?P<branch>\d{{1,3}})(?!\d| ?[항호]|조(?![가-힣])|조[까의을를은는]))?{_PROVISION}"
+    r"(?! ?(?:원(?![문칙본래고인리상심])|달러|\d+천?억)|[건각합직사정치])"
+    rf"(?:(?: ?의 ?|-)(?P<branch>\d{{1,3}})(?!\d| ?{_UNIT}|조(?![가-힣])|조[까의을를은는]))?{_PROVISION}"
 )
 _ENGLISH = re.compile(
     rf"(?:\b(?:articles?|art\.?)|§) ?{_NUMBER}(?:-(?P<branch>\d{{1,3}}))?"

@@ -29,12 +29,13 @@ _ALIAS = re.compile(r"[「『]([^「」『』]{1,100})[」』] ?\(이하 [^()\"�
 _NAMED = re.compile(
     r"(?<![가-힣])(?P<name>(?:이|본|같은|동) ?(?:법률?|영|령|규칙|규정)"
     r"|(?:[가-힣ㆍ]+ ){0,6}?[가-힣ㆍ]+ 관한 (?:법률|규정|규칙)"
-    r"|[가-힣ㆍ]*(?:법|법률|규칙|규정|령)|영|부칙|종전의?)(?P<rank> ?시행(?:령|규칙))? ?$"
+    r"|[가-힣ㆍ]*(?:법|법률|규칙|규정|령)|영|동|부칙|종전의?)(?P<rank> ?시행(?:령|규칙))? ?$"
 )
 _LIST_GOES_ON = re.compile(
     r"(?:[ ,ㆍ·~∼]|및|또는|이나|[와과나목의중]|부터|까지|내지|본문|단서|전단|후단"
     r"|각 호|외의 부분|에 대한 부분|규정|죄|제\d+[편장절][^,.()제]{0,30}? 중|제\d+[편장절])*+"
 )
+_AND = re.compile(r"및|또는|[와과,ㆍ]")
 _RANGE = re.compile(r" ?(?:부터|내지|[~∼]) ?")
 
 
@@ -97,6 +98,7 @@ class _Scan:
                 found.append((previous, ""))
             elif token[0].startswith("전"):
                 found += [(replace(self._home, key=key), key) for key in self._earlier[-int(token["back"] or 1) :]]
+                previous = found[-1][0] if self._earlier else None
             else:
                 previous = self._place(token, gap, listed, inside=bool(outer) and not gap)
                 found += (
@@ -107,6 +109,8 @@ class _Scan:
     def _place(self, token: re.Match[str], gap: str, listed: _Place | None, inside: bool) -> _Place:
         provision = address(token["paragraph"], token["point"], token["sub"], token["item"])
         if not token["number"]:
+            if listed and token["paragraph"] and not listed.provision and _AND.search(gap):
+                listed = None
             article = self._last_article if token["same"] else listed or self._home
             if not token["paragraph"] and "항" in article.provision:
                 provision = f"{article.provision.partition(' ')[0]} {provision}"
@@ -130,7 +134,7 @@ class _Scan:
         if name == "부칙" or name.startswith("종전"):
             return ""
         rank = (named["rank"] or "").strip()
-        if not re.fullmatch(r"(?:같은|동) ?(?:법률?|영|령|규칙|규정)", name):
+        if not re.fullmatch(r"(?:같은|동) ?(?:법률?|영|령|규칙|규정)?", name):
             self._last_act = self._aliases.get(name, name)
         elif "법" in name:
             self._last_act = parent_act(self._last_act)
