@@ -1,7 +1,5 @@
 """A test set: questions, and what each should get."""
 
-import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,8 +8,8 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from datanexus.answer import Authority, Cell, Route
 from datanexus.errors import InputError, Problem, ProblemsError
 from datanexus.messages import Message
-from datanexus.workspace.days import Day
-from datanexus.workspace.text import read_text
+from datanexus.workspace.days import Day, in_one_order
+from datanexus.workspace.json_lines import json_values
 
 
 class Cited(BaseModel):
@@ -71,12 +69,6 @@ def read_cases(path: Path) -> list[Case]:
     return list(cases.values())
 
 
-def _objects(path: Path) -> Iterator[Any]:
-    text, decoder, at = read_text(path), json.JSONDecoder(), 0
-    while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
-        try:
-            value, at = decoder.raw_decode(text, at)
-        except (ValueError, RecursionError) as error:
-            raise InputError("gates.bad_json", file=path, cause=error) from None
-        value = value.get("questions", value) if isinstance(value, dict) else value
-        yield from value if isinstance(value, list) else [value]
+def _objects(path: Path) -> list[Any]:
+    listed = (value.get("questions", value) if isinstance(value, dict) else value for value in json_values(path))
+    return in_one_order([each for value in listed for each in (value if isinstance(value, list) else [value])], "today")

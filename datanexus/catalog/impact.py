@@ -96,9 +96,8 @@ def impact(
     def concerned(questions: dict[str, Question]) -> tuple[str, ...]:
         return tuple(name for name, q in questions.items() if q in changed or not touched.isdisjoint(asked[q].terms))
 
-    numbers, failures = totals(
-        [] if known else recomputed[:MAX_PREVIEWED_TOTALS], before, after, stores, caller, language
-    )
+    previewed = [] if known else recomputed[:MAX_PREVIEWED_TOTALS]
+    numbers, failures = totals(previewed, before, after, stores, caller, language)
     problems = [*known, *failures] or critical_failures(
         before, after, stores, lambda x: old if x is before else new, caller
     )

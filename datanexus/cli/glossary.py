@@ -141,10 +141,10 @@ def impact(
     user: As = None,
 ) -> None:
     """Show what a change touches and which numbers it changes. Exits 1 if it breaks something."""
-    from datanexus.catalog.datahub.listing import read_records
+    from datanexus.workspace.json_lines import json_values
 
     with opened(context, user) as nexus:
-        found = nexus.glossary.impact_of_events(read_records(event)) if event else nexus.glossary.impact(against)
+        found = nexus.glossary.impact_of_events(json_values(event)) if event else nexus.glossary.impact(against)
     (print_json if as_json else _print_impact)(found)
     raise typer.Exit(1 if found.breaks else 0)
 

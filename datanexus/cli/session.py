@@ -98,11 +98,13 @@ _CONTROLS = dict.fromkeys(code for code in (*range(32), *range(127, 160)) if chr
 
 def run_batch(path: Path, required: Sequence[str], reply: Callable[[dict[str, Any]], Any]) -> None:
     """A bad line gets an error line in its place, the rest go on, and the exit status is 2."""
+    from datanexus.workspace.days import in_one_order
     from datanexus.workspace.json_lines import json_records
     from datanexus.workspace.text import read_text
 
     failed = False
-    for number, record in json_records(read_text(path)):
+    lines = dict(json_records(read_text(path)))
+    for number, record in zip(lines, in_one_order([*lines.values()], "today"), strict=True):
         try:
             print_json(reply(_request(record, required)))
         except NexusError as error:

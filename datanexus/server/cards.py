@@ -84,7 +84,9 @@ def card(item: Item, ontology: Ontology, language: Language) -> Card:
     elif "reasons" in detail:
         own["reason"] = detail["reasons"][language]
     elif "winner" in detail:
-        own["reason"] = say(f"console.{'warehouse' if detail['winner'] == 'warehouse' else 'first'}_stands", language)
+        own["reason"] = say(
+            "console.warehouse_stands" if detail["winner"] == "warehouse" else "console.first_stands", language
+        )
     return Card.model_validate({**detail, **vars(proposal), **vars(item), **own})
 
 

@@ -36,11 +36,11 @@ def violations(glossary: Glossary, candidates: Sequence[Triple], known: Iterable
         return {}
     # A fault with no path of its own, such as that of sh:or, is laid on the candidates only if they brought it.
     old = errors(before) if any(not path for _, path, _, _ in broken) else set()
-    messages = {
-        (focus, path, value if path else ""): text
-        for focus, path, value, text in sorted(broken)
-        if path or (focus, path, value, text) not in old
-    }
+    return _laid_on(judged, [each for each in sorted(broken) if each[1] or each not in old])
+
+
+def _laid_on(judged: Iterable[tuple[int, Triple]], faults: Iterable[tuple[str, str, str, str]]) -> dict[int, str]:
+    messages = {(focus, path, value if path else ""): text for focus, path, value, text in faults}
     return {
         at: text
         for at, (subject, predicate, value, _) in judged

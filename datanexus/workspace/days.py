@@ -1,10 +1,10 @@
 """A day as people and spreadsheets write it in a file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
@@ -44,6 +44,16 @@ def order_of(texts: Iterable[str]) -> Order | None:
     """The order that some of a file's days must be in, unless others must be in the opposite one."""
     proven = {order for text in set(texts) if len(readings := _readings(text)) == 1 for order in readings}
     return proven.pop() if len(proven) == 1 else None
+
+
+def in_one_order(records: Sequence[Any], key: str) -> list[Any]:
+    """The records of one file, with each day under that key rewritten if the others settle its order."""
+    texts = {
+        at: each[key] for at, each in enumerate(records) if isinstance(each, dict) and isinstance(each.get(key), str)
+    }
+    order = order_of(texts.values())
+    days = {at: day for at, text in texts.items() if order and (day := _readings(text).get(order))}
+    return [each | {key: days[at].isoformat()} if at in days else each for at, each in enumerate(records)]
 
 
 def _readings(text: str) -> dict[Order, date]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 from datanexus.answer import Cell, Route
 from datanexus.errors import ProblemsError
 from datanexus.messages import Message
-from datanexus.workspace.days import Day
+from datanexus.workspace.days import Day, in_one_order
 from datanexus.workspace.yaml_file import YamlFile, read_yaml
 
 FILE = "competency_questions.yaml"
@@ -83,6 +83,8 @@ class Suite:
 
 def read_suite(path: Path) -> Suite:
     file = read_yaml(path, path.name)
+    if isinstance(file.content, dict) and isinstance(listed := file.content.get("questions"), list):
+        file.content["questions"] = in_one_order(listed, "today")
     questions = file.parsed(_Listing).questions
     counts = Counter(each.id for each in questions)
     if repeated := [at for at, each in enumerate(questions) if counts[each.id] > 1]:

@@ -1,11 +1,9 @@
 """Reads DataHub's glossary from its server or from a file."""
 
-import json
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from datanexus.catalog.datahub.terms import ORIGIN, info_of, is_gone, name_of, parent_node, urn_of
 from datanexus.errors import InputError, NotFoundError, ServiceError
@@ -16,8 +14,8 @@ from datanexus.stores.datahub import ASPECTS, Entities, entity_type, require_sdk
 from datanexus.stores.datahub.changes import changes_in, latest
 from datanexus.stores.datahub.server import DataHubServer
 from datanexus.workspace.contents import Contents
+from datanexus.workspace.json_lines import json_values
 from datanexus.workspace.merging import DATAHUB
-from datanexus.workspace.text import read_text
 from datanexus.workspace.yaml_file import read_yaml
 
 SERVER = "server"
@@ -63,22 +61,10 @@ def file_listing(path: Path, root: Path, known: Known, *, auto_id: bool = False)
         entities = entities_in(read_yaml(path).parsed(BusinessGlossary), auto_id=auto_id)
         gone = {urn: dict.fromkeys(ASPECTS[entity_type(urn)]) for urn in _from(origin, known)}
     else:
-        entities, gone = latest(changes_in(read_records(path))), {}
+        entities, gone = latest(changes_in(json_values(path))), {}
     if not entities:
         raise InputError("datahub.empty_file", file=path)
     return Listing(origin, gone | entities)
-
-
-def read_records(path: Path) -> list[Any]:
-    """A JSON array, a single object, or JSON Lines."""
-    text, decoder, records, at = read_text(path).rstrip(), json.JSONDecoder(), [], 0
-    try:
-        while at < len(text):
-            record, at = decoder.raw_decode(text, _past_space(text, at))
-            records += record if isinstance(record, list) else [record]
-    except (ValueError, RecursionError) as error:
-        raise InputError("files.unreadable", file=path, cause=error) from None
-    return records
 
 
 def within(listing: Listing, node: str | None, known: Known) -> Listing:
@@ -112,9 +98,3 @@ def _node_iri(node: str, listing: Listing, known: Known) -> str:
 
 def _from(origin: str, known: Known) -> list[str]:
     return [urn for urn, term in known.items() if origin in term.texts(ORIGIN)]
-
-
-def _past_space(text: str, at: int) -> int:
-    while text[at].isspace():
-        at += 1
-    return at
