@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 MARGIN_LINES = 8
 """How far into a page its header or footer may reach."""
-_UNPRINTED = dict.fromkeys([*range(9), *range(14, 28), 0xAD, 0x200B, 0xFEFF, 0xFFFE, *range(0xD800, 0xE000)])
-_DINGBATS = {first + at: ord("①") + at for first in map(ord, "❶➀➊") for at in range(10)}
+_DINGBATS = {chr(ord(first) + at): chr(ord("①") + at) for first in "❶➀➊" for at in range(10)}
 """Circled figures that word processors offer beside the plain ones."""
-_RESPELT = _UNPRINTED | _DINGBATS
+_ODD = re.compile(r"[\x00-\x08\x0e-\x1b\xad\u200b\ufeff\ufffe\ud800-\udfff❶-➓]")
+"""Those, and what prints nothing."""
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _DIGITS = re.compile(r"\d+")
 
@@ -46,7 +46,8 @@ class Content:
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).translate(_RESPELT).split())
+    composed = unicodedata.normalize("NFC", text)
+    return " ".join(_ODD.sub(lambda found: _DINGBATS.get(found[0], ""), composed).split())
 
 
 def paragraphs(text: str, level: int = 0, page: int | None = None) -> list[Line]:

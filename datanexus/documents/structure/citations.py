@@ -19,11 +19,11 @@ from datanexus.ontology.passage import Link, Passage, Relation
 WHOLE = "0"
 """In place of an article's key, where a statute is cited as a whole."""
 _TOKEN = re.compile(
-    r"[「『](?P<act>[^「」『』]{1,100})[」』]|(?P<open>\()|(?P<close>\))"
+    r"(?=[「『()전제같동])(?:[「『](?P<act>[^「」『』]{1,100})[」』]|(?P<open>\()|(?P<close>\))"
     r"|(?<![가-힣])전 ?(?P<back>\d)?조(?=[의에와과를제 ])"
     r"|(?:제 ?(?P<number>\d{1,4}) ?조(?:의(?P<branch>\d{1,3}))?|(?P<same>같은 조|동조)(?= ?제\d)|(?=제\d{1,3}[항호]))"
     r"(?: ?제? ?(?P<paragraph>\d{1,3}) ?항)?"
-    rf"(?: ?제? ?(?P<point>\d{{1,3}}) ?호(?:의(?P<sub>\d+))?(?P<item>[{ITEM_LETTERS}](?=목))?)?"
+    rf"(?: ?제? ?(?P<point>\d{{1,3}}) ?호(?:의(?P<sub>\d+))?(?P<item>[{ITEM_LETTERS}](?=목))?)?)"
 )
 _ALIAS = re.compile(r"[「『]([^「」『』]{1,100})[」』] ?\(이하 [^()\"“]{0,20}[\"“]([^\"“”]{1,30})[\"”]")
 _NAMED = re.compile(

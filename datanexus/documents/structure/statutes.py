@@ -27,7 +27,7 @@ _SUPPLEMENT = re.compile(r"부 ?칙(?: ?\([^<>]*\))?(?: ?[<(〈]([^<>()]*)[>)〉
 _ANNEX = re.compile(r"(?:■[^\[]*)?[\[<]((별[표지])(?: ?제?(\d{1,3})호?(?:의(\d{1,2}))?호?)?)[^\]>]*[\]>](?!.*다\.)(.*)")
 _BROKEN = re.compile(r"<[^<>]{1,400}>|[한된있없는본같]\n다\.")
 """Line breaks after which a date, or a sentence's last syllable, would pass for a provision's number."""
-_RUN_ON = re.compile(rf"(?:(?<=[가-힣]\.)|(?<=\d>)|(?<=\d\.>)) ?(?=[{CIRCLED}](?! ?항))")
+_RUN_ON = re.compile(rf"([.>])(?<!\d\.) ?(?=[{CIRCLED}](?! ?항))")
 """Where a paragraph begins on the line of the one before."""
 _OPEN_TITLE = re.compile(r"제 ?\d{1,4} ?조(?:의\d{1,3})? ?\([^()]*(?<!다\.)")
 _COMPANY = re.compile(r"^(?:(?:주식회사|[사재]단법인|\(주\)|㈜) ?\S+|\S+ ?(?:주식회사|\(주\)|㈜)) ")
@@ -177,7 +177,7 @@ def _passages(unit: _Unit, join: Callable[[str, str], str] | None) -> Iterator[P
             yield from (replace(each, key=unit.key) for each in pieces(unit.locator, unit.kind, unit.lines, unit.title))
         return
     texts = [line.text for line in unit.lines]
-    texts = [part for text in (_unwrapped(texts, join) if join else texts) for part in _RUN_ON.split(text)]
+    texts = _RUN_ON.sub(r"\1\n", "\n".join(_unwrapped(texts, join) if join else texts)).splitlines()
     body = NOTE.sub("", " ".join(texts)).strip()
     deleted = (body.startswith("삭제") and len(body) < 40) or (not body and unit.title in ("", "삭제"))
     if texts or unit.kind == "article":
