@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from datanexus.catalog.drafting.words import is_guess, is_word, tokens
+from datanexus.catalog.drafting.words import Name, is_guess, is_word, split, tokens
 from datanexus.catalog.imports.bound import Bound, plain
 from datanexus.compiler.expressions import expressions_of
 from datanexus.messages import Message
@@ -55,7 +55,9 @@ def coverage(ontology: Ontology, tables: Sequence[Table]) -> Coverage:
 
 def _unnamed(table: Table, entity: str, ontology: Ontology) -> Iterator[str]:
     bound, used = ontology.derived(Bound), expressions_of(ontology).columns(entity)
-    for column in table.columns:
+    # `init` leaves these out on purpose.
+    wanted = (each for each in table.columns if each.storage != "opaque" and not Name(split(each.name)).says("secret"))
+    for column in wanted:
         attribute = bound.column(entity, column.name)
         if not (
             _is_named(attribute, ontology, table.name, column.name) if attribute else column.name.casefold() in used

@@ -12,9 +12,10 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 from datanexus.catalog.draft import Draft, as_yaml
+from datanexus.catalog.drafting.balances import add_balances
 from datanexus.catalog.drafting.codes import code_lists, label_codes
 from datanexus.catalog.drafting.entities import draft_tables
-from datanexus.catalog.drafting.survey import Progress, Scope, survey
+from datanexus.catalog.drafting.survey import Progress, Scope, copies_among, survey
 from datanexus.errors import InputError
 from datanexus.messages import Language, Message
 from datanexus.settings import Settings
@@ -80,9 +81,12 @@ def draft_database(stores: Stores, scope: Scope, progress: Progress = iter) -> D
     tables = scope.chosen(inspection)
     if not tables and (scope.tables or any(scope.schemas)):
         raise InputError("onboarding.no_tables", chosen=[*scope.schemas, *scope.tables])
-    surveyed, skipped = survey(tables, inspection, scope.sample_rows, progress)
+    copies = copies_among(tables, scope)
+    surveyed, skipped = survey([each for each in tables if each not in copies], inspection, scope.sample_rows, progress)
+    skipped += [Message("onboarding.copies", {"tables": [each.title for each in copies]})] if copies else []
     draft = draft_tables(surveyed, stores.settings.language, stores.warehouse.dialect)
     label_codes(draft, surveyed, code_lists(surveyed), stores.warehouse.dialect)
+    add_balances(draft, surveyed)
     draft.notes[:0] = skipped
     return draft
 

@@ -14,6 +14,9 @@ from datanexus.settings.warehouse import dialect_of
 
 
 def parse_expression(sql: str, dialect: str) -> exp.Expr:
+    if sql.lstrip().lower().startswith("replace"):
+        # At the very start, sqlglot takes the function for the REPLACE statement of SQLite and MySQL.
+        return _parse(f"({sql}\n)", dialect, exp.Condition).unnest().copy()
     tree = _parse(sql, dialect, exp.Condition)
     if isinstance(tree, exp.Block):
         raise InputError("compiler.bad_sql", sql=sql, dialect=dialect)

@@ -6,7 +6,7 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
-_SPELLED = re.compile(r"([12]\d{3})(?:(-?)(\d\d)(?:\2(\d\d))?)?(-?%|[ T]\d\d:.*)?")
+_SPELLED = re.compile(r"([12]\d{3})(?:(-?)(\d\d)(?:\2(\d\d))?)?(-?%|[ T]\d\d:.*|(?<=\d{8})\d{6})?")
 UNITS = {"%Y": relativedelta(years=1), "%m": relativedelta(months=1), "%d": relativedelta(days=1)}
 
 

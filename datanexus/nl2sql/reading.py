@@ -67,13 +67,23 @@ class Reading:
         if sources := [self._source(each) for each in (first, *joins) if each and each.name.lower() != "semantic"]:
             clauses.append(self._say("from", it=sources))
         tests = [each for join in joins if (on := join.args.get("on")) for each in conjuncts(on) if not _pairs(each)]
-        tests += [where.this] if (where := select.args.get("where")) else []
+        if where := select.args.get("where"):
+            tests += [each for each in conjuncts(where.this) if not self._joins(each)] if joins else [where.this]
         if tests:
             clauses.append(self._say("where", it=[self.words(each) for each in tests]))
         if groups := groups_of(select):
             clauses.append(self._say("groups", it=[self.words(_output(each, select)) for each in groups]))
         kept = filter(None, map(select.args.get, ("having", "qualify")))
         return clauses + [self._say("having", it=self.words(each.this)) for each in kept]
+
+    def _joins(self, test: exp.Expr) -> bool:
+        """Whether a condition in WHERE only pairs a key with what refers to it."""
+        tables = dict(self._tables)
+        sides = [
+            each for each in test.iter_expressions() if isinstance(each, exp.Column) and each.table.lower() in tables
+        ]
+        domains = [self._schema.domain(Origin(tables[each.table.lower()], each.name.lower())) for each in sides]
+        return _pairs(test) and len(domains) == 2 and not domains[0].isdisjoint(domains[1]) and domains[0] != domains[1]
 
     def _source(self, clause: exp.Expr) -> str:
         node = clause.this

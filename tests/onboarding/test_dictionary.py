@@ -36,6 +36,8 @@ def names(*sheets):
         "테이블 ID|TB_CUST / 테이블명|고객 / 영문명|한글명|PK / CUST_NO|고객번호|Y / CUST_NM|고객명|",
         "1. TB_CUST (고객) / 컬럼명(영문)|컬럼명(한글) / CUST_NO|고객번호 / CUST_NM|고객명",
         "Table|Table Label|Column Name|Logical Name / TB_CUST|고객|CUST_NO|고객번호 / TB_CUST|고객|CUST_NM|고객명",
+        "Field|Business Term|TAB_NM / TB_CUST.CUST_NO|고객번호|고객 / TB_CUST.CUST_NM|고객명",
+        "TABLE ID|TB_CUST|TABLE 명|고객 / 컬럼ID|컬럼명 / CUST_NO|고객번호 / CUST_NM|고객명 / 인덱스명|IX1 / CUST_NM|오름차순",
     ],
 )
 def test_layouts_of_table_definitions(layout):
@@ -168,7 +170,7 @@ def test_the_commands(cli, club, dictionary):
     assert cli("-w", root, "import", "dictionary", root / "none.xlsx").returncode == 2
 
 
-@pytest.mark.parametrize("about", ["결과 (S: 성공, F: 실패)", "S=성공 F=실패", "S:성공/F:실패."])
+@pytest.mark.parametrize("about", ["결과 (S: 성공, F: 실패)", "S=성공 F=실패", "S:성공/F:실패.", "S-성공 / F-실패"])
 def test_codes_written_in_a_description(club, tmp_path, about):
     rows = [("테이블", "컬럼", "논리명", "비고"), ("TB_DUES", "APRV_CD", "결과코드 (Outcome)", about)]
     accepted(club, club.imports.dictionary([workbook(tmp_path / "d.xlsx", a=rows)]))

@@ -225,3 +225,49 @@ def test_any_database_gives_a_draft_that_validates(tmp_path_factory, tables):
     found(root, f"sqlite:///{root}/data.sqlite", "ko", Scope())
     with Nexus.open(root) as nexus:
         assert [each.text() for each in nexus.imports.validate() if each.severity == "error"] == []
+
+
+RENTALS = """
+CREATE TABLE branch (co_cd TEXT, branch_cd TEXT, branch_nm TEXT, contact TEXT);
+INSERT INTO branch VALUES ('10', '01', 'East', '010-1234-5678'), ('20', '01', 'West', '010-2345-6789');
+CREATE TABLE rent_h (rent_no INTEGER, co_cd TEXT, branch_cd TEXT, rent_dtm TEXT, paid_dt TEXT, fee TEXT);
+INSERT INTO rent_h VALUES (1, '10', '01', '20260131235900', '2026.02.01', '12,000'),
+  (2, '20', '01', '20260201000100', '2026.02.03', '900');
+CREATE TABLE rent_h_bak_2025 AS SELECT * FROM rent_h;
+CREATE VIEW v_rent AS SELECT rent_no FROM rent_h;
+CREATE TABLE rent_d (rent_no INTEGER, seq INTEGER);
+INSERT INTO rent_d VALUES (1, 1), (1, 2), (2, 1);
+CREATE TABLE shelf (base_ym TEXT, item_id INTEGER, stock_qty INTEGER);
+INSERT INTO shelf VALUES ('2026-01', 1, 100), ('2026-01', 2, 200), ('2026-02', 1, 3), ('2026-02', 2, 4);
+CREATE TABLE posting (post_dt DATE, acct_id INTEGER, balance INTEGER);
+INSERT INTO posting VALUES ('2026-01-01', 1, 5), ('2026-01-02', 2, 6), ('2026-01-03', 3, 7);
+"""
+
+
+def test_timestamps_months_and_numbers_in_text_are_read(drafted):
+    nexus = drafted(RENTALS)
+    fee, paid = called(nexus, "fee"), called(nexus, "paid date")
+    assert [each for each in nexus.imports.validate() if each.severity == "error"] == []
+    assert nexus.queries.sql(f"SELECT SUM({fee}) FROM semantic WHERE period < '2026-02-01'").rows[0][0] == 12000
+    assert nexus.queries.sql(f"SELECT SUM({fee}) FROM semantic WHERE {paid} >= '2026-02-02'").rows[0][0] == 900
+    packed = "SELECT rent_no FROM rent_h WHERE rent_dtm <= '20260131'"
+    assert nexus.queries.sql(packed).findings == ("cut_off_day",)
+
+
+def test_rows_refer_to_tables_and_not_to_their_views_or_copies(drafted):
+    bindings = drafted(RENTALS).ontology.bindings
+    links = {(each.child, each.parent): each.columns for each in bindings.relationships}
+    assert links == {("RentD", "RentH"): ("rent_no",), ("RentH", "Branch"): ("co_cd", "branch_cd")}
+    assert "rent_h_bak_2025" not in [each.table for each in bindings.entities.values()]
+    assert len(drafted(RENTALS, tables=("rent_h", "RENT_H_BAK_2025")).ontology.bindings.entities) == 2
+
+
+def test_a_restated_stock_is_not_added_up_over_dates(drafted):
+    nexus = drafted(RENTALS)
+    assert nexus.ask("total stock quantity").rows[0][0] == 7
+    assert [each.entity for each in nexus.ontology.bindings.metrics.values()] == ["Shelf"]
+
+
+def test_personal_data_is_known_by_its_values_too(drafted):
+    nexus = drafted(RENTALS)
+    assert nexus.ontology.bindings.attributes[called(nexus, "contact")].personal

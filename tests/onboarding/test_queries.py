@@ -195,3 +195,15 @@ def test_a_column_that_is_only_ever_averaged_is_averaged_when_named(drafted, lea
         "rating": "avg",
         "wait": "none",
     }
+
+
+def test_statements_need_no_semicolons_and_may_fill_a_table(tmp_path):
+    (tmp_path / "a.sql").write_text(
+        "USE shop\n-- first\nSELECT 1 FROM a\n\n-- second\nselect 2 FROM b WHERE c = '&given';\n"
+        "-- third\nCREATE VIEW v AS SELECT 3 FROM c;\nINSERT INTO t SELECT 4 FROM d;\nINSERT INTO t VALUES (5);\n"
+        "-- half\nSELECT 6 FROM e\nUNION\nSELECT FROM FROM"
+    )
+    notes = []
+    found = [(each.place, each.comment, each.tree.selects[0].name) for each in read_queries(tmp_path, "sqlite", notes)]
+    assert found == [("a.sql:3", "first", "1"), ("a.sql:6", "second", "2"), ("a.sql:8", "", "3"), ("a.sql:9", "", "4")]
+    assert [each.key for each in notes] == ["imports.unread_queries"]

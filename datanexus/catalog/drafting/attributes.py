@@ -20,7 +20,12 @@ _DAY = r"(0[1-9]|[12]\d|3[01])"
 _MONTH = r"(0[1-9]|1[0-2])"
 _YEAR = r"(1[89]\d\d|2\d\d\d|9999)"
 _ISO = re.compile(rf"\d{{4}}-{_MONTH}-{_DAY}([ T]\d\d:\d\d.*)?")
-_PUNCTUATED = re.compile(rf"{_YEAR}([./]){_MONTH}\2{_DAY}")
+_PUNCTUATED = re.compile(rf"{_YEAR}([./]){_MONTH}\2{_DAY}( \d\d:\d\d.*)?")
+_PUNCTUATED_MONTH = re.compile(rf"{_YEAR}[-./]{_MONTH}")
+_PACKED_TIME = re.compile(rf"{_YEAR}{_MONTH}{_DAY}[0-2]\d[0-5]\d([0-5]\d(\d{{3}})?)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3}){1,4}(\.\d+)?")
+_PERSONAL = re.compile(r"\d{6}-[1-8]\d{6}|\d{3}-\d\d-\d{4}|01\d-\d{3,4}-\d{4}|[\w.+-]+@[\w-]+\.[\w.-]+")
+"""A resident registration or social security number, a Korean mobile number, or an e-mail address."""
 _PACKED = {"%Y%m%d": re.compile(_YEAR + _MONTH + _DAY), "%Y%m": re.compile(_YEAR + _MONTH)}
 _FLAGS = ({"y", "n"}, {"yes", "no"}, {"t", "f"}, {"true", "false"}, {"1", "0"})
 _YES = frozenset({"y", "yes", "t", "true", "1"})
@@ -35,7 +40,9 @@ def attribute_of(table: Surveyed, field: Field, joins: bool, dialect: str) -> At
         node, traits = _typed(column, field, further, joins)
     if traits.get("type") == "number":
         traits["aggregate"] = "none" if joins else _aggregate(table, field)
-    return Attribute(sql=node.sql(dialect), personal=field.name.says("personal"), **traits)
+    recognised = sum(isinstance(each, str) and bool(_PERSONAL.fullmatch(each)) for each in islice(field.values, 50))
+    personal = field.name.says("personal") or (not joins and 2 * recognised > min(len(field.present), 50))
+    return Attribute(sql=node.sql(dialect), personal=personal, **traits)
 
 
 def column_of(name: str, dialect: str) -> exp.Expr:
@@ -71,9 +78,9 @@ def _typed(column: exp.Expr, field: Field, values: Collection[object], joins: bo
     if set(map(type, real)) <= {int, float, Decimal}:
         return cleaned, {"type": "number"}
     is_code = joins or identifies(field) or field.name.is_a("code_like") or field.name.says("personal")
-    if not is_code and all(_NUMBER.fullmatch(str(value)) for value in real):
+    if not is_code and all(_NUMBER.fullmatch(str(value)) or _GROUPED.fullmatch(str(value)) for value in real):
         kind = "double" if any("." in str(value) for value in real) else "bigint"
-        return exp.cast(cleaned, kind), {"type": "number"}
+        return exp.cast(_without(cleaned, {"," for value in real if "," in str(value)}), kind), {"type": "number"}
     return column, {}
 
 
@@ -84,11 +91,26 @@ def _as_date(node: exp.Expr, field: Field, values: Collection[object]) -> tuple[
         for layout, pattern in _PACKED.items():
             if all(pattern.fullmatch(str(value)) for value in values):
                 return node, {"type": "date", "format": layout}
+        if all(isinstance(value, str) and _PUNCTUATED_MONTH.fullmatch(value) for value in values):
+            return _without(node, {str(value)[4] for value in values}), {"type": "date", "format": "%Y%m"}
+        if all(_PACKED_TIME.fullmatch(str(value)) for value in values):
+            text = node if field.column.storage == "text" else exp.cast(node, "varchar(17)")
+            return _day_of(text), {"type": "date", "format": "%Y%m%d"}
     if all(_PUNCTUATED.fullmatch(str(value)) for value in values):
-        for mark in sorted({str(value)[4] for value in values}):
-            node = exp.func("REPLACE", node, exp.Literal.string(mark), exp.Literal.string(""))
-        return node, {"type": "date", "format": "%Y%m%d"}
+        node = _without(node, {str(value)[4] for value in values})
+        timed = any(":" in str(value) for value in values)
+        return _day_of(node) if timed else node, {"type": "date", "format": "%Y%m%d"}
     return None
+
+
+def _without(node: exp.Expr, marks: set[str]) -> exp.Expr:
+    for mark in sorted(marks):
+        node = exp.func("REPLACE", node, exp.Literal.string(mark), exp.Literal.string(""))
+    return node
+
+
+def _day_of(digits: exp.Expr) -> exp.Expr:
+    return exp.Substring(this=digits, start=exp.Literal.number(1), length=exp.Literal.number(8))
 
 
 def _aggregate(table: Surveyed, field: Field) -> Literal["sum", "none"]:

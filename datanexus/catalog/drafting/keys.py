@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
 from typing import Literal
 
 from datanexus.catalog.drafting.survey import Field, Surveyed, spelling
@@ -30,7 +30,7 @@ class Reference:
 
 def keys_and_references(tables: Sequence[Surveyed]) -> tuple[dict[Surveyed, Key], list[Reference]]:
     """A table has one key, so references to any other of its unique columns are left out."""
-    named = {in_singular(table.name.words) for table in tables}
+    named = {in_singular(table.name.words) for table in tables if not table.table.is_view}
     candidates = {table: list(_own_keys(table, named)) for table in tables}
     references = list(_declared(tables))
     taken = {(each.child, each.columns) for each in references}
@@ -92,13 +92,23 @@ def _own_keys(table: Surveyed, named: set[Words]) -> Iterator[Key]:
         yield declared
     fields = list(table.fields.values())
     is_link = sum(map(identifies, fields)) == len(fields) == 2
+    if scoped := () if declared else _scoped_key(table, named):
+        yield scoped
     for field in sorted(fields, key=lambda field: not identifies(field)):
         naming = identifies(field) or (field.name.head == "name" and bool(stem(field)))
-        leads = not declared and field is fields[0] and naming and stem(field) not in named
+        leads = not (declared or scoped) and field is fields[0] and naming and stem(field) not in named
         named_after = _owns(table, field, named) and (identifies(field) or bool(stem(field)))
         key = (field.column.name,)
         if key != declared and (leads or named_after) and not is_link and table.is_unique(key):
             yield key
+
+
+def _scoped_key(table: Surveyed, named: set[Words]) -> Key:
+    """Its own id, where that is unique only within the ids before it: a branch's code within its company's."""
+    leading = list(takewhile(identifies, table.fields.values()))[:3]
+    own = next((at for at, field in enumerate(leading) if stem(field) and _owns(table, field, named)), 0)
+    key = tuple(field.column.name for field in leading[: own + 1])
+    return key if own and not table.is_unique(key[-1:]) and table.is_unique(key) else ()
 
 
 def _unused_key(table: Surveyed, candidates: Sequence[Key]) -> Key:
@@ -108,7 +118,8 @@ def _unused_key(table: Surveyed, candidates: Sequence[Key]) -> Key:
         if table.table.primary_key or identifies(field) or field.name.head == "name":
             return key
     parts = [name for name, field in table.fields.items() if identifies(field) or field.name.is_a("date")]
-    trials = (key for size in (2, 3) for key in combinations(parts, size) if identifies(table.fields[key[0]]))
+    pairs = (key for size in (2, 3) for key in combinations(parts, size))
+    trials = (key for key in pairs if any(identifies(table.fields[column]) for column in key))
     return next(filter(table.is_unique, islice(trials, MAX_KEY_TRIALS)), ())
 
 
@@ -197,6 +208,9 @@ def _reference_names(table: Surveyed, key: Field) -> Iterator[Words]:
 
 def _best(child: Surveyed, columns: Key, parents: Sequence[tuple[Surveyed, Key]]) -> Reference | None:
     """The one parent that the data bears out. Among several, only one that the column is named after."""
+    # A view may restate a table, and hold only some of its rows.
+    stored = [each for each in parents if not each[0].table.is_view]
+    parents = stored or ([] if parents and child.is_unique(columns) else parents)
     if not parents:
         return None
     if len(parents) > 1:

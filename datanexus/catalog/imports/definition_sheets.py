@@ -10,18 +10,17 @@ from itertools import pairwise
 from datanexus.stores.warehouse.described import Table
 from datanexus.workspace.sheets import Sheet, heading_key
 
-_TABLE = "(테이블|table|엔터티|엔티티|entity)"
+_TABLE = "(테이블|table|tab|tbl|엔터티|엔티티|entity)"
 _COLUMN = "(컬럼|칼럼|필드|속성|항목|column|col|field|attribute)"
-_FORM = (
-    "(id|명칭|명|이름|names?|nm|한글|국문|영문|영어|논리|물리|physical|logical|business|korean|english|display|label)"
-)
-_ABOUT = "(설명|정의|내용|개요|주석|코멘트|description|desc|definition|comments?)"
+_FORM = "(id|명칭|명|이름|names?|nm|한글|국문|영문|영어|논리|물리|physical|logical|business|korean|english|display|label|term|용어)"
+_ABOUT = "(설명|정의|내용|개요|주석|코멘트|description|desc|definition|meaning|의미|comments?)"
 _HEADINGS = {
     "table": f"{_FORM}*{_TABLE}{_FORM}*",
     "table_about": f"{_TABLE}{_ABOUT}",
     "column": f"{_FORM}*{_COLUMN}{_FORM}*|{_FORM}+",
     "about": f"{_COLUMN}?{_ABOUT}",
     "synonyms": "(이음)?동의어|유사어|별칭|synonyms?|alias(es)?",
+    "index": "인덱스(명|id|정보|정의)?|index(es)?(name|id|info)",
     "remark": "비고|remarks?|notes?",
     "key": "(is)?(pk|기본키|주키|식별자|primarykey|keys?|키|pkfk|keytype|키구분|제약조건|constraints?)(여부|yn|순서)?",
     "reference": f"(fk|외래키|참조|foreignkey|references?|referenced|ref)({_TABLE}|{_COLUMN}|{_FORM}|여부|참조)*",
@@ -112,7 +111,10 @@ class _Reading:
         cells = {role: [row[at] for at in places if at < len(row) and row[at]] for role, places in self._header.items()}
         texts = set(filter(None, row))
         headings = sum(map(bool, map(_role, texts)))
-        if self._is_entry(cells, row):
+        cells = self._undotted(cells)
+        if _role(next(filter(None, row))) == "index":
+            self._header = {}
+        elif self._is_entry(cells, row):
             self._read_entry(cells, place)
         elif (pairs := _title_pairs(row)).keys() & {"table", "table_about"} or ("about" in pairs and self._title):
             self._read_title(pairs, place)
@@ -124,6 +126,18 @@ class _Reading:
             self._name_table({"table": [table.name, rest]}, place)
         elif len(texts) > 1 and (cells.get("table") or cells.get("column")):
             self._read_entry(cells, place)
+
+    def _undotted(self, cells: dict[str, list[str]]) -> dict[str, list[str]]:
+        """A column may be written `TABLE.COLUMN`."""
+        names = cells.get("column", [])
+        for at, (table, _, column) in enumerate(name.rpartition(".") for name in names):
+            if table and self._catalogue.table(table):
+                return {
+                    **cells,
+                    "table": [table, *cells.get("table", ())],
+                    "column": [*names[:at], column, *names[at + 1 :]],
+                }
+        return cells
 
     def _is_entry(self, cells: Cells, row: Sequence[str]) -> bool:
         """A column may itself be called "name" or "description"."""

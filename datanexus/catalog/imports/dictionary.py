@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from datanexus.catalog.draft import Draft
+from datanexus.catalog.drafting.balances import add_balances
 from datanexus.catalog.drafting.codes import code_lists, label_codes
 from datanexus.catalog.drafting.entities import draft_tables
 from datanexus.catalog.drafting.keys import MIN_TEXT_MATCH, match_share
@@ -48,6 +49,7 @@ def draft_dictionary(paths: Sequence[Path], ontology: Ontology, inspection: Insp
     _cite(draft, dictionary)
     _outdate_guesses(draft, dictionary, ontology)
     _keep_to_what_is_said(draft, dictionary, bound)
+    add_balances(draft, surveyed)
     draft.notes = [*skipped, *dictionary.notes]
     return draft
 

@@ -1,8 +1,10 @@
 """Finds the SELECTs in a folder of SQL files or in a query log."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from unicodedata import normalize
 
@@ -27,8 +29,13 @@ _PIECE = re.compile(
     rf"""{_COMMENT}|'[^']*'|"[^"]*"|(?P<end>;|^\s*(?:GO|/)\s*$)""", re.DOTALL | re.MULTILINE | re.IGNORECASE
 )
 _OPENING = re.compile(rf"(?:\s|{_COMMENT})*+", re.DOTALL)
+_UNENDED = re.compile(r"^(?:--[^\n]*\n|/\*[^\n]*\*/\s*\n)*(?:select|with)\b", re.MULTILINE | re.IGNORECASE)
+_READS = re.compile(r"\W*(?:select|with|(?:create|insert)\b.*?\bselect)\b", re.DOTALL | re.IGNORECASE)
 _LOGGED = re.compile(r"(?:\b(?:statement|execute [^:\n]*): |\d Query\t)(.*(?:\n[ \t].*)*)")
-_TEMPLATED = re.compile(r"'?(\{\{[^{}]*\}\}|[#$]\{[^{}]*\})'?|%\(\w+\)s")
+_TEMPLATED = re.compile(r"'?(\{\{[^{}]*\}\}|[#$]\{[^{}]*\}|(?<![\w&])&&?[A-Za-z_]\w*\.?)'?|%\(\w+\)s")
+
+Statement = tuple[int, str, str]
+"""Its line, the comment above it, and its text."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +52,17 @@ def read_queries(path: Path, dialect: str, notes: list[Message]) -> list[SavedQu
         if path.is_dir()
         else [path]
     )
-    queries, trees, unread = [], {}, []
+    queries, unread, tree_of = [], [], cache(partial(_tree, dialect=dialect))
     for file in files:
-        for line, *written in _statements(file):
+        for line, comment, sql in (part for each in _statements(file) for part in _parted(*each, tree_of)):
             place = f"{file.relative_to(path) if path.is_dir() else file.name}:{line}"
-            if not re.match(r"(?i)\W*(select|with)\b", written[1]):
-                continue
-            comment, sql = (normalize("NFC", each) for each in written)
-            if sql not in trees:
-                trees[sql] = _tree(sql, dialect)
-            if tree := trees[sql]:
+            tree = tree_of(sql)
+            if isinstance(tree, exp.Query):
                 queries.append(SavedQuery(place, comment, sql, tree))
-            else:
+            elif tree and isinstance(tree.expression, exp.Query):
+                # The SELECT that fills a view or a table shows the same habits, but its comment asks nothing.
+                queries.append(SavedQuery(place, "", sql, tree.expression))
+            elif _READS.match(sql):
                 unread.append(place)
     if not queries:
         raise InputError("imports.no_queries", path=path, dialect=dialect, count=len(unread))
@@ -65,16 +71,31 @@ def read_queries(path: Path, dialect: str, notes: list[Message]) -> list[SavedQu
     return queries
 
 
-def _tree(sql: str, dialect: str) -> exp.Query | None:
+def _tree(sql: str, dialect: str) -> exp.Expr | None:
     try:
-        tree = parsed(_TEMPLATED.sub(":given", sql), dialect) if len(sql) <= MAX_QUERY_CHARACTERS else None
+        readable = len(sql) <= MAX_QUERY_CHARACTERS and _READS.match(sql)
+        return parsed(_TEMPLATED.sub(":given", sql), dialect) if readable else None
     except Refusal:
         return None
-    return tree if isinstance(tree, exp.Query) else None
 
 
-def _statements(file: Path) -> Iterator[tuple[int, str, str]]:
-    """Each with its line and the comment above it."""
+def _parted(line: int, comment: str, sql: str, tree_of: Callable[[str], exp.Expr | None]) -> list[Statement]:
+    """People who run one query at a time leave out the semicolons. Then each starts at the start of a line."""
+    comment, sql = normalize("NFC", comment), normalize("NFC", sql)
+    if tree_of(sql):
+        return [(line, comment, sql)]
+    edges = sorted({0, *(each.start() for each in _UNENDED.finditer(sql)), len(sql)})
+    parts = []
+    for start, end in pairwise(edges):
+        below, own, text = next(_split(sql[start:end]))
+        parts.append((line + below - 1, own if start else comment, text))
+        line += sql.count("\n", start, end)
+    # Half a query is not the answer to its comment.
+    whole = all(tree_of(text) or not _READS.match(text) for _, _, text in parts)
+    return [(at, own if whole else "", text) for at, own, text in parts]
+
+
+def _statements(file: Path) -> Iterator[Statement]:
     suffix = file.suffix.lower()
     if suffix in _TABLES:
         sheets = read_sheets(file)
@@ -107,7 +128,7 @@ def _json_records(file: Path) -> Iterator[tuple[int, dict[str, str]]]:
         )
 
 
-def _split(text: str) -> Iterator[tuple[int, str, str]]:
+def _split(text: str) -> Iterator[Statement]:
     """Without a parser, so that one statement that cannot be read does not take the rest with it."""
     start, line = 0, 1
     ends = [piece.span() for piece in _PIECE.finditer(text) if piece["end"]]

@@ -35,7 +35,7 @@ def cut_off_day(case: Case) -> Iterator[Finding]:
     for each in case.filters:
         origin, days = case.query.origin(each.subject), days_in(each.text)
         if origin and days and days.is_day and not days.rest and each.operator in ("<=", "="):
-            times = {str(cell)[10:] for cell in case.probes.sample(origin) if days_in(str(cell))}
+            times = {held.rest for cell in case.probes.sample(origin) if (held := days_in(str(cell)))}
             # SQLite compares text, in which even midnight comes after the bare date.
             if any(time if case.schema.dialect == "sqlite" else time[:9].strip("T 0:") for time in times):
                 yield finding("cut_off_day", column=origin, day=days.start, next=days.end)

@@ -29,6 +29,7 @@ class Table:
     primary_key: tuple[str, ...] = ()
     foreign_keys: tuple[ForeignKey, ...] = ()
     comment: str = ""
+    is_view: bool = False
 
     @property
     def title(self) -> str:

@@ -39,7 +39,9 @@ class Inspection:
         """The tables and views whose names fit one of the patterns, in any letter case."""
         wanted = [pattern.lower() for pattern in patterns] or ["*"]
         names = [name for name in self.names(schema) if any(fnmatchcase(name.lower(), each) for each in wanted)]
-        return self.described(schema, names)
+        with self._connect() as connection:
+            views = set(sa.inspect(connection).get_view_names(schema))
+        return [replace(each, is_view=each.name in views) for each in self.described(schema, names)]
 
     def names(self, schema: str | None) -> list[str]:
         with self._connect() as connection:
