@@ -1,18 +1,23 @@
-# A real local model: conda-forge's CPU build of ollama, with SmolLM2 imported from its published weights.
+# A real local model: conda-forge's CPU build of ollama, with SmolLM2 and MiniLM imported from their published weights.
 OLLAMA := .tools/ollama
-SMOLLM := https://huggingface.co/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main
-SMOLLM_FILES := config.json generation_config.json model.safetensors special_tokens_map.json tokenizer.json tokenizer_config.json
+MODEL_FILES := config.json model.safetensors special_tokens_map.json tokenizer.json tokenizer_config.json
+define download
+curl --fail --silent --show-error --location --retry 3 --create-dirs --output $@.part https://huggingface.co/$(1)/resolve/main/$*
+mv $@.part $@
+endef
 
 .PHONY: model test-model
 
-model: $(OLLAMA)/bin/ollama $(addprefix .tools/smollm/,$(SMOLLM_FILES))
+model: $(OLLAMA)/bin/ollama .tools/smollm/generation_config.json $(foreach name,smollm minilm,$(MODEL_FILES:%=.tools/$(name)/%))
 
 $(OLLAMA)/bin/ollama:
 	micromamba create --yes --quiet --prefix $(abspath $(OLLAMA)) --channel conda-forge "ollama=0.12.5=cpu*"
 
 .tools/smollm/%:
-	curl --fail --silent --show-error --location --create-dirs --output $@.part $(SMOLLM)/$*
-	mv $@.part $@
+	$(call download,HuggingFaceTB/SmolLM2-135M-Instruct)
+
+.tools/minilm/%:
+	$(call download,sentence-transformers/all-MiniLM-L6-v2)
 
 test-model: $(SETUP) model
 	$(BIN)/pytest -m model
