@@ -1,7 +1,7 @@
 """Tries each cover and each choice of senses, and keeps the plans that the ontology allows."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 
 from datanexus.answer.question import Question
@@ -50,7 +50,7 @@ def scenes(heard: Heard, question: Question, ontology: Ontology) -> Iterator[tup
     unbound = {(each.start, each.end) for each in heard.best if each.kind == "unbound"}
     operators = [each for each in heard.best if each.kind in ("word", "term", "period")]
     for cover in heard.covers:
-        if _keeps(operators, cover) and unbound <= {
+        if _keeps(operators, cover, ontology.bindings.metrics) and unbound <= {
             (each.start, each.end) for each in cover if each.kind not in ("unbound", "light")
         }:
             yield _cost(cover), Scene(heard.text, cover, ontology, question.today, korean=question.language == "ko")
@@ -154,21 +154,25 @@ def _subjects(decided: Decided, at: int) -> set[str | None]:
     return (listed or counted) if is_column else (counted or listed)
 
 
-def _keeps(meant: Sequence[Token], cover: Cover) -> bool:
+def _keeps(meant: Sequence[Token], cover: Cover, metrics: Container[str]) -> bool:
     whole = {(each.start, each.end) for each in cover}
-    split = (each for each in meant if (each.start, each.end) not in whole)
-    return all(_may_split(token, [e for e in cover if token.start < e.end and e.start < token.end]) for token in split)
+    return all(
+        _may_split(token, [each for each in cover if token.start < each.end and each.start < token.end], metrics)
+        for token in meant
+        if (token.start, token.end) not in whole
+    )
 
 
-def _may_split(token: Token, pieces: Sequence[Token]) -> bool:
+def _may_split(token: Token, pieces: Sequence[Token], metrics: Container[str]) -> bool:
     """Only a name may take an operator or a period apart: "last month" is never "last" and "month".
 
-    Nor does a value lose a word to the fillers.
+    Nor does a value lose a word to the fillers, or a metric to the verbs.
     """
     kinds = {each.kind for each in pieces}
     if token.kind == "term":
         loses_word = "light" in kinds and any(each.values for each in token.meaning)
-        return not kinds <= {"light", "ending"} and not loses_word
+        is_reworded = len(pieces) > 1 and "verb" in kinds and all(each.term in metrics for each in token.meaning)
+        return not (kinds <= {"light", "ending"} or loses_word or is_reworded)
     outgrown = any(e.kind in ("word", "period") and (e.start < token.start or e.end > token.end) for e in pieces)
     if token.kind == "period":
         return outgrown or kinds > {"period"} or bool(kinds & {"term", "verb"})

@@ -121,6 +121,13 @@ class Meanings:
         ]
         return given[0] if len(given) == 1 and self.says(attribute, "dimension", "length") else None
 
+    def is_in(self, attribute: str, unit: str) -> bool:
+        """Whether its labels or definition name that unit of time. An age is in years."""
+        term = self._ontology.term(attribute)
+        said = key(" ".join([*(each.text for each in term.labels), *term.texts(DEFINITION)]))
+        in_years = unit == "year" and (self.says(attribute, "dimension", "age") or self.says(attribute, "in_years"))
+        return in_years or any(each in said for each in keys("numbers", "unit", unit) - {"시간"})
+
     def is_own_amount(self, attribute: str) -> bool:
         """Whether it is called just its entity's amount: a "loan amount", but not an order's "delivery fee"."""
         names = {"", *(key(" ".join(words)) for words in self.labels(self._bindings.entity_of[attribute]))}
@@ -146,10 +153,19 @@ class Meanings:
         """Those on which something happened to its rows, a birth aside."""
         return [each for each in self.attributes(entity, "date") if not self.says(each, "dimension", "birth")]
 
+    def beginning(self, entity: str) -> str | None:
+        """The date that is named after the entity: a booking's "booking date", but not its check-in."""
+        wanted = {key(" ".join(words)) + word for words in self.labels(entity) for word in keys("labels", "date")}
+        return next((e for e in self.dates(entity) if any(key(" ".join(w)) in wanted for w in self.labels(e))), None)
+
     def changes(self, entity: str) -> bool:
         """Whether its rows, all taken together, are a history rather than the present."""
         parents = (each.parent for each in self._bindings.parents[entity] if not self._bindings.entities[entity].name)
         return any(map(self.is_event, (entity, *parents))) or len(self.dates(entity)) > 1
+
+    def has_states(self, entity: str) -> bool:
+        segments = (name for name, each in self._bindings.segments.items() if each.entity == entity)
+        return any(map(self.is_state, self.attributes(entity, "text"))) or any(self.says(e, "loose") for e in segments)
 
     def is_person(self, entity: str) -> bool:
         return self.says(entity, "person", last=True)

@@ -10,6 +10,7 @@ from datanexus.answer.question import Question
 from datanexus.compiler.compiled import Compiled
 from datanexus.compiler.plans import compile_plan
 from datanexus.errors import Refusal
+from datanexus.language.roots import is_verb
 from datanexus.messages import Message, language_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
@@ -224,7 +225,7 @@ class _Reader:
         named = [each.meaning[0] for each in beside if not each.meaning[0].values]
         names = [bindings.entities[each.term].name if each.term in bindings.entities else each.term for each in named]
         name = next((each for each in names if each in bindings.attributes), None)
-        is_name = typed.istitle() and start > 0 if typed.isascii() else " " not in typed
+        is_name = typed.istitle() and start > 0 if typed.isascii() else " " not in typed and not is_verb(typed)
         if not name or not is_name or bindings.attributes[name].type != "text" or not self.is_about_data(heard):
             return None
         few = 0 < len(self.values.sample(name, MAX_LISTED_VALUES * 2 + 1)) <= MAX_LISTED_VALUES * 2

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
+from datanexus.language.lexicon import keys
 from datanexus.language.text import key
 from datanexus.ontology.plan import Aggregate, Compare, Count, Has, IsNull, Measure, Not, Period, Plan, Within
 from datanexus.reader.audit.scopes import is_against_mean
@@ -60,7 +61,9 @@ def not_yet_happened(decided: Decided) -> Rivals:
         match part:
             case Filter(IsNull(date) | Not(IsNull(date))) if scene.type_of(date) == "date":
                 labels = (each.text for each in scene.ontology.term(date.term).labels if each.kind != "hidden")
-                if any(key(each) in scene.text.key for each in labels):
+                if any(
+                    key(each) in scene.text.key and key(each).endswith(tuple(keys("labels", "date"))) for each in labels
+                ):
                     continue
                 rows, past = (Count(str(scene.home(date))),), Period(None, scene.today + timedelta(1))
                 one, other = (Plan(rows, conditions=(each,)) for each in (Not(IsNull(date)), Within(past, date)))

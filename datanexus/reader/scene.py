@@ -115,7 +115,12 @@ class Scene:
         before = self.before(part)
         if self.korean:
             return "asking" in before
-        return bool(before & {"asking", "request", "who"}) and not before & {"aux", "link", "by", "how_much"}
+        return bool(before & {"asking", "request"} or ("who" in before and self.asks_who)) and not before & {
+            "aux",
+            "link",
+            "by",
+            "how_much",
+        }
 
     def is_which(self, part: Spanning) -> bool:
         """ "Which stores", rather than "what are the stores' ..."."""

@@ -32,6 +32,7 @@ from datanexus.reader.values import Values
 from datanexus.reader.vocabulary import PARTICLES, Sense, Stem, Vocabulary
 from datanexus.reader.weighing import weighed
 
+_PAUSE = re.compile(r"[?;,] ")
 _QUOTED = re.compile(r"""(?<![A-Za-z0-9])(?:``|["“‘'「])\s*([^"“”‘「」]+?)\s*(?:''|["”’'」])(?![A-Za-z0-9])""")
 
 
@@ -83,7 +84,9 @@ def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dic
                 Token(start, end, "verb", (*verbs, *(e for e in usual if e.aspect not in dict(verbs))), LABEL)
             )
         elif found := [sense for iri in iris for sense in vocabulary.senses(iri)]:
-            senses[start, end] += found
+            # "Customers, countries" are no "customer country".
+            if found[0].values or not _PAUSE.search(text.typed(start, end)):
+                senses[start, end] += found
         elif not all(ontology.glossary.terms[iri].is_predicate for iri in iris):
             others.append(Token(start, end, "unbound", iris, UNBOUND))
     _add_overlapped(senses, ontology.bindings.metrics)

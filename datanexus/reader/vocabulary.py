@@ -184,7 +184,8 @@ class Vocabulary:
         elif kind == "number" and (rest := _trimmed(words, "quantity")) != words:
             yield rest, "quantity"
         elif kind == "number" and not self._meanings.is_code(attribute):
-            yield from ((words[-1:], "number"), (_trimmed(words, "qualifier"), "number"))
+            named = (words[-1:], _trimmed(words, "qualifier"))
+            yield from ((each, "number") for each in named if not {*map(key, each)} & keys("labels", "rate"))
         elif kind == "text" and len(words) <= 2 and not self._meanings.identifies(attribute):
             yield words[:1], "attribute"
 

@@ -1,14 +1,15 @@
-"""Last checks on a plan. Each tells whether the question asks for something that the plan does not do."""
+"""Last checks on a plan, against the words that no rule needed."""
 
-from datanexus.reader.audit import fillers, scopes, speech, traces
+from datanexus.reader.audit import fillers, references, scopes, speech, tenses, traces, verbs
+from datanexus.reader.audit.check import CHECKS
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unmet
 
-CHECKS = (*speech.CHECKS, *traces.CHECKS, *scopes.CHECKS)
+__all__ = ["audit", "fillers", "references", "scopes", "speech", "tenses", "traces", "verbs"]
 
 
 def audit(decided: Decided) -> None:
-    of_fillers = (check for tag, check in fillers.CHECKS.items() if tag in decided.scene.said)
-    for check in (*CHECKS, *of_fillers):
-        if check(decided):
-            raise Unmet(check.__name__.replace("_", " "))
+    said = decided.scene.said
+    for tags, is_unmet in CHECKS:
+        if (not tags or not tags.isdisjoint(said)) and is_unmet(decided):
+            raise Unmet(is_unmet.__name__.replace("_", " "))

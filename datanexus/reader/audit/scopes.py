@@ -1,45 +1,54 @@
 """Conditions that a plan would hold against other rows than the question means."""
 
+from datetime import date
 from itertools import combinations
 
-from datanexus.ontology.plan import Compare, Condition, Count, Growth, Has, Not, OneOf, Plan
+from datanexus.compiler.fields import fields_in
+from datanexus.ontology.plan import PERIOD, Compare, Condition, Count, Growth, Has, Not, OneOf, Plan, Share, Within
+from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Filter, Group, Thing
+from datanexus.reader.parts import Filter, Group, Rank, Thing
 from datanexus.reader.scene import NONE
 
 
+@check("all")
 def every_child(decided: Decided) -> bool:
-    """ "Customers who cancelled all orders" is more than having cancelled one."""
+    """ "Who cancelled all orders" and "whose orders are all late" is more than one of them."""
     scene = decided.scene
-    tested = [each for each in decided.plan.conditions if isinstance(each, Has)]
-    return any(
-        (scene.before(each) | (NONE if scene.korean else scene.after(each))) & {"all", "any"} == {"all"}
-        and not scene.leads(str(scene.home(has.parent)), each.entity)
-        for has in tested
+    parents = [str(scene.home(each.parent)) for each in decided.plan.conditions if isinstance(each, Has)]
+    if parents and any({"all", "copula"} <= scene.before(each) for each in scene.tokens[1:]):
+        return True
+    marked = [
+        each
         for each in decided.things
-    )
+        if (scene.before(each) | (NONE if scene.korean else scene.after(each))) & {"all", "any"} == {"all"}
+    ]
+    return any(not scene.leads(parent, each.entity) for parent in parents for each in marked)
 
 
+@check()
+def every_one(decided: Decided) -> bool:
+    """ "Who ordered in every month" and "how many played every genre" hold for all of them, not for each."""
+    scene = decided.scene
+    for word in (each for each in scene.spoken("word", "each") if scene.typed(each).lower().endswith("every")):
+        in_clause = any("relative" in scene.after(each) and each.end <= word.start for each in decided.things)
+        is_object = "link" in scene.before(word) or any(each.end == word.start for each in scene.spoken("verb"))
+        if in_clause or (is_object and not any(each.grain for each in decided.plan.groups)):
+            return True
+    return False
+
+
+@check()
 def every_time(decided: Decided) -> bool:
-    """ "Who ordered in every month", "with three orders per month" and "rose every month" hold for all of them."""
-    scene, plan = decided.scene, decided.plan
-    every = [each for each in scene.spoken("word", "each") if scene.typed(each).lower().endswith("every")]
-    in_clause = any(
-        "relative" in scene.after(one) and one.end <= word.start for word in every for one in decided.things
-    )
+    """ "With three orders per month" and "rose every month" hold for all the months."""
+    plan = decided.plan
     if not plan.thresholds or not any(each.grain for each in plan.groups):
-        return in_clause
-    rises = any(isinstance(each.measure, Growth) for each in plan.thresholds)
-    return (
-        in_clause
-        or rises
-        or (
-            any(each.per and each.field.grain for each in decided.parts if isinstance(each, Group))
-            and len(plan.groups) > 1
-        )
-    )
+        return False
+    is_rate = any(isinstance(each, Group) and each.per and each.field.grain for each in decided.parts)
+    return (is_rate and len(plan.groups) > 1) or any(isinstance(each.measure, Growth) for each in plan.thresholds)
 
 
+@check()
 def own_child(decided: Decided) -> bool:
     """No row is one of several of itself."""
     return any(
@@ -49,9 +58,11 @@ def own_child(decided: Decided) -> bool:
     )
 
 
+@check()
 def two_values(decided: Decided) -> bool:
     """No row has two values of one attribute, so two rows were meant."""
     lists = [decided.plan.conditions, *(each.conditions for each in decided.child_tests)]
+    lists += [each.part for each in decided.plan.measures if isinstance(each, Share)]
     pairs = (pair for each in lists for pair in combinations((c for c in each if isinstance(c, Compare | OneOf)), 2))
     denied = any(Not(each) in conditions for conditions in lists for each in conditions)
     return denied or any(_are_alike(one, other, decided) and not _are_ends(one, other) for one, other in pairs)
@@ -77,6 +88,7 @@ def _are_ends(one: Compare | OneOf, other: Compare | OneOf) -> bool:
     return low.operator[0] == ">" and high.operator[0] == "<" and numbers == sorted(numbers)
 
 
+@check()
 def other_average(decided: Decided) -> bool:
     """부서 평균 and "the average of their department" are not the mean of all employees.
 
@@ -108,4 +120,46 @@ def is_against_mean(condition: Condition) -> bool:
     return isinstance(value, Plan) and any(getattr(each, "function", "") == "avg" for each in value.measures)
 
 
-CHECKS = (every_child, every_time, own_child, two_values, other_average)
+@check()
+def place_of_another(decided: Decided) -> bool:
+    """ "Guests from Jeju" live there. They are not those who stayed at a hotel there."""
+    scene = decided.scene
+    if scene.spoken("verb") or scene.said & {"link", "with"} or scene.spoken("word", "not"):
+        return False
+    inner = (each for has in decided.child_tests for each in fields_in(has.conditions))
+    places = {
+        each.term
+        for each in inner
+        if each.term in scene.bindings.attributes and scene.meanings.says(each.term, "dimension", "place")
+    }
+    values = (each for each in decided.parts if isinstance(each, Filter) and not each.noun)
+    return any(field.term in places for each in values for field in fields_in([each.condition]))
+
+
+@check("among", "of")
+def among_the_top(decided: Decided) -> bool:
+    """ "Women among the top ten" are some of the ten, not the top ten women."""
+    scene = decided.scene
+    rank = next((each for each in decided.parts if isinstance(each, Rank) and each.count), None)
+    values = [each for each in decided.parts if isinstance(each, Filter)]
+    if rank is None:
+        return False
+    if scene.korean:
+        edges = [each.end for each in decided.parts if each.end >= rank.end and "among" in scene.after(each)]
+        return any(each.start >= edge for each in values for edge in edges)
+    return "among" in scene.before(rank) and any(each.end <= rank.start for each in values)
+
+
+@check()
+def two_periods(decided: Decided) -> bool:
+    """No row is in two periods by one date, so one of them was meant of another date."""
+    times = decided.compiled.times
+    dated = [each for each in decided.plan.conditions if isinstance(each, Within)]
+    for one, other in combinations(dated, 2):
+        dates = [
+            {*times} if each.field.term == PERIOD and len(times) == 1 else {each.field.term} for each in (one, other)
+        ]
+        ends = [each.period.end or date.max for each in (one, other)]
+        if dates[0] == dates[1] and max(each.period.start or date.min for each in (one, other)) >= min(ends):
+            return True
+    return False

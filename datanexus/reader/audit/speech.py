@@ -1,9 +1,11 @@
 """Sentences that are made of known words, and do not ask for data."""
 
 from datanexus.language.lexicon import keys
+from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 
 
+@check()
 def yes_or_no(decided: Decided) -> bool:
     """ "Do members pay a fee?" and "is a store a customer?" are answered by no total and no list. "Is there" is."""
     scene = decided.scene
@@ -12,6 +14,7 @@ def yes_or_no(decided: Decided) -> bool:
     return bool(opens) and not (asks and decided.plan.measures) and not scene.said & {"request", "there"}
 
 
+@check()
 def command(decided: Decided) -> bool:
     """ "Create a ticket" and 선우 해지해 줘 ask for a change to the data."""
     scene = decided.scene
@@ -25,9 +28,14 @@ def command(decided: Decided) -> bool:
     return bool({"link", "adding"} & {*verb.meaning}) and not {"request", "filler", "and"} & {*verb.meaning}
 
 
+@check()
 def procedure(decided: Decided) -> bool:
     """ "환불은 어떤 수단으로 하나요?" asks how a thing is done, and the rows only tell how it was."""
     return decided.scene.text.key.endswith(tuple(keys("closings", "procedure")))
 
 
-CHECKS = (yes_or_no, command, procedure)
+@check()
+def unknown_state(decided: Decided) -> bool:
+    """ "How many are done" ends in a state, of which the glossary says nothing."""
+    scene = decided.scene
+    return scene.tokens[-1].end < len(scene.text.key) and scene.text.key.endswith(tuple(keys("closings", "state")))

@@ -1,11 +1,13 @@
 """Each noun and operator must leave its trace in the plan."""
 
-from datanexus.ontology.plan import Over
+from datanexus.ontology.plan import Aggregate, MetricOf, Over
+from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unsaid
 from datanexus.reader.parts import Figure, Filter, Thing, Trait
 
 
+@check()
 def unused_role(decided: Decided) -> bool:
     """A role that is named twice, as in "reports to Kim's manager", would have to be taken twice."""
     roles = [each.term for each in decided.choice if each and each.term in decided.scene.bindings.roles]
@@ -16,6 +18,7 @@ def unused_role(decided: Decided) -> bool:
     )
 
 
+@check()
 def unshown_subject(decided: Decided) -> bool:
     """ "Which customers ..." is answered with customers, and "who is the captain of ..." with a captain."""
     scene, things, shown = decided.scene, decided.things, decided.shown | {decided.plan.entity}
@@ -31,6 +34,7 @@ def unshown_subject(decided: Decided) -> bool:
     return any(not each.verbal and each.entity not in shown for each in asked)
 
 
+@check()
 def idle_thing(decided: Decided) -> bool:
     """ "Sales of stores" are just sales, but "orders and stores" or "orders per a customer" say more than "orders"."""
     scene = decided.scene
@@ -48,6 +52,7 @@ def idle_thing(decided: Decided) -> bool:
     return False
 
 
+@check()
 def second_subject(decided: Decided) -> bool:
     """In "customers in Seoul and suppliers in Busan" the suppliers are asked for too. They pick no customers."""
     scene, things = decided.scene, [each for each in decided.things if not each.verbal]
@@ -58,17 +63,20 @@ def second_subject(decided: Decided) -> bool:
     return joined and second.entity not in decided.shown and scene.is_plural(second)
 
 
+@check()
 def uncounted(decided: Decided) -> bool:
     """ "How many" is answered by a measure, or by the number that a row holds."""
     scene, plan = decided.scene, decided.plan
-    if plan.measures or not scene.spoken("word", "count", "count_after"):
-        return False
-    numbers = [each for each in decided.parts if isinstance(each, Trait) and scene.is_number(each)]
-    if numbers and plan.distinct:
-        raise Unsaid(numbers[0], "sum")
-    return "number" not in map(scene.type_of, plan.groups) and not any(each.thresholds for each in decided.child_tests)
+    counts = scene.spoken("word", "count", "count_after")
+    numbers = [each for each in decided.parts if isinstance(each, Trait) and any(e.start == each.start for e in counts)]
+    for number in filter(scene.is_number, numbers):
+        if plan.distinct or Aggregate("avg", number.field) in plan.measures:
+            raise Unsaid(number, "sum", "avg")
+    is_counted = plan.measures or any(each.thresholds for each in decided.child_tests)
+    return bool(counts) and not is_counted and "number" not in map(scene.type_of, plan.groups)
 
 
+@check()
 def place_in_ranking(decided: Decided) -> bool:
     """ "The rank of one store" and "ranked 4 to 6" ask for places, which a plan does not number."""
     scene, plan = decided.scene, decided.plan
@@ -82,6 +90,7 @@ def place_in_ranking(decided: Decided) -> bool:
     return (decided.shown <= pinned and not any(each.grain for each in plan.groups)) or (numbered and not scene.korean)
 
 
+@check()
 def length_of_time(decided: Decided) -> bool:
     """In "within 30 days of", the days are no unit to group by. "Orders a day" are a rate, not a row for each day."""
     scene, plan = decided.scene, decided.plan
@@ -91,4 +100,21 @@ def length_of_time(decided: Decided) -> bool:
     return is_length or bool(is_rate)
 
 
-CHECKS = (unused_role, unshown_subject, idle_thing, second_subject, uncounted, place_in_ranking, length_of_time)
+@check()
+def mean_of_means(decided: Decided) -> bool:
+    """ "The average rate across stores" and 매장 평균 may weigh each store alike, as the plain rate does not."""
+    scene = decided.scene
+    words = [each for each in scene.spoken("word", "function") if each.meaning["function"] == "avg"]
+    if not words or any(isinstance(each, Over) for each in decided.plan.measures) or decided.plan.thresholds:
+        return False
+    others = [
+        each for each in decided.things if each.entity not in (*decided.subjects, *decided.shown) and not each.verbal
+    ]
+    others = [each for each in others if not any(isinstance(e, Filter) and e.noun == each for e in decided.parts)]
+    if scene.korean:
+        return (
+            any(scene.follows(each, words[0]) and scene.close(each, words[0]) for each in others)
+            and not decided.child_tests
+        )
+    is_metric = any(isinstance(each, MetricOf) for each in decided.plan.measures)
+    return is_metric and any("across" in scene.before(each) for each in others)

@@ -3,7 +3,19 @@
 from datanexus.ontology.plan import Matches, Plan
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Bound, Filter, Number, Part, Quote, Range, Thing, Verb, When, Word
-from datanexus.reader.planning import events, growth, heads, implied, numbers, orders, rankings, reach, shares, times
+from datanexus.reader.planning import (
+    events,
+    growth,
+    heads,
+    implied,
+    numbers,
+    orders,
+    rankings,
+    reach,
+    shares,
+    times,
+    value_sets,
+)
 from datanexus.reader.planning.listings import listing
 from datanexus.reader.planning.outline import Outline
 from datanexus.reader.planning.totals import totals
@@ -11,6 +23,7 @@ from datanexus.reader.scene import Scene
 
 STEPS = (
     reach.negation,
+    reach.nested_negation,
     reach.plural_number,
     events.first_time,
     orders.one_order,
@@ -28,6 +41,7 @@ STEPS = (
     heads.every_row,
     heads.choose_head,
     heads.each_alone,
+    value_sets.of_all_its_rows,
     shares.share_of_rows,
     orders.basis,
     orders.polarity,
@@ -58,8 +72,8 @@ def plan_of(parts: list[Part], scene: Scene) -> Plan:
 
 
 def _is_unused(part: Part, outline: Outline) -> bool:
-    """Also "by March", which is a deadline, unless a noun follows: "by 2025 revenue"."""
-    if isinstance(part, When) and "by" in outline.scene.before(part) and not outline.scene.korean:
+    """Also "by March" and "to March", which are ends, unless a noun follows: "by 2025 revenue"."""
+    if isinstance(part, When) and outline.scene.before(part) & {"by", "to"} and not outline.scene.korean:
         return not any(each.start == part.end for each in outline.scene.tokens)
     if isinstance(part, Word):
         return _USED_LATER.isdisjoint(part.tags)

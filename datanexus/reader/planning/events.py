@@ -1,8 +1,10 @@
 """Measures and superlatives that only ask whether something happened."""
 
+from collections.abc import Sequence
+
 from datanexus.ontology.plan import Aggregate, AllOf, Compare, Count, Has, Not, Period, Plan, Within
 from datanexus.reader.doubts import Unreadable, Unsaid
-from datanexus.reader.parts import Bound, Figure, Filter, Rank, Test, Thing, When, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Part, Rank, Test, Thing, When, Word
 from datanexus.reader.planning.outline import Outline
 
 
@@ -16,11 +18,14 @@ def figure_as_event(outline: Outline) -> None:
         if figure in counts or not scene.meanings.is_additive(figure.measure):
             continue
         marks = scene.marks(figure)
-        describes = bool(counts) and (counts[0].start > figure.start) == scene.korean
+        subjects: Sequence[Part] = counts or (
+            outline.named_things if outline.words("share") and not outline.has(Rank) else []
+        )
+        describes = bool(subjects) and (subjects[0].start > figure.start) == scene.korean
         if {"with", "any"} <= marks and len(outline.figures) > 1 and not counts:
             raise Unreadable("a measure of the rows that have another")
         describes = describes or {"have", "any"} <= marks
-        had = describes and marks & {"have", "link"} and not marks & {"and", "their"}
+        had = describes and marks & {"have", "link", "does"} and not marks & {"and", "their"}
         if had or (outline.is_negated(figure) and not _follows_a_denied_value(figure, outline)):
             outline.swap(figure, Bound(figure.measure, (("<>", 0),)))
 

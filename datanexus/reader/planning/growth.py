@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import product
 from typing import cast
 
 from datanexus.language.calendar import MONTHS, floor, shifted, whole
 from datanexus.language.periods import Dated
 from datanexus.ontology.plan import Count, Grain, Growth, Period
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Base, Filter, Group, Thing, Trait, When, Word
+from datanexus.reader.parts import Base, Filter, Group, Rank, Thing, Trait, When, Word
 from datanexus.reader.planning.outline import Outline, at_most_one
 from datanexus.reader.planning.times import time_groups
 from datanexus.reader.scene import Scene
@@ -32,6 +33,9 @@ def comparison(outline: Outline) -> None:
     if when and base and base.side_by_side and base.period and not words and _alike(when.periods[0], base.period):
         outline.swap(when, replace(when, periods=(*when.periods, base.period), joint="versus"))
         return
+    for word, rank in product(words, outline.all(Rank)):
+        if "trending" in word.tags or (word.tags["growth"] == "fall" and not rank.descending):
+            raise Unreadable("the size of a change, whichever way it went")
     outline.take("share")
     outline.growth_word = next(iter(words), None)
     outline.growth = replace(_growth(outline, base or Base(), when), elapsed_until=outline.scene.today + timedelta(1))
@@ -50,7 +54,7 @@ def _refuse_action(outline: Outline, words: list[Word]) -> None:
 
 
 def _alike(one: Dated, other: Dated) -> bool:
-    return one.grain is not None and one.grain == other.grain
+    return one.grain is not None and one.grain == other.grain and one.period != other.period
 
 
 def _base_among_periods(outline: Outline) -> Base | None:

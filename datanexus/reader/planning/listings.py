@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from datanexus.ontology.plan import PERIOD, Compare, Condition, Field, Has, IsNull, Not, OneOf, Plan
+from datanexus.ontology.plan import PERIOD, AllOf, Compare, Condition, Field, Has, IsNull, Not, OneOf, Plan
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.links import link
 from datanexus.reader.parts import Filter, Group, Rank, Thing, Trait, When
@@ -50,7 +50,7 @@ def _is_listed_beside(thing: Thing, outline: Outline) -> bool:
     scene, marks = outline.scene, outline.scene.marks(thing)
     if thing is outline.head or outline.is_negated(thing) or outline.is_pinned(thing):
         return False
-    joined = "their" in marks or marks & {"and", "link", "of", "place", "aux"} == {"and"}
+    joined = marks & {"their", "all"} == {"their"} or marks & {"and", "link", "of", "place", "aux", "any"} == {"and"}
     if joined and not outline.is_described(thing):
         return True
     if not scene.korean:
@@ -81,7 +81,7 @@ def _refuse_sets(outline: Outline, rows: str, fields: Sequence[Field], condition
     """ "Cities with both A and B" and "types with no orders" are about all the rows of a value, not about each."""
     scene, head = outline.scene, outline.head
     listed = [each for each in outline.all(Filter) if each.choices and each.condition in conditions]
-    of_children = any(isinstance(each, Has | Not) for each in conditions)
+    of_children = any(isinstance(each, Has | Not | AllOf) for each in conditions)
     if "both" in scene.said and not scene.korean and (listed or not of_children):
         raise Unreadable("both, of one row")
     by_value = isinstance(head, Trait) and not scene.identifies(head.field)

@@ -119,7 +119,9 @@ def _conditions_by_figure(figures: Sequence[Figure], outline: Outline) -> list[l
     edges = [-1, *(each.end for each in figures)] if leads else [*(each.start for each in figures), len(scene.text.key)]
     own = [[each for each in items if low <= each.start < high] for low, high in pairwise(edges)]
     common = set.intersection(*({type(each) for each in found} for found in own))
-    return [[each for each in found if each in inner or type(each) in common] for found in own]
+    if any(type(each) not in common for each in inner):
+        raise Unreadable("a condition on the measure before it, or after it")
+    return [[each for each in found if type(each) in common] for found in own]
 
 
 def timed(measure: Measure, conditions: Sequence[Condition], groups: Sequence[Field], scene: Scene) -> Measure:

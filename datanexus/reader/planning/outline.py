@@ -23,6 +23,8 @@ class Outline:
     ranked: Thing | Trait | Group | None = None
     shown: list[Thing] = field(default_factory=list)
     """The other things that get a column."""
+    thresholds: list[Bound] = field(default_factory=list)
+    """The bounds that are on the result's own totals, once they are taken out of the parts."""
     growth: Growth | None = None
     """With a stand-in for its measure."""
     growth_word: Word | None = None

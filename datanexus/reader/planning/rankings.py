@@ -30,7 +30,7 @@ def choose_ranked(outline: Outline) -> None:
     if not isinstance(rank.by, Trait):
         raise Unreadable("a ranking of nothing")
     asks_whose = any(scene.type_of(each.field) != "number" for each in outline.all(Trait))
-    if rank.place > 1 or rank.count or (asks_whose and not outline.has(Figure, Group)):
+    if not rank.tags or rank.place > 1 or rank.count or (asks_whose and not outline.has(Figure, Group)):
         outline.ranked = Thing(str(scene.home(rank.by.field))).at(rank)
         outline.add_head(outline.ranked)
     elif scene.korean and not is_single(rank, scene):

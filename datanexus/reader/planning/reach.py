@@ -21,3 +21,21 @@ def plural_number(outline: Outline) -> None:
     scene = outline.scene
     if any("owning" in scene.after(each) for each in scene.spoken("number")) and not scene.korean:
         raise Unreadable("a band of numbers")
+
+
+def nested_negation(outline: Outline) -> None:
+    """In "members with an order with no lines", it is the order that has none."""
+    scene, things = outline.scene, outline.named_things
+    for word in () if scene.korean else outline.words("not"):
+        inner = next((each for each in things[1:] if scene.follows(each, word)), None)
+        later = next((each for each in outline.all(Thing) if each.start >= word.end), None)
+        is_its_clause = inner and scene.between(inner, word) & {"relative", "and", "comma"} in ({"relative"}, set())
+        if (
+            inner
+            and later
+            and is_its_clause
+            and scene.leads(later.entity, inner.entity)
+            and scene.leads(inner.entity, things[0].entity)
+            and inner.entity != things[0].entity
+        ):
+            raise Unreadable("none for the rows, or for one of their children")

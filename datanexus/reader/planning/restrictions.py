@@ -1,9 +1,9 @@
 """Conditions on rows: their own, and those about their child rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
-from datanexus.ontology.plan import PERIOD, Condition, Field, Has, InSegment, IsNull, Not, Threshold
+from datanexus.ontology.plan import PERIOD, AllOf, Condition, Field, Has, InSegment, IsNull, Not, Threshold
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.links import link
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, When, Word, all_of, rerouted
@@ -25,7 +25,7 @@ def restricted(
     things = [*outline.all(Thing), *map(Thing, named)]
     own = [each for each in things if [each.entity] == list(roots) and not each.route]
     places = (each for each in outline.parts if isinstance(each, Figure | Rank | Group | Sort))
-    stops = [each.end - 1 if scene.korean else each.start for each in places]
+    stops = [each.end - 1 if scene.korean else each.start for each in (*places, *outline.thresholds)]
     of_parents: list[Condition] = []
     for parent in (each for each in things if each not in own and _may_have_clause(each, roots, scene)):
         clause = clause_about(parent, rest, stops, scene) or ([] if own else _linked_to(parent, rest, roots, scene))
@@ -54,9 +54,14 @@ def _on(roots: Sequence[str], items: Sequence[Restriction], scene: Scene, *, nam
         share_periods(roots[0], found, scene)
     conditions: list[Condition] = []
     for clause in found:
-        if denied := _denied(clause):
+        denied, own = _denied(clause), clause.own
+        if dated := _with_its_date(denied, own, scene):
+            conditions.append(Not(AllOf(tuple(each for item in dated for each in _plain(item, roots, scene)))))
+        elif denied:
             conditions.append(_opposite(denied, roots, scene))
-        conditions += [each for item in clause.own if item is not denied for each in _plain(item, roots, scene)]
+        conditions += [
+            each for item in own if item is not denied and item not in dated for each in _plain(item, roots, scene)
+        ]
         negated = clause.negated and not denied
         if clause.far:
             far = _of_children(roots[0], clause, scene, negated=negated) if named else _unreached(clause.far)
@@ -68,10 +73,22 @@ def _denied(clause: Clause) -> Restriction | None:
     """The row's own item that "not" denies. In "not in the Seoul region" that is the value, not the region."""
     if not clause.negated or not clause.own:
         return None
-    if clause.far and (clause.own[0].start != clause.items[0].start or isinstance(clause.own[0], When)):
+    if clause.far and (
+        clause.own[0].start != clause.items[0].start or getattr(clause.own[0], "field", None) == Field(PERIOD)
+    ):
         return None
     described = [each.noun for each in clause.own if isinstance(each, Filter)]
     return next((each for each in clause.own if each not in described), clause.own[0])
+
+
+def _with_its_date(denied: Restriction | None, items: Sequence[Restriction], scene: Scene) -> list[Restriction]:
+    """ "Did not leave last year" denies the leaving and its date together."""
+    states = [each for each in items if isinstance(each, Filter) and isinstance(each.condition, InSegment)]
+    for state, when in product(states, (each for each in items if isinstance(each, When))):
+        assert isinstance(state.condition, InSegment)
+        if denied in (state, when) and scene.bindings.segments[state.condition.segment].time == when.field.term:
+            return [state, when]
+    return []
 
 
 def _plain(item: Restriction, roots: Sequence[str], scene: Scene) -> list[Condition]:

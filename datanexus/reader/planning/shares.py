@@ -49,8 +49,7 @@ def _whole(word: Word, outline: Outline) -> Thing | None:
 
 def part_of(word: Word, outline: Outline, measured: Figure, *, grouped: bool) -> list[Restriction]:
     scene, roots = outline.scene, outline.scene.meanings.homes(measured.measure)
-    later = (each for each in scene.tokens if each.start > word.start)
-    if "ratio" in word.tags and not scene.korean and any("to" in scene.before(each) for each in later):
+    if "ratio" in word.tags and not scene.korean and any("to" in scene.before(each) for each in scene.tokens[1:]):
         raise Unreadable("a ratio of one part to another")
     items = [each for each in outline.restrictions if not isinstance(each, When)]
     telling: list[Restriction] = [each for each in items if not isinstance(each, Thing) or is_far(each, roots, scene)]

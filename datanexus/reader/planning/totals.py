@@ -3,15 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import product
 
 from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import (
     Aggregate,
     Arithmetic,
     Condition,
+    Count,
     Field,
     IsNull,
     Measure,
+    MetricOf,
     Not,
     OneOf,
     Order,
@@ -21,7 +24,7 @@ from datanexus.ontology.plan import (
     Threshold,
 )
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Bound, Figure, Group, Rank, Sort, Thing, When, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, When, Word
 from datanexus.reader.planning.averages import average_over_groups
 from datanexus.reader.planning.groupings import as_group, bounds_are_of_groups, groups_of
 from datanexus.reader.planning.measures import counted_per_group, refuse_run_together, timed, with_own_conditions
@@ -39,7 +42,7 @@ def totals(outline: Outline) -> Plan:
     _settle_rows(outline)
     groups = groups_of(outline)
     bounds = outline.all(Bound) if groups and bounds_are_of_groups(outline) else []
-    outline.drop(*bounds)
+    _take_thresholds(outline, bounds)
     stated = [*outline.figures, *outline.ordering_figures, *(Figure(each.measure).at(each) for each in bounds)]
     if not stated:
         raise Unreadable("nothing is measured")
@@ -79,6 +82,20 @@ def _settle_rows(outline: Outline) -> None:
     average_over_groups(outline)
 
 
+def _take_thresholds(outline: Outline, bounds: list[Bound]) -> None:
+    """In "with over three late orders", the condition is on what is counted. It may not narrow anything else."""
+    scene = outline.scene
+    measures = {each.measure for each in (*outline.figures, *outline.ordering_figures)} | {e.measure for e in bounds}
+    for bound, value in product(bounds, outline.all(Filter)):
+        homes = scene.meanings.homes(bound.measure)
+        is_inside = bound.start <= value.start < bound.end
+        is_next = not scene.korean and value.start >= bound.end and "and" in scene.between(bound, value)
+        if (is_inside and len(measures) > 1) or (is_next and value.noun and value.noun.entity in homes):
+            raise Unreadable("a condition on what is bounded, or on all")
+    outline.drop(*bounds)
+    outline.thresholds = bounds
+
+
 def _conditions(
     outline: Outline, figures: Sequence[Figure], *, grouped: bool
 ) -> tuple[tuple[Condition, ...], tuple[Condition, ...]]:
@@ -112,13 +129,16 @@ def _columns(measure: Measure, outline: Outline, groups: Sequence[Field], part: 
     """What is shown of a measure. The last is what the question asks for, and so what it ranks by."""
     by_time = tuple(each for each in groups if each.grain)
     if outline.words("share"):
+        within = by_time if len(by_time) < len(groups) else ()
         if not outline.scene.meanings.is_additive(measure) or outline.words("running"):
             raise Unreadable("a share of what does not add up")
         if part:
-            return [Share(measure, part)]
+            return [*_spread_of_part(measure, part, outline, within), Share(measure, part)]
         if sum(not each.field.grain for each in outline.all(Group)) > 1:
             raise Unreadable("a share of which whole")
-        return [measure, Share(measure, within=by_time if len(by_time) < len(groups) else ())]
+        return [measure, Share(measure, within=within)]
+    if outline.words("running") and outline.scene.meanings.has_balance(measure):
+        raise Unreadable("a running total of a balance")
     if outline.growth is None:
         return [measure, RunningTotal(measure)] if outline.words("running") and by_time else [measure]
     rate, word = replace(outline.growth, measure=measure), outline.growth_word
@@ -130,6 +150,20 @@ def _columns(measure: Measure, outline: Outline, groups: Sequence[Field], part: 
     if word and word.tags["growth"] == "rate":
         return [measure, base, rate]
     return [measure, base, rate, difference] if word else [measure, base, difference, rate]
+
+
+def _spread_of_part(
+    measure: Measure, part: tuple[Condition, ...], outline: Outline, within: tuple[Field, ...]
+) -> list[Measure]:
+    """ "The share of online sales by store" is of each store's sales, or of all online sales. Both are shown."""
+    scene, word = outline.scene, outline.words("share")[0]
+    is_open = not scene.korean and any(
+        scene.follows(word, each) and "of" in scene.before(each) for each in outline.all(Filter)
+    )
+    has_groups = any(not each.field.grain for each in outline.all(Group)) and not outline.has(Rank, Sort)
+    if not (is_open and has_groups and isinstance(measure, MetricOf | Count | Aggregate)):
+        return []
+    return [Share(replace(measure, conditions=(*measure.conditions, *part)), within=within)]
 
 
 def _with_their_sum(measures: tuple[Measure, ...], outline: Outline) -> tuple[Measure, ...]:
@@ -197,7 +231,11 @@ def _ranked(plan: Plan, rank: Rank, outline: Outline) -> Plan:
     rest = [each for each in plan.groups if each not in (field, *within, *paired)]
     if isinstance(ranked, Thing) and not scene.reaches(ranked.entity, *rest):
         raise Unreadable("a ranking within a ranking")
-    if within and outline.figures and any(each.start < rank.start for each in outline.figures) != scene.korean:
+    is_of_ranked = "owning" in scene.after(ranked) or (not scene.korean and "of" in scene.before(rank))
+    follows = outline.figures and any(each.start < rank.start for each in outline.figures) != scene.korean
+    if within and (
+        follows or (is_of_ranked and any((each.start > ranked.start) == scene.korean for each in outline.all(Group)))
+    ):
         raise Unreadable("groups of the ranking or of the answer")
     if scene.type_of(field) in ("rows", "date"):
         plan = replace(plan, conditions=(*plan.conditions, Not(IsNull(replace(field, grain=None)))))

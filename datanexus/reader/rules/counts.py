@@ -137,7 +137,7 @@ def total_of_rows(scene: Scene, thing: Thing) -> Made:
     """ "Total orders"."""
     later = scene.neighbour(thing, 1)
     modifies = later is not None and not isinstance(later, Group) and scene.close(thing, later, "owning")
-    if "total" not in scene.before(thing) or thing.verbal or modifies:
+    if scene.before(thing) & {"total", "link", "does"} != {"total"} or thing.verbal or modifies:
         return None
     if scene.all(Figure) and "and" not in scene.before(thing) | scene.after(thing):
         return None

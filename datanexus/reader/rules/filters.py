@@ -51,7 +51,8 @@ def joint_of(scene: Scene, first: Part, last: Part) -> Joint | None:
         return "both"
     if "and" not in gap:
         return None
-    return "both" if "both" in scene.before(first) | scene.after(last) else "and"
+    is_another = "any" in scene.before(last) and not scene.korean  # "A red and a blue one".
+    return "both" if is_another or "both" in scene.before(first) | scene.after(last) else "and"
 
 
 def _values(condition: Condition) -> tuple[Field | None, tuple[Scalar, ...]]:
@@ -78,6 +79,11 @@ def alternatives(scene: Scene, first: Filter, *rest: Word | Filter) -> Made:
         if joint in ("and", None) and scene.meanings.says(field.term, "sex") and "combined" not in scene.said:
             joint = "versus"  # Taken together they would be everyone.
     elif joint in ("or", "versus") or (joint and _are_alike(scene, first, last)):
+        beside = (scene.neighbour(first, -1), first), (last, scene.neighbour(last, 1))
+        if joint == "or" and any(
+            isinstance(a, Filter) and isinstance(b, Filter) and scene.close(a, b) for a, b in beside
+        ):
+            raise Unreadable("either of two words, or of two phrases")
         condition = AnyOf(choices)
     else:
         return None
@@ -108,6 +114,9 @@ def both_excluded(scene: Scene, word: Word, near: Filter, far: Filter) -> Made:
 @rule("except filter", mirrored="filter except_after")
 def excluded(scene: Scene, word: Word, value: Filter) -> Made:
     """ "Except Seoul", 서울 빼고."""
+    beyond = scene.neighbour(value, 1 if word.start < value.start else -1)
+    if isinstance(beyond, Filter) and scene.close(value, beyond) and not scene.is_word(word, "labels", "prefix"):
+        raise Unreadable("one of two words left out, or both together")
     return None if scene.apart(word, value) else Filter(Not(value.condition), value.noun)
 
 

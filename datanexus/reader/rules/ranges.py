@@ -13,6 +13,7 @@ from datanexus.reader.scene import Scene
 
 COUNTERS = (None, "things", "people", "times")
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604_800}
+LENGTHS_OF_TIME = (*_SECONDS, "month", "year")
 _CURRENCIES = {"USD", "KRW", "EUR", "GBP", "JPY"}
 _OPPOSITE: dict[str, Operator] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "<>"}
 
@@ -165,7 +166,7 @@ def in_unit(range_: Range, unit: str | None) -> tuple[Test, ...] | None:
         given == "%"
         or (given and held and given != held and (given in _CURRENCIES or held in _CURRENCIES))
         or given in ("ordinal", "place", "decade")
-        or (given in ("year", "month") and held in _SECONDS)
+        or (given in LENGTHS_OF_TIME and held not in (None, given) and (given, held) != ("year", "age"))
     ):
         return None
     if scale == 1:

@@ -7,7 +7,7 @@ from datanexus.ontology.plan import Aggregate, Compare, Field, Plan
 from datanexus.reader.doubts import Absent, Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Number, Range, Thing, Trait, noun_of
 from datanexus.reader.rules import Made, rule
-from datanexus.reader.rules.ranges import as_range, in_unit, is_currency, tested
+from datanexus.reader.rules.ranges import LENGTHS_OF_TIME, as_range, in_unit, is_currency, tested
 from datanexus.reader.scene import Scene
 
 _DIMENSION_OF_UNIT = {"age": "age", "point": "score", "day": "length", "hour": "length", "minute": "length"}
@@ -27,6 +27,8 @@ def _in_range(scene: Scene, trait: Trait, number: Number | Range) -> Made:
         return None
     if not (tests := in_unit(range_, scene.meanings.unit(term))):
         return None
+    if range_.unit in LENGTHS_OF_TIME and not scene.meanings.unit(term) and not scene.meanings.is_in(term, range_.unit):
+        raise Unreadable("a length of time, against a number in no known unit")
     scale = scene.meanings.scale(term)
     tests = tuple((op, v if isinstance(v, str) or abs(v) < scale else v / scale if scale > 1 else v) for op, v in tests)
     if "total" in scene.before(number) | scene.after(number) and scene.meanings.usual_function(term) == "sum":
@@ -119,6 +121,8 @@ def _of_its_dimension(scene: Scene, range_: Range, number: Range | Number, besid
     if not dimension and isinstance(number, Range) and _is_age(scene, number):
         dimension = "age"
     tiers = [beside, scene.entities, scene.near] if dimension == "age" or range_.dimension else [beside]
+    if range_.dimension == "age" and beside and not scene.korean:
+        tiers = [beside]  # A policy that is "older" is so itself, whatever the age of its holder.
     return next(filter(None, (of_dimension(scene, dimension, each) for each in tiers)), None) if dimension else None
 
 

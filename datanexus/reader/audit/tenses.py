@@ -1,0 +1,90 @@
+"""Light words that say when: now, still left, or at the time of a verb."""
+
+from datanexus.ontology.plan import PERIOD, Compare, Count, InSegment, IsNull, Not, Within
+from datanexus.reader.audit.check import check
+from datanexus.reader.decided import Decided
+from datanexus.reader.doubts import Ambiguous
+from datanexus.reader.parts import Figure
+from datanexus.reader.scene import NONE
+from datanexus.reader.vocabulary import Sense
+
+
+def _is_held(decided: Decided) -> bool:
+    """Whether it reads something that stands at a level, as stock and balances do."""
+    meanings, terms = decided.scene.meanings, decided.compiled.terms
+    return any(map(meanings.has_balance, decided.plan.measures)) or any(meanings.says(each, "held") for each in terms)
+
+
+@check("now")
+def right_now(decided: Decided) -> bool:
+    """ "Current sales" are not all sales ever, and "members right now" not those who have left too."""
+    scene, plan, meanings = decided.scene, decided.plan, decided.scene.meanings
+    if _is_held(decided) or decided.compiled.times or decided.child_tests or scene.text.key.startswith("now"):
+        return False
+    if not plan.measures and any(not scene.identifies(each) for each in plan.groups):
+        return False
+    narrowed = {scene.home(each) for each in plan.conditions}
+    return any(
+        (meanings.changes(each) or meanings.has_states(each)) and each not in narrowed for each in decided.subjects
+    )
+
+
+@check("remaining")
+def remaining(decided: Decided) -> bool:
+    """ "Tickets left" are some of them, and the question must say which."""
+    in_state = any(
+        isinstance(each, InSegment | IsNull)
+        or (isinstance(each, Not) and not isinstance(each.condition, IsNull))
+        or (isinstance(each, Compare) and decided.scene.meanings.is_state(each.field.term))
+        for each in decided.plan.conditions
+    )
+    return not (in_state or _is_held(decided))
+
+
+@check("span")
+def span_of_time(decided: Decided) -> bool:
+    """ "The warranty period" and 가입 기간 are lengths of time, which no period in the question gives."""
+    scene = decided.scene
+    nouns = (each for each in scene.tokens if each.kind in ("term", "verb") and each.end == scene.filler("span").start)
+    return any(scene.bindings.kinds[sense.term] != "period" for each in nouns for sense in each.meaning)
+
+
+@check("link", "there", "by")
+def date_of_a_verb(decided: Decided) -> bool:
+    """A period beside a verb is when that happened. "Members we had in May" did not all join in May."""
+    scene, plan, meanings = decided.scene, decided.plan, decided.scene.meanings
+    periods = scene.spoken("period")
+    counted = [
+        each.measure.term for each in decided.parts if isinstance(each, Figure) and isinstance(each.measure, Count)
+    ]
+    entity = next(iter(counted), plan.entity or "")
+    is_open = any(isinstance(each, Within) and each.field.term == PERIOD for each in plan.conditions)
+    if not (periods and is_open and entity in scene.bindings.entities):
+        return False
+    if decided.compiled.times != (scene.bindings.entities[entity].time,) or scene.spoken("word", "new"):
+        return False
+    beside = NONE.union(scene.marks(periods[0]), scene.after(scene.tokens[-1]))
+    if not meanings.is_event(entity):
+        is_dated = any(isinstance(each, Count) and each.term != entity for each in plan.measures) or scene.spoken(
+            "verb"
+        )
+        return bool(beside & {"link", "there", "by"}) and "arrives" not in beside and not is_dated
+    leaves = "departs" in beside and not meanings.says(decided.compiled.times[0], "departing")
+    begins = (
+        "link" in beside and "have" not in beside and meanings.beginning(entity) not in (None, *decided.compiled.times)
+    )
+    if (leaves or begins or "joins" in beside) and len(dates := meanings.dates(entity)) > 1:
+        raise Ambiguous(periods[0], map(Sense, dates))
+    return False
+
+
+@check("arrives")
+def inflow(decided: Decided) -> bool:
+    """Deposits "received in March" are not those held at its end."""
+    scene = decided.scene
+    is_balance = any(map(scene.meanings.is_balance, decided.plan.measures)) and not scene.korean
+    return (
+        is_balance
+        and any("arrives" in each.meaning and scene.typed(each).endswith(("ed", "in")) for each in scene.fillers)
+        and bool(scene.spoken("period"))
+    )
