@@ -28,6 +28,7 @@ from datanexus.workspace.replacing import write_file
 from datanexus.workspace.settings_file import KEPT_OUT_OF_GIT, SETTINGS
 
 GLOSSARY = "ontology/glossary.ttl"
+MAX_NAMED = 20
 URL_VARIABLE = "DATANEXUS_DATABASE"
 _SECRET_OPTION = re.compile(r"pass|pwd|secret|token|credential|odbc_connect|key$", re.IGNORECASE)
 
@@ -83,7 +84,9 @@ def draft_database(stores: Stores, scope: Scope, progress: Progress = iter) -> D
         raise InputError("onboarding.no_tables", chosen=[*scope.schemas, *scope.tables])
     copies = copies_among(tables, scope)
     surveyed, skipped = survey([each for each in tables if each not in copies], inspection, scope.sample_rows, progress)
-    skipped += [Message("onboarding.copies", {"tables": [each.title for each in copies]})] if copies else []
+    opaque = [f"{t.table.title}.{c.name}" for t in surveyed for c in t.table.columns if c.name not in t.fields]
+    for key, names in {"onboarding.copies": [t.title for t in copies], "onboarding.opaque_columns": opaque}.items():
+        skipped += [Message(key, {"count": len(names), "names": names[:MAX_NAMED]})] if names else []
     draft = draft_tables(surveyed, stores.settings.language, stores.warehouse.dialect)
     label_codes(draft, surveyed, code_lists(surveyed), stores.warehouse.dialect)
     add_balances(draft, surveyed)

@@ -271,3 +271,21 @@ def test_a_restated_stock_is_not_added_up_over_dates(drafted):
 def test_personal_data_is_known_by_its_values_too(drafted):
     nexus = drafted(RENTALS)
     assert nexus.ontology.bindings.attributes[called(nexus, "contact")].personal
+
+
+def test_a_word_that_starts_like_a_preposition_stays_whole():
+    assert split("invoiceno") == ("invoice", "number")
+
+
+@pytest.mark.engines
+def test_postgresql_partitions_domains_and_materialised_views(postgres_url, tmp_path):
+    execute(
+        postgres_url,
+        "CREATE DOMAIN won AS numeric",
+        "CREATE TABLE bill (id int, amount won, extra jsonb) PARTITION BY RANGE (id)",
+        "CREATE TABLE bill_1 PARTITION OF bill FOR VALUES FROM (0) TO (10)",
+        "CREATE MATERIALIZED VIEW tally AS SELECT COUNT(*) AS bills FROM bill",
+    )
+    founded = found(tmp_path, postgres_url, "en", Scope())
+    assert (founded.entities, founded.attributes) == (2, 3)
+    assert "bill.extra" in founded.notes[0].text()

@@ -14,7 +14,8 @@ from datanexus.catalog.drafting.survey import Field, Surveyed, spelling
 from datanexus.compiler.names import identifier, written
 from datanexus.ontology.bindings import Attribute
 
-_BLANKS = frozenset({"", "null", "none", "n/a", "na", "nan", "-", "?", "00000000", "0000-00-00"})
+_NO_DATES = ("00000000", "0000-00-00", "0000-00-00 00:00:00")
+_BLANKS = frozenset({"", "null", "none", "n/a", "na", "nan", "-", "?", *_NO_DATES})
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _DAY = r"(0[1-9]|[12]\d|3[01])"
 _MONTH = r"(0[1-9]|1[0-2])"

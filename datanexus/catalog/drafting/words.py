@@ -82,6 +82,9 @@ def _words_in(token: str) -> Words:
     if token in _ABBREVIATIONS:
         return tuple(_ABBREVIATIONS[token].split())
     pieces = wordninja.split(token) if token.isascii() and len(token) <= MAX_LABEL_CHARACTERS else [token]
+    if len(pieces) > 1 and pieces[0] in ("in", "on", "up", "at"):
+        # The start of a word that the splitter lacks, such as "invoice".
+        return (pieces[0] + pieces[1], *spelt_out(tuple(pieces[2:])))
     if len(pieces) == 1:
         return (token,)
     doubtful = [piece for piece in pieces if len(piece) < 4 and piece not in (*_ABBREVIATIONS, *CLASSES["joining"])]

@@ -12,7 +12,10 @@ from datanexus.workspace.sheets import Sheet, heading_key
 
 _TABLE = "(테이블|table|tab|tbl|엔터티|엔티티|entity)"
 _COLUMN = "(컬럼|칼럼|필드|속성|항목|column|col|field|attribute)"
-_FORM = "(id|명칭|명|이름|names?|nm|한글|국문|영문|영어|논리|물리|physical|logical|business|korean|english|display|label|term|용어)"
+_FORM = (
+    "(id|명칭|명|이름|names?|nm|한글|국문|영문|영어|논리|물리|용어|"
+    "physical|logical|business|korean|english|display|label|term)"
+)
 _ABOUT = "(설명|정의|내용|개요|주석|코멘트|description|desc|definition|meaning|의미|comments?)"
 _HEADINGS = {
     "table": f"{_FORM}*{_TABLE}{_FORM}*",

@@ -14,7 +14,8 @@ from datanexus.workspace.sheets import Sheet
 
 MAX_NAMED = 50
 _INLINE_CODE = re.compile(
-    r"(?<!\w)([A-Z0-9]{1,10}) ?(?:[:=]|[-.](?= ?[가-힣])) ?([^,;/\n():=]{1,40}?)(?=[,;/\n().]| [A-Z0-9]{1,10} ?[-:=.]|$)"
+    r"(?<!\w)([A-Z0-9]{1,10}) ?(?:[:=]|[-.](?= ?[가-힣])) ?([^,;/\n():=]{1,40}?)"
+    r"(?=[,;/\n().]| [A-Z0-9]{1,10} ?[-:=.]|$)"
 )
 
 
@@ -31,13 +32,14 @@ _WORDS = _headings(
 )
 _CODES = _headings(
     code="코드, 코드값, 상세코드, 세부코드, 공통코드, 소분류코드, 하위코드, cd, dtl_cd, cd_val, code value, value",
-    name="코드명, 코드값명, 코드값의미, 코드한글명, 상세코드명, 세부코드명, 공통코드명, 코드이름, "
-    "소분류명, 소분류코드명, 하위코드명, 명칭, cd_nm, dtl_cd_nm, code name, label, meaning",
+    name="코드명, 코드값명, 코드값의미, 코드한글명, 상세코드명, 세부코드명, 공통코드명, 코드이름, 소분류명, "
+    "소분류코드명, 하위코드명, 명칭, cd_nm, dtl_cd_nm, code name, label, meaning",
     english="영문명, 코드영문명, 영문코드명, 영문, eng_nm, cd_eng_nm, english name",
     synonyms=_SYNONYMS,
-    group="그룹, 그룹코드, 코드그룹, 그룹id, 코드그룹id, 코드id, 코드구분, 분류코드, 대분류코드, 상위코드, grp_cd, cd_grp, "
-    "code group, group code, group id, code type",
-    group_name="그룹명, 그룹코드명, 코드그룹명, 코드구분명, 분류명, 대분류명, 대분류코드명, 상위코드명, grp_nm, group name",
+    group="그룹, 그룹코드, 코드그룹, 그룹id, 코드그룹id, 코드id, 코드구분, 분류코드, 대분류코드, 상위코드, "
+    "grp_cd, cd_grp, code group, group code, group id, code type",
+    group_name="그룹명, 그룹코드명, 코드그룹명, 코드구분명, 분류명, 대분류명, 대분류코드명, 상위코드명, grp_nm, "
+    "group name",
     column="컬럼, 컬럼명, 컬럼id, 적용컬럼, 사용컬럼, column name",
     table="테이블, 테이블명, 테이블id, table name",
 )

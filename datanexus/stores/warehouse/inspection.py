@@ -27,6 +27,10 @@ _STORAGE: tuple[tuple[tuple[type, ...], Storage], ...] = (
     ((sa.String, sa.Uuid, sa.Time), "text"),
     ((sa.types.NullType,), "unknown"),
 )
+_PARTITIONS = sa.text(
+    "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
+    "WHERE relispartition AND nspname = COALESCE(CAST(:schema AS text), current_schema())"
+)
 
 
 class Inspection:
@@ -36,17 +40,17 @@ class Inspection:
         self._connect = warehouse.connect
 
     def tables(self, schema: str | None = None, patterns: Collection[str] = ()) -> list[Table]:
-        """The tables and views whose names fit one of the patterns, in any letter case."""
+        """The tables and views whose names fit a pattern, in any letter case. A partition must be named outright."""
         wanted = [pattern.lower() for pattern in patterns] or ["*"]
-        names = [name for name in self.names(schema) if any(fnmatchcase(name.lower(), each) for each in wanted)]
         with self._connect() as connection:
-            views = set(sa.inspect(connection).get_view_names(schema))
+            views, parts = _views(connection, schema), _partitions(connection, schema)
+        fitting = (name for name in self.names(schema) if any(fnmatchcase(name.lower(), each) for each in wanted))
+        names = [name for name in fitting if name not in parts or name.lower() in wanted]
         return [replace(each, is_view=each.name in views) for each in self.described(schema, names)]
 
     def names(self, schema: str | None) -> list[str]:
         with self._connect() as connection:
-            inspector = sa.inspect(connection)
-            return sorted({*inspector.get_table_names(schema), *inspector.get_view_names(schema)})
+            return sorted({*sa.inspect(connection).get_table_names(schema), *_views(connection, schema)})
 
     def described(self, schema: str | None, names: Sequence[str]) -> list[Table]:
         """One that cannot be described, such as a broken view, has no columns."""
@@ -105,6 +109,21 @@ class Inspection:
             return [tuple(row) for row in connection.execute(statement)]
 
 
+def _views(connection: sa.Connection, schema: str | None) -> set[str]:
+    inspector = sa.inspect(connection)
+    names = set(inspector.get_view_names(schema))
+    with suppress(NotImplementedError):
+        names.update(inspector.get_materialized_view_names(schema))
+    return names
+
+
+def _partitions(connection: sa.Connection, schema: str | None) -> set[str]:
+    """PostgreSQL lists them as tables of their own."""
+    return (
+        set(connection.scalars(_PARTITIONS, {"schema": schema})) if connection.dialect.name == "postgresql" else set()
+    )
+
+
 def _reflected(connection: sa.Connection, schema: str | None, names: Sequence[str]) -> Iterator[Table]:
     inspector = sa.inspect(connection)
     scope: dict[str, Any] = {"schema": schema, "filter_names": names, "kind": ObjectKind.ANY}
@@ -126,8 +145,14 @@ def _reflected(connection: sa.Connection, schema: str | None, names: Sequence[st
 
 
 def _column(reflected: ReflectedColumn) -> Column:
-    storage = next((name for kinds, name in _STORAGE if isinstance(reflected["type"], kinds)), None)
-    return Column(reflected["name"], storage or "opaque", reflected.get("comment") or "")
+    # A PostgreSQL domain is another type under a new name.
+    kind = getattr(reflected["type"], "data_type", reflected["type"])
+    storage = next((name for kinds, name in _STORAGE if isinstance(kind, kinds)), None)
+    return Column(
+        reflected["name"],
+        storage or ("number" if type(kind).__name__ == "YEAR" else "opaque"),
+        reflected.get("comment") or "",
+    )
 
 
 def _source(table: Table) -> sa.TableClause:
