@@ -106,7 +106,7 @@ class Case:
     def changes(self, node: exp.Expr, repaired: exp.Expr) -> bool:
         """Whether a repair would change the result. A doubtful construct is a fault only where it does."""
         queries = self.query.written, self.query.rewritten(node, repaired)
-        before, after = (each and self.probes.rows(each, MAX_COMPARED_ROWS) for each in queries)
+        before, after = (self.probes.rows(each, MAX_COMPARED_ROWS) if each else None for each in queries)
         return before is not None and after is not None and not same_rows(before, after)
 
     def shows(self, link: Relationship) -> bool:

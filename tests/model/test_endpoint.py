@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from threading import Event
 
 import pytest
@@ -125,7 +125,8 @@ def test_cancelling_stops_a_reply_and_still_counts_it(stores, scripted_model):
 
 
 @pytest.mark.parametrize("limit", [{"daily_budget": 0.0005, "prices": PRICES}, {"daily_tokens": 200}])
-def test_calls_stop_at_the_daily_budget(stores, scripted_model, limit):
+def test_calls_stop_at_the_daily_budget(stores, scripted_model, limit, monkeypatch):
+    monkeypatch.setattr("datanexus.settings.Settings.today", lambda _: date(2020, 1, 1))
     model = stores(**limit).model
     scripted_model.otherwise = lambda request: "hi"
     for _ in range(2):

@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from time import monotonic
 
 import pytest
 
@@ -115,9 +116,13 @@ def test_a_models_refusal_or_failure_is_passed_on(with_model, scripted_model, re
     assert said in answer.text
 
 
-def test_a_time_out_suggests_a_narrower_range(with_model, scripted_model):
+def test_a_time_out_suggests_a_narrower_range(with_model, scripted_model, monkeypatch):
     scripted_model.say(
         "WITH RECURSIVE n AS (SELECT id FROM orders UNION ALL SELECT id + 1 FROM n) SELECT COUNT(*) FROM n"
+    )
+    # The clock stands still for the look-ups that make the prompt.
+    monkeypatch.setattr(
+        "datanexus.stores.warehouse.deadline.monotonic", lambda: monotonic() * len(scripted_model.requests)
     )
     answer = by_model(with_model("warehouse: {deadline_seconds: 0.05}"), "eyeball orders")
     assert (answer.reason.code, answer.model_calls) == ("timed_out", 1)

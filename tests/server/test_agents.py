@@ -231,6 +231,11 @@ def test_a_call_that_is_given_up_cancels_its_query(chain, request, transport):
     slow = "SELECT COUNT(*) FROM " + ", ".join(f"sales a{n}" for n in range(22))
     with connected(http or over_stdio(chain.stores.root, DATANEXUS_TOKEN=token)) as agent:
         agent.call("semantic_sql", sql="SELECT MEASURE(Revenue) FROM semantic")
-        with pytest.raises(MCPError):
-            agent.portal.call(agent.client.call_tool, "semantic_sql", {"sql": slow}, 2)
-        eventually(lambda: "cancelled" in [each.detail.get("outcome") for each in chain.operations.audit(name)])
+
+        def given_up():
+            """Tried until one has reached the warehouse before it is given up."""
+            with pytest.raises(MCPError):
+                agent.portal.call(agent.client.call_tool, "semantic_sql", {"sql": slow}, 1)
+            return "cancelled" in [each.detail.get("outcome") for each in chain.operations.audit(name)]
+
+        eventually(given_up)

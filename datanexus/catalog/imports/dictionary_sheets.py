@@ -10,7 +10,7 @@ from datanexus.catalog.drafting.codes import CodeList
 from datanexus.catalog.imports.definition_sheets import Catalogue, Entry, bilingual, listed, read_definitions
 from datanexus.messages import Message
 from datanexus.stores.warehouse.described import Table
-from datanexus.workspace.sheets import Sheet
+from datanexus.workspace.sheets import Sheet, heading_key
 
 MAX_NAMED = 50
 _INLINE_CODE = re.compile(
@@ -110,7 +110,9 @@ def _code_lists(sheet: Sheet) -> list[CodeList]:
         if any(given[1:]) and any(new and new != old for new, old in zip(given, (*owner, "", ""), strict=False)):
             owner = given
         if row["code"] and row["name"]:
-            codes = lists.setdefault(owner, CodeList(tuple(filter(None, owner[1:])), sheet.name, owner[0]))
+            codes = lists.setdefault(
+                tuple(map(heading_key, owner)), CodeList(tuple(filter(None, owner[1:])), sheet.name, owner[0])
+            )
             codes.names[row["code"]], *others = bilingual(row["name"])
             others += listed(row.get(part, "") for part in ("english", "synonyms"))
             codes.other_names[row["code"]] = [each for each in others if each.lower() != row["name"].lower()]

@@ -46,10 +46,10 @@ def wrong_function(case: Case) -> Iterator[Finding]:
         if (function := word.tags.get("function")) == "median":
             continue
         if function == "avg":
-            wrong = tree.find(exp.Avg) and not _under(case, named, exp.Avg, exp.Div)
+            wrong = bool(tree.find(exp.Avg)) and not _under(case, named, exp.Avg, exp.Div)
         elif word.has("extreme"):
             ranked = _under(case, named, *_RANKING) and not _only_the_opposite(case, named, function)
-            wrong = tree.find(*_RANKING) and not ranked and not word.has("open_ended", "dimension")
+            wrong = bool(tree.find(*_RANKING)) and not ranked and not word.has("open_ended", "dimension")
         else:
             others = (exp.Count,) if "avg" in hints.said("function") else (exp.Count, exp.Avg)
             wrong = _under(case, named, *others) and not _under(case, named, exp.Sum, exp.Distinct, exp.Predicate)

@@ -1,7 +1,7 @@
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
-from threading import Event, Timer
+from threading import Event, Thread, Timer
 
 import pytest
 from sqlglot import parse_one
@@ -9,7 +9,7 @@ from sqlglot import parse_one
 from datanexus import Nexus
 from datanexus.errors import InputError, NexusError, Refusal, ServiceError
 from datanexus.stores.ledger import audit
-from datanexus.stores.warehouse import results
+from datanexus.stores.warehouse import deadline, results
 from tests.engines import PASSWORD, execute, free_port
 from tests.serving import eventually
 from tests.stores.warehouse.chain import BINDINGS, DATA
@@ -70,12 +70,13 @@ def test_the_connection_itself_cannot_write(open_gate, engine_url):
     assert gate.rows("SELECT COUNT(*) FROM stores") == [(2,)]
 
 
-def test_the_deadline_stops_the_query_in_the_database(open_gate, engine_url):
+def test_the_deadline_stops_the_query_in_the_database(open_gate, engine_url, monkeypatch):
     gate = open_gate(engine_url, warehouse={"deadline_seconds": 1})
     with pytest.raises(Refusal, match="stopped after 1 seconds"):
         gate.run(ENDLESS)
     if probe := UNDER_WAY.get(gate.warehouse.dialect):
-        assert execute(engine_url, probe) == [(0,)]
+        eventually(lambda: execute(engine_url, probe) == [(0,)])
+    monkeypatch.setattr(deadline, "monotonic", lambda: 0)
     assert gate.rows("SELECT COUNT(*) FROM stores") == [(2,)]
 
 
@@ -102,7 +103,7 @@ def test_a_query_that_gets_no_turn_is_refused_as_busy(open_gate):
 
 
 def test_a_file_that_changed_is_never_answered_from_the_cache(open_gate, sqlite_url):
-    gate = open_gate(data="PRAGMA journal_mode = WAL;" + DATA)
+    gate = open_gate(data="PRAGMA journal_mode = WAL;" + DATA, warehouse={"cache_seconds": 3600})
     ages = [gate.run(BY_STORE).cache_age for _ in range(2)]
     assert ages[0] is None and ages[1] >= 0
     version = gate.warehouse.version()
@@ -122,7 +123,7 @@ def test_a_file_that_was_replaced_is_read_afresh(open_gate, tmp_path, kind):
 
 @pytest.mark.engines
 def test_a_cached_result_from_a_server_says_so_and_expires(open_gate, postgres_url, monkeypatch):
-    gate = open_gate(postgres_url)
+    gate = open_gate(postgres_url, warehouse={"cache_seconds": 3600})
     gate.run(BY_STORE)
     execute(postgres_url, "UPDATE sales SET amount = 1")
     assert "seconds ago" in gate.run(BY_STORE).notes[0].text()
@@ -223,9 +224,14 @@ def test_an_unreachable_server_is_named_without_its_address(open_workspace, sche
 @pytest.mark.parametrize("name", ["own_postgres", "mariadb"])
 def test_a_restarted_server_is_reconnected_to(open_gate, request, name):
     server = request.getfixturevalue(name)
-    gate = open_gate(server.new_database(), warehouse={"cache_seconds": 0})
+    gate = open_gate(url := server.new_database(), warehouse={"cache_seconds": 0, "deadline_seconds": 300})
     before = gate.rows(BY_STORE)
-    stopping = Timer(0.5, server.stop)
+
+    def stop_in_mid_query():
+        eventually(lambda: execute(url, UNDER_WAY[gate.warehouse.dialect]) != [(0,)])
+        server.stop()
+
+    stopping = Thread(target=stop_in_mid_query)
     stopping.start()
     try:
         for query in (ENDLESS, BY_STORE):
