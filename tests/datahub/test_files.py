@@ -72,8 +72,8 @@ def test_snapshots_and_proposals_share_one_file(sync):
     ("text", "code"),
     [
         ("[]", "empty_file"),
-        ("[{", "unreadable"),
-        ("[" * 100_000, "unreadable"),
+        ("[{", "bad_json"),
+        ("[" * 100_000, "bad_json"),
         ('[{"hello": 1}]', "bad_record"),
         (json.dumps(change_log(TERM + "a", info("A"), 1) | {"aspect": {"json": {"name": 3}}}), "bad_record"),
     ],
