@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import count
 
 from sqlglot import exp
 
@@ -14,6 +15,7 @@ from datanexus.stores import Stores
 from datanexus.stores.warehouse.tables import BoundTable
 
 SAMPLE = 200
+MAX_PROBES = 500
 MAX_COMPARED_ROWS = 1000
 
 
@@ -22,11 +24,12 @@ class Probes:
 
     def __init__(self, question: Question, ontology: Ontology, stores: Stores | None) -> None:
         self._question, self._ontology, self._stores = question, ontology, stores
+        self._asked = count()
         self.sample = cache(self._sample)
         self.unique = cache(self._unique)
 
     def rows(self, query: exp.Expr, most: int) -> Sequence[Sequence[Cell]] | None:
-        if self._stores is None:
+        if self._stores is None or next(self._asked) >= MAX_PROBES:
             return None
         try:
             caller, cancel = self._question.caller, self._question.cancel

@@ -27,6 +27,7 @@ missing_join:
       - SELECT c.name, o.postage FROM customers c, orders o WHERE c.id = o.customer_id
       - SELECT o.id, p.id FROM orders o CROSS JOIN products p WHERE NOT EXISTS (SELECT 1 FROM lines l WHERE l.order_id = o.id AND l.product_id = p.id)
 missing_role:
+  - {ask: referrer name of each customer, wrong: [], right: ["SELECT name, referrer_name FROM customers"]}
   - ask: customers and their referrer
     wrong: [SELECT name FROM customers]
     right: ["SELECT c.name, r.name FROM customers c JOIN customers r ON r.id = c.referrer_id"]
@@ -69,6 +70,9 @@ missing_segment:
     wrong: [SELECT name FROM customers, SELECT name FROM customers WHERE grade = 'G']
     right: [SELECT name FROM customers WHERE grade = 'V', SELECT CustomerName FROM semantic WHERE VipCustomer]
 bare_column:
+  - ask: ""
+    wrong: ["SELECT name, city, COUNT(*) FROM customers GROUP BY name"]
+    right: ["SELECT name, age, COUNT(*) FROM customers GROUP BY name"]
   - ask: ""
     wrong: ["SELECT name, COUNT(*) FROM customers GROUP BY city", SELECT MIN(weight) FROM products ORDER BY speed]
     right: ["SELECT c.name, COUNT(*) FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.id"]
@@ -119,6 +123,9 @@ unknown_value:
   - {ask: gold customers, wrong: [SELECT name FROM customers WHERE grade = 'gold'], right: [SELECT name FROM customers WHERE grade = 'G']}
   - {ask: customers whose age is over 99, wrong: [], right: [SELECT name FROM customers WHERE age > 99]}
 wrong_type:
+  - ask: ""
+    wrong: ["SELECT id FROM orders WHERE strftime('%Y', ordered_at) = 2026"]
+    right: ["SELECT id FROM orders WHERE strftime('%Y', ordered_at) = '2026'"]
   - ask: ""
     wrong:
       - SELECT name FROM customers WHERE age = 'old'
@@ -231,6 +238,9 @@ repeated_rows:
     right: [SELECT name FROM customers WHERE id IN (SELECT customer_id FROM orders)]
   - {ask: which cities do customers live in, wrong: [SELECT city FROM customers], right: [SELECT DISTINCT city FROM customers]}
 negated_child:
+  - ask: how many customers have no online order
+    wrong: [SELECT COUNT(DISTINCT customer_id) FROM orders WHERE channel <> 'online']
+    right: [SELECT COUNT(*) FROM customers c WHERE NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = c.id AND channel = 'online')]
   - ask: customers with no online order
     wrong: [SELECT DISTINCT c.name FROM customers c JOIN orders o ON o.customer_id = c.id WHERE channel <> 'online']
     right: [SELECT name FROM customers c WHERE NOT EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = c.id AND channel = 'online')]

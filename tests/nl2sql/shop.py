@@ -23,6 +23,7 @@ LABELS = {
     "Speed": ("speed", "속도"),
     "Voltage": ("voltage", "전압"),
     "Checker": ("checker number", "검수자 번호"),
+    "Sponsor": ("sponsor", "후원자"),
     "Referrer": ("referrer", "추천인"),
     "VipCustomer": ("VIP customer", "VIP 고객"),
     "ValidOrder": ("valid order", "유효 주문"),
@@ -55,6 +56,7 @@ entities:
       Age: {sql: age, type: number}
       Income: {sql: yearly_income, type: number}
       Phone: {sql: phone, personal: true}
+      Sponsor: referrer_name
   Order:
     table: orders
     key: [id]
@@ -107,6 +109,7 @@ INSERT INTO customers VALUES
   (1, 'Ada Park', 'Seoul', 'V', 30, 900, '555-0101', NULL, 1), (2, 'Bo Kim', 'Busan', 'G', 41, 700, '555-0102', 1, 1),
   (3, 'Bo Kim', 'Seoul', 'G', 41, 500, '555-0103', 1, 1), (4, 'Cyrus Lee', 'Daejeon', 'N', NULL, 300, '555-0104', 2, 1),
   (5, 'Dana Cho', 'Busan', 'N', 25, 200, '555-0105', 2, 1), (6, 'Eli Han', 'Seoul', 'N', 35, 100, '555-0106', 2, 1);
+ALTER TABLE customers ADD referrer_name TEXT;
 CREATE TABLE orders (id INT, customer_id INT, ordered_at TIMESTAMP, postage INT, channel TEXT, status TEXT);
 INSERT INTO orders VALUES
   (1, 1, '2026-04-30 09:00:00', 10, 'online', 'D'), (2, 1, '2026-05-02 10:00:00', 20, 'counter', 'D'),

@@ -7,6 +7,7 @@ from sqlglot.optimizer.scope import find_all_in_scope
 
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.grain import Grain, limit_of
+from datanexus.nl2sql.probes import MAX_COMPARED_ROWS
 from datanexus.nl2sql.query import aggregates_of, arms, columns_of, groups_of
 from datanexus.nl2sql.retrieval import stems
 from datanexus.stores.model.repair import Finding
@@ -41,7 +42,7 @@ def bare_column(case: Case) -> Iterator[Finding]:
             for column in (column for each in shown for column in known.missing_from(each)):
                 origin = case.query.origin(column)
                 # A star stands for every bound column here, and the caller may not learn of them all.
-                if not (origin and case.conceals(origin)):
+                if not (origin and case.conceals(origin)) and not _same_in_each_group(case, column):
                     yield finding("bare_column", column=origin or column.name)
 
 
@@ -75,6 +76,14 @@ def integer_division(case: Case) -> Iterator[Finding]:
             doubtful = division.args.get("typed") and of_measures and not _finds_a_position(case, division)
             if doubtful and all(_whole(case, side) for side in sides):
                 yield finding("integer_division", sql=division.sql(case.schema.dialect).replace('"', ""))
+
+
+def _same_in_each_group(case: Case, column: exp.Column) -> bool:
+    """Where the database allows a bare column, any row will do if they all agree."""
+    lenient = case.schema.dialect in ("sqlite", "mysql") and not column.find_ancestor(exp.Order)
+    queries = (case.query.rewritten(column, each(this=column.copy())) for each in (exp.Min, exp.Max) if lenient)
+    results = [case.probes.rows(each, MAX_COMPARED_ROWS) for each in queries if each]
+    return len(results) == 2 and bool(results[0]) and results[0] == results[1]
 
 
 def _is_a_name(case: Case, column: exp.Column) -> bool:

@@ -13,6 +13,7 @@ from datanexus.messages import Message
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.grain import Grain
 from datanexus.nl2sql.query import aggregates_of, arms, columns_of, conditions_of
+from datanexus.nl2sql.retrieval import stems
 from datanexus.nl2sql.schema import Origin
 from datanexus.ontology.glossary import reachable
 from datanexus.ontology.paths import JoinPaths
@@ -49,11 +50,12 @@ def missing_role(case: Case) -> Iterator[Finding]:
     for roles in case.named("role"):
         links = [case.ontology.bindings.roles[role] for role in roles]
         joins = list(map(case.schema.pairs, links))
-        if (
-            case.shows(links[0])
-            and case.touches([link.child for link in links])
-            and not any({own for own, _ in pairs} <= case.query.used for pairs in joins)
-        ):
+        followed = any({own for own, _ in pairs} <= case.query.used for pairs in joins)
+        # A table may repeat what it refers to: `sender_name` beside `sender_id`.
+        words, children = stems(case.label(roles[0])), [link.child for link in links]
+        own = (each for each in case.query.used if not {*children}.isdisjoint(each.table.entities))
+        repeated = bool(words) and any(words <= stems(each.column) for each in own)
+        if case.shows(links[0]) and case.touches(children) and not (followed or repeated):
             yield finding("missing_role", role=case.label(roles[0]), join=_spelled(joins[0]))
 
 

@@ -9,7 +9,7 @@ from datanexus.compiler.trees import conjuncts
 from datanexus.nl2sql.case import Case, finding
 from datanexus.nl2sql.filters import Filter, number_in
 from datanexus.nl2sql.grain import Grain
-from datanexus.nl2sql.query import arms, columns_of
+from datanexus.nl2sql.query import arms, columns_of, groups_of
 from datanexus.ontology.glossary import fold
 from datanexus.stores.model.repair import Finding
 
@@ -47,7 +47,7 @@ def loose_or(case: Case) -> Iterator[Finding]:
 
 def negated_child(case: Case) -> Iterator[Finding]:
     """To have a row that is not X is not the same as to have no row that is X."""
-    for grain in case.listing if case.hints.negated else ():
+    for grain in (_picking(case) if case.hints.says("not") else case.listing) if case.hints.negated else ():
         for each in _on_children(case, grain):
             if each.operator in ("<>", "unlike") and each.text and not case.declares_filter(each):
                 yield finding("negated_child", table=grain.name(columns_of(each.subject)[0].table))
@@ -58,8 +58,8 @@ def either_for_both(case: Case) -> Iterator[Finding]:
     hints, tree = case.hints, case.query.tree
     if hints.may_offer_a_choice or hints.says("each", "combined") or hints.negated or not hints.says("and", "both"):
         return
-    for grain in case.listing:
-        shown = [each.unalias() for each in grain.select.selects]
+    for grain in _picking(case) if hints.says("both") else case.listing:
+        shown = _shown(grain)
         shared = hints.says("both") or _shows_kinds(case, grain)
         filters = _restricting(case, grain) if shared else _on_children(case, grain)
         for each in (each for each in filters if each.subject not in shown and not case.declares_filter(each)):
@@ -88,19 +88,37 @@ def both_for_either(case: Case) -> Iterator[Finding]:
     """A question that offers a choice of conditions needs a query that does."""
     tree = case.query.tree
     demanded = [each for each in case.filters if each.operator != "<>" and each.text and not case.declares_filter(each)]
-    chooses = tree.find(exp.Or, exp.Union, exp.In, exp.Case, exp.Between, exp.Group, exp.Ordered)
+    chooses = tree.find(exp.Or, exp.Union, exp.In, exp.Case, exp.Between, exp.Subquery)
     said = [each for each in demanded if fold((each.text or "").strip("%")) in fold(case.question.text)]
     offered = any(each.has("or") and each.kind == "light" for each in case.hints.phrases) and not case.hints.negated
     if offered and len(said) == 2 and (tree.find(exp.Intersect) or not chooses) and not tree.find(exp.Or, exp.Union):
         yield finding("both_for_either")
 
 
+def _picking(case: Case) -> list[Grain]:
+    """The SELECTs that pick the things asked about: to list them, to count them, or for an IN that keeps them."""
+
+    def picks(select: exp.Select) -> bool:
+        if select is case.query.tree:
+            return len(select.selects) == 1 and bool(select.selects[0].find(exp.Distinct))
+        test = select.parent and select.parent.parent
+        kept = isinstance(test, exp.In) and not select.find_ancestor(exp.Not, exp.SetOperation, exp.Case)
+        return kept and not case.query.tree.find(exp.Having)
+
+    return [each for each in case.grains if each in case.listing or (picks(each.select) and not groups_of(each.select))]
+
+
+def _shown(grain: Grain) -> list[exp.Expr]:
+    """What it lists, or counts the different ones of."""
+    outputs = ((each, each.find(exp.Distinct)) for each in grain.select.selects)
+    return [part for each, counted in outputs for part in (counted.expressions if counted else [each.unalias()])]
+
+
 def _shows_kinds(case: Case, grain: Grain) -> bool:
     """Whether it lists the values that rows share, by conditions that no one row could both meet."""
     pairs = combinations(_restricting(case, grain), 2)
     apart = any(a.operator != "=" and a.subject == b.subject and (_excludes(a, b) or _excludes(b, a)) for a, b in pairs)
-    shown = [each.unalias() for each in grain.select.selects]
-    return apart and len(shown) == 1 and bool(grain.given((), shown).unsettled)
+    return apart and len(_shown(grain)) == 1 and bool(grain.given((), _shown(grain)).unsettled)
 
 
 def _excludes(one: Filter, other: Filter) -> bool:
@@ -119,7 +137,7 @@ def _restricting(case: Case, grain: Grain) -> list[Filter]:
 
 def _on_children(case: Case, grain: Grain) -> list[Filter]:
     """The filters on rows of which each listed thing may have many."""
-    shown = [each.unalias() for each in grain.select.selects]
+    shown = _shown(grain)
     whole = {column.table for each in shown for column in columns_of(each) if not _refers(case, column)}
     many = grain.given(whole, shown).unsettled if _restricting(case, grain) else set()
     return [each for each in _restricting(case, grain) if columns_of(each.subject)[0].table in many]

@@ -104,9 +104,9 @@ def _is_an_anchor(case: Case, period: Period, others: list[Period]) -> bool:
 
 
 def _taken_as_numbers(case: Case, typed: str, period: Period) -> bool:
-    """What looks like a year may be a weight, or part of a name. "Before" is then still not "after"."""
-    reverse = () if case.hints.negated or (period.start and period.end) else (">", ">=") if period.end else ("<", "<=")
-    plain = (each for each in case.filters if not is_dated(case, each) and each.operator not in reverse)
+    """What looks like a year may be a weight, or part of a name. "Before 2009" bounds even a number."""
+    bounds = () if case.hints.negated or (period.start and period.end) else ("<", "<=", ">", ">=")
+    plain = (each for each in case.filters if not is_dated(case, each) and each.operator not in bounds)
     numbers = set(re.findall(r"\d+", typed))
     written = " ".join(part.name for each in plain for part in each.constant.walk())
     return bool(numbers) and numbers <= set(re.findall(r"\d+", written))

@@ -41,7 +41,7 @@ def wrong_function(case: Case) -> Iterator[Finding]:
     hints, tree = case.hints, case.query.tree
     for word, named in (pair for tag in ("function", "total", "count", "extreme") for pair in hints.governed(tag)):
         attributes = [case.ontology.bindings.attributes.get(each) for each in named.terms]
-        if not (named.is_label and all(each and each.type == "number" for each in attributes)):
+        if not (case.touches(named.terms) and all(each and each.type == "number" for each in attributes)):
             continue
         if (function := word.tags.get("function")) == "median":
             continue

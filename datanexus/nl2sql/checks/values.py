@@ -27,6 +27,10 @@ def wrong_type(case: Case) -> Iterator[Finding]:
         origin = case.query.origin(each.subject)
         if origin and each.text and "like" not in each.operator and (wanted := _wanted_form(case, origin, each)):
             yield finding("wrong_type", column=origin, value=each.constant.sql(), wanted=wanted)
+        is_text = isinstance(each.subject, exp.TimeToStr | exp.Substring)
+        if is_text and each.constant.is_number and case.schema.dialect == "sqlite":
+            spelt = each.subject.sql("sqlite").replace('"', "")
+            yield finding("wrong_type", column=spelt, value=each.text, wanted=Message("checks.a_text"))
 
 
 def ordered_as_text(case: Case) -> Iterator[Finding]:

@@ -21,7 +21,6 @@ from datanexus.reader.values import StoredValue
 from datanexus.stores.model.repair import Finding
 
 MAX_CODE_CHARACTERS = 3
-_QUOTES = "'\"`“”‘’ "
 
 
 def missing_value(case: Case) -> Iterator[Finding]:
@@ -38,18 +37,22 @@ def missing_value(case: Case) -> Iterator[Finding]:
             found = finding("missing_value", typed=text, column=column, value=values[0].value)
             withheld = finding("missing_value", typed=text, column=column, value="…").message
             yield found if model and model.share_values else replace(found, discreet=withheld)
-    written = [fold(each.name) for each in case.query.tree.find_all(exp.Literal, exp.Identifier)]
-    for quoted in (each.typed.strip(_QUOTES) for each in case.hints.phrases if each.kind == "quote"):
-        if not any(fold(word) in each for word in quoted.split() for each in written) and not case.filters:
-            yield finding("missing_value", "missing_quote", typed=quoted)
+    for quote in (each for each in case.hints.phrases if each.kind == "quote" and not case.filters):
+        if stems(quote.typed).isdisjoint(stems(case.query.written.sql())):
+            yield finding("missing_value", "missing_quote", typed=quote.typed)
 
 
 def missing_attribute(case: Case) -> Iterator[Finding]:
     """An attribute that the question names must be read, and not another that resembles it."""
-    replaced = [*case.hints.before("instead_after"), *case.hints.after("instead")]
+    excused = [*case.hints.before("instead_after"), *case.hints.after("instead")]
+    if case.query.tree.find(exp.Count):
+        # "At least 3 languages" may be counted by their rows.
+        excused += [
+            named for number, named in case.hints.pairs if number.kind == "number" and case.touches(named.terms)
+        ]
     for each in case.hints.standing_alone():
         if (
-            each not in replaced
+            each not in excused
             and case.all_of("attribute", each.terms)
             and _is_meant(case, each.typed, each.terms)
             and not case.reads(each, case.query.used)
