@@ -7,6 +7,7 @@ from functools import partial
 
 from datanexus.language.labels import LabelSpan, find_labels, longest
 from datanexus.language.periods import find_periods
+from datanexus.ontology.plan import Plan
 from datanexus.router.choice import Choice
 from datanexus.router.joining import Parts, ask_back, joined
 from datanexus.router.routes import (
@@ -21,7 +22,8 @@ from datanexus.router.routes import (
 
 MAX_JOINTS = 5
 _JOINT = re.compile(
-    r"(?P<sentence>(?<=[?？])\s*(?:그리고\s|and\s)?|(?<=\D\.)\s+(?:그리고\s|and\s)?|;\s*|\s그리고\s)"
+    r"(?P<sentence>(?<=[?？])\s*(?:그리고\s|and\s)?|(?<=\D\.)\s+(?:그리고\s|and\s)?|;\s*|\s그리고\s"
+    r"|(?:알려|보여|말해|찾아|해)\s?주고,?\s|(?<=뭐)고,?\s)"
     r"|(?<=[가-힣])(?:과|와|이랑|랑|하고|이고|이며),?\s|,?\s(?:and|및)\s(?:also\s)?|,\s",
     re.IGNORECASE,
 )
@@ -35,7 +37,7 @@ _AMOUNT = re.compile(r"금액|몇|값|얼마|합계|총액|수치|amount|value|t
 
 def in_unlike_parts(case: Case) -> Choice | None:
     """A route that passes over words would drop a part: the reader a preamble, a look-up a few spare words."""
-    if not (case.question.text.partition("?")[2].strip() or (case.reference and case.reference.spare)):
+    if not (any(joint["sentence"] is not None for joint in _joints(case)) or (case.reference and case.reference.spare)):
         return None
     readings = _readings(case)
     routes = {choice.route for parts in readings for _, choice in parts}
@@ -45,11 +47,7 @@ def in_unlike_parts(case: Case) -> Choice | None:
 def for_each_name(case: Case) -> Choice | None:
     """A template's question once for each name, as in "A와 B의 정의"."""
     text = case.question.text
-    if (
-        "joining" not in case.sources
-        or not _JOINT.search(text)
-        or not 1 < len(names := _listed_names(case)) <= MAX_JOINTS + 1
-    ):
+    if not (_joints(case) and (names := _listed_names(case))):
         return None
     wordings = dict.fromkeys(
         text[: names[0].start] + text[each.start : each.end] + text[names[-1].end :] for each in names
@@ -86,11 +84,13 @@ def about_the_last(case: Case) -> Choice | None:
 
 
 def _readings(case: Case) -> list[Parts]:
+    return next(filter(None, (_split(case, joint) for joint in _joints(case))), [])
+
+
+def _joints(case: Case) -> list[re.Match[str]]:
     text = case.question.text
     joints = [joint for joint in _JOINT.finditer(text) if joint.end() < len(text)]
-    if "joining" not in case.sources or not 0 < len(joints) <= MAX_JOINTS:
-        return []
-    return next(filter(None, (_split(case, joint) for joint in joints)), [])
+    return joints if "joining" in case.sources and len(joints) <= MAX_JOINTS else []
 
 
 def _chosen(readings: list[Parts], case: Case) -> Choice | None:
@@ -133,12 +133,17 @@ def _split(case: Case, joint: re.Match[str]) -> list[Parts]:
         # A name in a list is no question of its own.
         if not second or any(each.meaning and each.meaning in alone for each in (first, second)):
             continue
-        # Two data phrases joined by a mere "and" may share a period or a filter, which only the reader can tell.
-        if is_sentence or not first.route == second.route == "GOVERNED_SQL":
+        if not _may_share_filters(first, second, is_sentence=is_sentence):
             readings.setdefault(
                 (second.route, second.template_id, second.meaning), [(first_text, first), (text, second)]
             )
     return list(readings.values())
+
+
+def _may_share_filters(first: Choice, second: Choice, *, is_sentence: bool) -> bool:
+    """Only the reader can tell, of data phrases joined by a mere "and", or of sentences of which just one has any."""
+    filtered = {isinstance(each.meaning, Plan) and bool(each.meaning.conditions) for each in (first, second)}
+    return first.route == second.route == "GOVERNED_SQL" and (not is_sentence or len(filtered) > 1)
 
 
 def _wordings(rest: str, first: str, case: Case, *, carry: bool) -> Iterator[str]:

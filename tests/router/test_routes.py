@@ -51,6 +51,7 @@ def test_a_data_question_is_not_answered_by_a_passage_that_shares_its_words(comp
         "순매출이 뭐야? 그리고 지난달 순매출은?",
         "What is the definition of net sales and what were net sales last month?",
         "Define net sales and show its value last month",
+        "순매출 정의 알려주고 지난달 순매출도 보여줘",
     ],
 )
 def test_each_part_goes_to_its_own_route(company, question):
@@ -90,6 +91,11 @@ def test_what_a_template_found_is_not_taken_for_its_subject(company):
 
 def test_a_part_that_is_not_understood_is_not_dropped(company):
     assert company().ask("순매출의 정의와 내년 전망은?", TODAY).status != "answered"
+
+
+@pytest.mark.parametrize("question", ["지난달 순매출 알려주고 할인도 보여줘", "순매출은? 그리고 지난달 할인은?"])
+def test_a_period_that_may_be_meant_for_both_sentences_is_not_given_to_one(company, question):
+    assert not company().ask(question, TODAY).parts
 
 
 def test_two_metrics_share_their_period(company):
