@@ -48,6 +48,9 @@ def table_of(found: Found, ontology: Ontology, language: Language, *, ordered: b
         return Table(STEP_COLUMNS, [(each.source, each.predicate, each.target) for each in edges], edges, routes)
     columns = [found.columns[at] for at in shown]
     rows = [[row[at] for at in shown] for row in found.rows]
+    if drawn:
+        # A fact may say again what the glossary says: two links to cite, but one row.
+        rows = list({repr([x.predicate if isinstance(x, Link) else x for x in row]): row for row in rows}.values())
     cells = [tuple(_cell(value, ontology, language) for value in row) for row in rows]
     edges = tuple(
         sorted({edge(step) for path in found.paths for step in path.steps}, key=lambda x: [*vars(x).values()])

@@ -169,3 +169,10 @@ def test_bad_parameters_are_named(demo, template, params, code):
         demo.execute_template(template, params)
     assert raised.value.code == code
     assert raised.value.text("ko")
+
+
+def test_a_fact_that_repeats_the_glossary_is_cited_and_adds_no_row(open_workspace):
+    nexus = open_workspace(glossary=concepts("Top", "Low Top"))
+    nexus.triples.submit([{"subject": "Low", "predicate": "IsA", "object": "Top"}])
+    answer = nexus.ask("What is related to Top?")
+    assert (names(answer), len(answer.citations)) == (["Low"], 1)
