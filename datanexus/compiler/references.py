@@ -67,7 +67,7 @@ def is_measure(node: exp.Expr) -> bool:
 class References:
     def __init__(self, alias: str, ontology: Ontology, draft: Draft) -> None:
         self._alias, self._draft = alias.casefold(), draft
-        self._ids = ontology.derived(_ids)
+        self._ids, self._glossary = ontology.derived(_ids), ontology.glossary
 
     def knows(self, name: str) -> bool:
         """Whether a column of that name exists. A metric is none."""
@@ -218,7 +218,9 @@ class References:
             return name
         if term := self._ids.get(name.casefold()):
             return term
-        if near := get_close_matches(name.casefold(), self._ids, n=1, cutoff=0.7):
+        labelled = (each.id.casefold() for each in self._glossary.labelled(name.replace("_", " ")))
+        near = [each for each in labelled if each in self._ids]
+        if near := near or get_close_matches(name.casefold(), self._ids, n=1, cutoff=0.7):
             raise Refusal("compiler.semantic_misspelt", name=name, near=self._ids[near[0]])
         raise Refusal("compiler.semantic_unknown", name=name)
 

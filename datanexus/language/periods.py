@@ -105,6 +105,10 @@ class Calendar:
         parts: dict[str, Any] = {grain: number}
         return Moment(**parts) if 1 <= number <= _SIZES.get(grain, 0) else None
 
+    def numbered(self, position: int, grain: str) -> Moment | None:
+        """ "The first quarter" is of a year; "their first month" need not be."""
+        return self.part(position, grain) if grain not in ("month", "day") else None
+
     def part_after(self, grain: str, number: int) -> Moment | None:
         return self.part(number, grain)
 
@@ -254,7 +258,7 @@ _GRAMMAR = _rules(
     ("quantity", "position", Calendar.position),
     ("number", "moment", Calendar.year),
     ("number part", "moment", Calendar.part),
-    ("position length", "moment", Calendar.part),
+    ("position length", "moment", Calendar.numbered),
     ("part_before number", "moment", Calendar.part_after),
     ("named", "moment", Calendar.named),
     ("named number", "moment", Calendar.day_after),

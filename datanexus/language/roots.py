@@ -47,6 +47,11 @@ def is_verb(phrase: str) -> bool:
         return bool(words)
     if not is_hangul(phrase[-1]):
         return words[0].endswith("ed") and all(len(each) < 5 for each in words[1:])
+    return is_conjugated(phrase)
+
+
+def is_conjugated(phrase: str) -> bool:
+    """Whether a Korean verb has an ending: 등록한, but not 등록."""
     comes_or_goes = phrase[-1] in "간온" and jamo(phrase[-2:-1]).endswith(("ㅏ", "ㅓ", "ㅕ", "ㅐ"))
     return comes_or_goes or as_stem(phrase) != phrase or phrase[-1] in _ADNOMINAL or jamo(phrase[-1]).endswith("ㅆ")
 

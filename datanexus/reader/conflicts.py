@@ -1,17 +1,26 @@
 """Questions that are understood, and whose answer from this data would mislead."""
 
-from datanexus.compiler.compiled import Compiled
-from datanexus.compiler.fields import fields_in
+from itertools import combinations
+
+from datanexus.compiler.fields import fields_in, flattened
 from datanexus.errors import Refusal
-from datanexus.ontology import Ontology
-from datanexus.ontology.plan import PERIOD, Compare, Field, InSegment, MetricOf, OneOf, Plan
-from datanexus.reader.meanings import Meanings
+from datanexus.ontology.plan import PERIOD, AllOf, Compare, Field, InSegment, MetricOf, OneOf, Plan
+from datanexus.reader.decided import Decided
+from datanexus.reader.doubts import Unmet
 from datanexus.reader.values import Values
 
+_MAN = 10_000
+_FAR = 100
 
-def left_out(plan: Plan, ontology: Ontology, values: Values) -> Refusal | None:
+
+def conflict(decided: Decided, values: Values) -> Refusal | Unmet | None:
+    checks = left_out, no_hours, never_together, unsaid_scale
+    return next(filter(None, (each(decided, values) for each in checks)), None)
+
+
+def left_out(decided: Decided, values: Values) -> Refusal | None:
     """ "Sales of cancelled orders" would be an empty sum, which reads as if none had been cancelled."""
-    bindings, meanings = ontology.bindings, ontology.derived(Meanings)
+    plan, bindings, meanings = decided.plan, decided.scene.bindings, decided.scene.meanings
     picks = [each for each in plan.conditions if isinstance(each, Compare | OneOf | InSegment)]
     metrics = [each.metric for each in plan.measures if isinstance(each, MetricOf)] if picks else []
     leaves = [(metric, leaf) for metric in metrics for leaf in meanings.leaves(metric) if leaf in bindings.metrics]
@@ -33,11 +42,41 @@ def left_out(plan: Plan, ontology: Ontology, values: Values) -> Refusal | None:
     return None
 
 
-def no_hours(compiled: Compiled, values: Values) -> Refusal | None:
+def no_hours(decided: Decided, values: Values) -> Refusal | None:
     """By the hour, a column of plain dates would put everything at midnight."""
+    compiled = decided.compiled
     hourly = [each.of for each in compiled.columns if isinstance(each.of, Field) and each.of.grain == "hour"]
     for date in (name for each in hourly for name in (compiled.times if each.term == PERIOD else [each.term])):
         hours = values.rows(Plan(groups=(Field(date, grain="hour"),)), 3)
         if hours and not any(hour for (hour,) in hours):
             return Refusal("reader.no_hours", attribute=date)
+    return None
+
+
+def never_together(decided: Decided, values: Values) -> Unmet | None:
+    """ "Online offline sales" lists two kinds of rows, if no row is of both."""
+    scene = decided.scene
+    picks = [each for each in decided.plan.conditions if isinstance(each, Compare | OneOf | InSegment | AllOf)]
+    for pair in combinations(picks, 2):
+        one, other = (next(fields_in([each])) for each in pair)
+        entity = str(scene.home(one))
+        if one.via or other.via or not scene.meanings.columns(one.term) & scene.meanings.columns(other.term):
+            continue
+        if values.may_show(one.term) and not values.rows(Plan((), (Field(entity),), pair, entity=entity), 1):
+            return Unmet("conditions that no row meets together")
+    return None
+
+
+def unsaid_scale(decided: Decided, values: Values) -> Unmet | None:
+    """연봉 5천 leaves out the 만 if no salary comes near 5,000 won."""
+    scene = decided.scene
+    bare = {each.meaning.value for each in scene.spoken("number") if scene.korean and not each.meaning.unit}
+    for each in flattened(decided.plan.conditions) if bare else ():
+        match each:
+            case Compare(Field(term), _, int() as number) if (
+                number in bare and 0 < number < _MAN and scene.meanings.is_money(term)
+            ):
+                near = Compare(Field(term), ">", 0), Compare(Field(term), "<", number * _FAR)
+                if values.may_show(term) and not values.rows(Plan(groups=(Field(term),), conditions=near), 1):
+                    return Unmet("an amount whose scale is left out")
     return None

@@ -48,7 +48,7 @@ def area_of(question: Question, ontology: Ontology) -> str | None:
 def scenes(heard: Heard, question: Question, ontology: Ontology) -> Iterator[tuple[float, Scene]]:
     """A term that is not bound is never taken apart into words that are."""
     unbound = {(each.start, each.end) for each in heard.best if each.kind == "unbound"}
-    operators = [each for each in heard.best if each.kind in ("word", "term", "period")]
+    operators = [each for each in heard.best if each.kind in ("word", "term", "period", "number")]
     for cover in heard.covers:
         if _keeps(operators, cover, ontology.bindings.metrics) and unbound <= {
             (each.start, each.end) for each in cover if each.kind not in ("unbound", "light")
@@ -166,13 +166,17 @@ def _keeps(meant: Sequence[Token], cover: Cover, metrics: Container[str]) -> boo
 def _may_split(token: Token, pieces: Sequence[Token], metrics: Container[str]) -> bool:
     """Only a name may take an operator or a period apart: "last month" is never "last" and "month".
 
-    Nor does a value lose a word to the fillers, or a metric to the verbs.
+    Nor does a value or a number lose a word to the fillers, or a metric to the verbs.
     """
     kinds = {each.kind for each in pieces}
     if token.kind == "term":
         loses_word = "light" in kinds and any(each.values for each in token.meaning)
         is_reworded = len(pieces) > 1 and "verb" in kinds and all(each.term in metrics for each in token.meaning)
         return not (kinds <= {"light", "ending"} or loses_word or is_reworded)
+    if token.kind == "word" and "unread" in token.meaning:
+        return False
+    if token.kind == "number":
+        return not {"number", "light"} <= kinds
     outgrown = any(e.kind in ("word", "period") and (e.start < token.start or e.end > token.end) for e in pieces)
     if token.kind == "period":
         return outgrown or kinds > {"period"} or bool(kinds & {"term", "verb"})

@@ -9,7 +9,7 @@ from datanexus.language.lexicon import keys
 from datanexus.language.numbers import find_numbers
 from datanexus.language.text import Spanning, key
 from datanexus.messages import say
-from datanexus.ontology.plan import MetricOf, Not
+from datanexus.ontology.plan import Count, MetricOf, Not
 from datanexus.reader.attaching import attach
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
@@ -18,6 +18,9 @@ from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Th
 from datanexus.reader.replacements import replaced_by, replaces
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import parts_of
+
+_NOT_CARRIED = frozenset({"remaining", "distinct", "roughly", "all_or_before", "they", "moved"})
+"""Light words that would be lost, as only a follow-up's parts are written into the earlier question."""
 
 
 class Edit(NamedTuple):
@@ -59,11 +62,20 @@ def _is_marked(scene: Scene) -> bool:
 
 
 def _is_bare(parts: Sequence[Part], scene: Scene) -> bool:
-    """ "Returns?", 직원 수는?"""
-    if len(parts) > 1 or scene.said & {"asking", "request", "how_much", "total", "all", "listing"}:
+    """ "Returns?", 직원 수는?; and "how many orders?", as all that ever were are seldom meant."""
+    if len(parts) > 1 or scene.said & {"total", "all", "listing", "there"}:
         return False
+    (part,), meanings = parts, scene.meanings
+    homes = meanings.homes(part.measure) if isinstance(part, Figure) else ()
+    if (
+        any(map(meanings.changes, homes))
+        and ("topic" in scene.said or scene.spoken("word", "count"))
+        and "request" not in scene.said
+    ):
+        return True
     is_topic = "topic" in scene.after(scene.tokens[-1]) and len(scene.tokens) <= 2
-    return is_topic or (isinstance(parts[0], Figure) and len(scene.tokens) == 1)
+    is_word = isinstance(part, Figure) and len(scene.tokens) == 1
+    return (is_topic or is_word) and not scene.said & {"asking", "request", "how_much"}
 
 
 def refers_back(scene: Scene) -> bool:
@@ -89,12 +101,15 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     word = parts[0] if len(parts) == 1 else None
     if isinstance(word, Word) and ("listing" in word.tags or word.tags.get("function") == "sum"):
         return _as_list(earlier) if "listing" in word.tags else _as_total(earlier)
+    outside = (each for each in scene.fillers if not any(one.start <= each.start < one.end for one in parts))
+    if any(not _NOT_CARRIED.isdisjoint(each.meaning) for each in outside):
+        return None
     edits: list[Edit] = []
     added: list[tuple[Part, str]] = []
     described = [each.noun for each in parts if isinstance(each, Filter)]
     for part in (each for each in parts if each not in described):
         typed = _in_earlier_year(part, _typed(part, scene), earlier)
-        if isinstance(part, Thing | Trait) and "all" in scene.before(part):
+        if _is_doubtful(part, earlier, scene):
             return None
         if (made := _edits(part, typed, earlier, scene)) is not None:
             edits += made
@@ -103,6 +118,33 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
         else:
             added.append((part, typed))
     return _written(earlier.scene, sorted(edits), added)
+
+
+def _is_doubtful(part: Part, earlier: Decided, scene: Scene) -> bool:
+    """Whether writing it into the earlier question would pick one of two meanings."""
+    plan, meanings = earlier.plan, scene.meanings
+    match part:
+        case Thing() | Trait():  # "All regions": by region, or no longer just Seoul
+            return "all" in scene.before(part)
+        case Word():  # 몇 개야: the rows of the answer
+            return "count" in part.tags and bool(plan.measures)
+        case When(periods=(dated,)) if dated.grain == "year":  # After "Q3 last year": this year, or its Q3
+            named = [
+                each for each in earlier.scene.spoken("period") if each.meaning.grain in ("month", "quarter", "half")
+            ]
+            return any(_names_a_part(earlier.scene.typed(each)) for each in named)
+        case Figure(measure):
+            if plan.limit and scene.korean and "by" not in scene.after(part) and not replaces(scene):
+                return plan.limit.count == 1 or "adding" in scene.said  # Of those rows, or a new ranking
+            is_dated = bool(earlier.compiled.times) and not earlier.child_tests  # A period of the sales, or of joining
+            if isinstance(measure, Count) and is_dated:
+                return not meanings.is_event(measure.term) and measure.term not in earlier.subjects
+    return False
+
+
+def _names_a_part(period: str) -> bool:
+    """ "March 2025" does, and "last month" does not."""
+    return any(each.isdigit() for each in period) or any(each in key(period) for each in keys("calendar", "named"))
 
 
 def _is_another_count(part: Part, earlier: Decided, scene: Scene) -> bool:
@@ -156,7 +198,7 @@ def _edits(part: Part, typed: str, earlier: Decided, scene: Scene) -> list[Edit]
 
 
 def _extent(part: Spanning, scene: Scene) -> tuple[int, int]:
-    start = scene.with_by(part) if isinstance(part, Group) else part.start
+    start = scene.with_its_word(part, "by" if isinstance(part, Group) and not scene.korean else "most")
     return scene.text.starts[start], scene.text.ends[part.end]
 
 
@@ -195,8 +237,10 @@ def _written(old: Scene, edits: Sequence[Edit], added: Sequence[tuple[Part, str]
     return " ".join(text.split())
 
 
-def may_stand_alone(parts: Sequence[Part]) -> bool:
-    return any(isinstance(each, Figure) for each in nouns_in(parts))
+def may_stand_alone(parts: Sequence[Part], earlier: Decided | None) -> bool:
+    """A measure may, unless that would silently drop what the earlier question had narrowed down."""
+    is_narrowed = earlier and (earlier.plan.conditions or earlier.plan.limit)
+    return not is_narrowed and any(isinstance(each, Figure) for each in nouns_in(parts))
 
 
 def picked(reply: Heard, offered: Sequence[str], asked: str) -> str | None:

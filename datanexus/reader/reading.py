@@ -16,7 +16,7 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.paths import AmbiguousPath
 from datanexus.ontology.plan import Growth, Plan, RunningTotal, Share, Within
 from datanexus.reader import follow_ups, options
-from datanexus.reader.conflicts import left_out, no_hours
+from datanexus.reader.conflicts import conflict
 from datanexus.reader.decided import Decided
 from datanexus.reader.deciding import Doubt, area_of, decide, scenes
 from datanexus.reader.doubts import Absent, Ambiguous, Unmet, Unsaid
@@ -84,10 +84,10 @@ class _Reader:
     def read(self, question: Question) -> Understood | Declined | Unread:
         attempt = self.in_conversation(question)
         if isinstance(attempt.outcome, Decided):
-            conflict = self.conflict(attempt.outcome)
-            if not conflict:
+            doubt = conflict(attempt.outcome, self.values) or contested(attempt.outcome, self.values)
+            if not doubt:
                 return self.understood(attempt.outcome, attempt)
-            attempt = replace(attempt, outcome=None if isinstance(conflict, Unmet) else conflict)
+            attempt = replace(attempt, outcome=None if isinstance(doubt, Unmet) else doubt)
         elif attempt.heard.partial:
             attempt = replace(attempt, heard=replace(attempt.heard, covers=[]), outcome=None)
         if isinstance(attempt.outcome, Doubt):
@@ -99,11 +99,6 @@ class _Reader:
             return Declined(self.declined(absent, replace(attempt, outcome=absent)))
         words = tuple(attempt.heard.text.typed(*span) for span in attempt.heard.unknown)
         return Unread(words, mended, self.is_about_data(attempt.heard))
-
-    def conflict(self, decided: Decided) -> Refusal | Unsaid | Unmet | None:
-        """What only the data can tell against a plan."""
-        refusal = left_out(decided.plan, self.ontology, self.values) or no_hours(decided.compiled, self.values)
-        return refusal or contested(decided, self.values)
 
     def alone(self, question: Question, text: str) -> _Attempt:
         question = replace(question, text=text, previous=())
@@ -126,7 +121,7 @@ class _Reader:
             text = follow_ups.picked(heard, self.asked_back(before), last)
             if text := text or (follow_ups.merged(decided, parts, scene) if decided and parts and scene else None):
                 return self.alone(before.question, text)
-            if parts and not follow_ups.may_stand_alone(parts):
+            if parts and not follow_ups.may_stand_alone(parts, decided):
                 return _Attempt(question, heard, None)
         return _Attempt(question, heard, decide(heard, question, self.ontology))
 

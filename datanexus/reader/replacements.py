@@ -6,7 +6,7 @@ from datanexus.compiler.fields import fields_in
 from datanexus.language.text import Spanning
 from datanexus.ontology.plan import Not
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Figure, Filter, Group, Part, Thing, Trait, When, Word, nouns_in
+from datanexus.reader.parts import Figure, Filter, Group, Part, Range, Thing, Trait, When, Word, nouns_in
 from datanexus.reader.scene import Scene
 from datanexus.reader.tokens import Token
 from datanexus.reader.vocabulary import Sense
@@ -24,6 +24,8 @@ def replaced_by(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning
         return _alike(part, earlier, scene) or _displaced(part, earlier, scene)
     if isinstance(part, When):
         return _inside([each for each in old if isinstance(each, When)][:1], earlier.scene.spoken("period"))
+    if isinstance(part, Range) and scene.tokens == scene.spoken("number")[:1]:
+        return [each for each in earlier.scene.spoken("number") if each.meaning.unit == scene.tokens[0].meaning.unit]
     if isinstance(part, Group):
         return _groups(part, earlier, scene)
     if scene.is_number(part):

@@ -79,10 +79,9 @@ class Scene:
     def filler(self, tag: str) -> Spanning:
         return next(each for each in self.fillers if tag in each.meaning)
 
-    def with_by(self, part: Spanning) -> int:
-        """Where the part starts, if the "by" before it is counted in."""
-        words = (each for each in self.fillers if each.end == part.start)
-        return next((each.start for each in words if "by" in each.meaning and not self.korean), part.start)
+    def with_its_word(self, part: Spanning, tag: str) -> int:
+        """Where the part starts, if a light word with that tag just before it is counted in."""
+        return next((each.start for each in self.fillers if each.end == part.start and tag in each.meaning), part.start)
 
     def link(self, left: Spanning, right: Spanning) -> None:
         """Makes an operator that a rule took out from between two parts count as "and"."""
@@ -171,7 +170,8 @@ class Scene:
         )
 
     def typed(self, part: Spanning) -> str:
-        return self.text.typed(part.start, part.end)
+        """Nothing, for a part that is only implied."""
+        return self.text.typed(part.start, part.end) if part.start < part.end else ""
 
     def is_word(self, part: Spanning, section: str, tag: str) -> bool:
         return self.text.key[part.start : part.end] in keys(section, tag)

@@ -137,6 +137,10 @@ def _is_in_play(scene: Scene, token: Token, sense: Sense) -> bool:
     home = scene.bindings.home(sense.term)
     if scene.is_word(token, "operators", "extreme") and "and" not in scene.after(token):
         return False  # "First" is short for "first name" only in "first and last name".
+    if scene.is_word(token, "light", "total") and any(
+        e.meaning[0].term in scene.bindings.metrics for e in scene.spoken("term")
+    ):
+        return False
     if home is None or home in scene.entities or sense.term in scene.bindings.metrics:
         return True
     if sense.term == home:

@@ -45,7 +45,13 @@ def including(decided: Decided) -> bool:
     included = {sense.term for each in marked if each.kind == "term" for sense in each.meaning}
     own = fields_in(each for each in decided.plan.conditions if not isinstance(each, Has | Not))
     is_measure = not scene.korean and not included.isdisjoint(scene.bindings.metrics) and len(scene.tokens) == 1
-    return is_measure or any(each.kind == "verb" for each in marked) or any(each.term in included for each in own)
+    is_shown = not included.isdisjoint(decided.shown) and bool(decided.plan.measures)
+    return (
+        is_measure
+        or is_shown
+        or any(each.kind == "verb" for each in marked)
+        or any(each.term in included for each in own)
+    )
 
 
 @check("with")
@@ -111,8 +117,25 @@ def roughly(decided: Decided) -> bool:
 def before_all(decided: Decided) -> bool:
     """The 전 of 전 매장 is "all", and that of 할인 전 매출 "before"."""
     scene = decided.scene
-    return any(
-        "all_or_before" in scene.before(each)
-        for each in decided.parts
-        if isinstance(each, Figure) and not isinstance(each.measure, Count)
+    senses = (
+        sense
+        for token, sense in zip(scene.tokens, decided.choice, strict=True)
+        if "all_or_before" in scene.before(token)
     )
+    return not any(each and each.term not in scene.bindings.metrics and not each.values for each in senses)
+
+
+@check("by")
+def by_nothing(decided: Decided) -> bool:
+    """In "orders by table" the only word after "by" was taken for a filler."""
+    scene = decided.scene
+    for word in (each for each in scene.fillers if "by" in each.meaning and not scene.korean):
+        later = next((each for each in scene.tokens if each.start >= word.end), None)
+        skipped = [
+            each.meaning
+            for each in scene.fillers
+            if word.end <= each.start < (later.start if later else len(scene.text.key))
+        ]
+        if skipped and "grammar" not in skipped[0] and (later is None or any("and" in each for each in skipped)):
+            return True
+    return False

@@ -38,3 +38,9 @@ def they(decided: Decided) -> bool:
 def pointing(decided: Decided) -> bool:
     """ "Sales then" and "how many was that" lean on something that was said before."""
     return "pointing" in decided.scene.after(decided.scene.tokens[-1]) and "link" not in decided.scene.said
+
+
+@check("again")
+def of_those(decided: Decided) -> bool:
+    """ "Of those" narrows down an earlier answer."""
+    return "again" in decided.scene.before(decided.scene.tokens[0])

@@ -1,13 +1,28 @@
 """Conditions that a plan would hold against other rows than the question means."""
 
 from datetime import date
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import PERIOD, Compare, Condition, Count, Growth, Has, Not, OneOf, Plan, Share, Within
+from datanexus.language.text import key
+from datanexus.ontology.plan import (
+    PERIOD,
+    Compare,
+    Condition,
+    Count,
+    Growth,
+    Has,
+    MetricOf,
+    Not,
+    OneOf,
+    Plan,
+    Share,
+    Within,
+)
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Filter, Group, Rank, Thing
+from datanexus.reader.doubts import Unsaid
+from datanexus.reader.parts import Filter, Group, Rank, Thing, Trait
 from datanexus.reader.scene import NONE
 
 
@@ -33,7 +48,8 @@ def every_one(decided: Decided) -> bool:
     for word in (each for each in scene.spoken("word", "each") if scene.typed(each).lower().endswith("every")):
         in_clause = any("relative" in scene.after(each) and each.end <= word.start for each in decided.things)
         is_object = "link" in scene.before(word) or any(each.end == word.start for each in scene.spoken("verb"))
-        if in_clause or (is_object and not any(each.grain for each in decided.plan.groups)):
+        is_tested = not decided.plan.measures and word.start > scene.tokens[0].start and scene.is_which(scene.tokens[0])
+        if in_clause or is_tested or (is_object and not any(each.grain for each in decided.plan.groups)):
             return True
     return False
 
@@ -50,11 +66,13 @@ def every_time(decided: Decided) -> bool:
 
 @check()
 def own_child(decided: Decided) -> bool:
-    """No row is one of several of itself."""
+    """No row is one of several of itself, nor has it several parents of one kind."""
     return any(
-        isinstance(threshold.measure, Count) and threshold.measure.term == has.parent.term and not has.via
+        (each.measure.term if isinstance(each.measure, Count) else getattr(each.measure, "entity", None))
+        == has.parent.term
         for has in decided.child_tests
-        for threshold in has.thresholds
+        for each in has.thresholds
+        if not has.via
     )
 
 
@@ -62,7 +80,8 @@ def own_child(decided: Decided) -> bool:
 def two_values(decided: Decided) -> bool:
     """No row has two values of one attribute, so two rows were meant."""
     lists = [decided.plan.conditions, *(each.conditions for each in decided.child_tests)]
-    lists += [each.part for each in decided.plan.measures if isinstance(each, Share)]
+    equal = [each for each in decided.plan.conditions if isinstance(each, Compare) and each.operator == "="]
+    lists += [(*each.part, *equal) for each in decided.plan.measures if isinstance(each, Share)]
     pairs = (pair for each in lists for pair in combinations((c for c in each if isinstance(c, Compare | OneOf)), 2))
     denied = any(Not(each) in conditions for conditions in lists for each in conditions)
     return denied or any(_are_alike(one, other, decided) and not _are_ends(one, other) for one, other in pairs)
@@ -124,7 +143,8 @@ def is_against_mean(condition: Condition) -> bool:
 def place_of_another(decided: Decided) -> bool:
     """ "Guests from Jeju" live there. They are not those who stayed at a hotel there."""
     scene = decided.scene
-    if scene.spoken("verb") or scene.said & {"link", "with"} or scene.spoken("word", "not"):
+    is_linked = scene.spoken("verb") or scene.said & {"link", "with"} or scene.spoken("word", "not")
+    if not decided.child_tests or (is_linked and ("resides" not in scene.said or len(decided.things) > 1)):
         return False
     inner = (each for has in decided.child_tests for each in fields_in(has.conditions))
     places = {
@@ -162,4 +182,48 @@ def two_periods(decided: Decided) -> bool:
         ends = [each.period.end or date.max for each in (one, other)]
         if dates[0] == dates[1] and max(each.period.start or date.min for each in (one, other)) >= min(ends):
             return True
+    return False
+
+
+@check()
+def trait_of_another(decided: Decided) -> bool:
+    """A store that has no phone number is not answered with those of its customers."""
+    scene, named = decided.scene, {each.entity for each in decided.things}
+    for trait, owner in pairwise(decided.parts[::-1] if scene.korean else decided.parts):
+        if not isinstance(trait, Trait) or trait.owner or (home := scene.home(trait.field)) in (None, *named):
+            continue
+        is_row = isinstance(owner, Filter) and scene.names_rows(owner.condition)
+        entity = (
+            scene.home(owner.condition)
+            if isinstance(owner, Filter)
+            else scene.home(owner.field)
+            if isinstance(owner, Thing | Group)
+            else None
+        )
+        is_said = (
+            scene.close(trait, owner, "owning")
+            if scene.korean
+            else scene.between(trait, owner) & {"of", "link", "and"} == {"of"}
+        )
+        if entity and home and is_said and (is_row or not isinstance(owner, Filter)):
+            is_spelt = any(key(" ".join(words)) in key(scene.typed(trait)) for words in scene.meanings.labels(home))
+            if not (is_spelt or scene.leads(entity, home) or scene.leads(home, entity)):
+                return True
+    return False
+
+
+@check("and")
+def each_or_together(decided: Decided) -> bool:
+    """ "The return rate of Seoul and Busan" is more often two rates than one, unlike their sales."""
+    scene, plan = decided.scene, decided.plan
+    listed = (each for each in decided.parts if isinstance(each, Filter) and each.joint == "and")
+    value = next((each for each in listed if each.condition in plan.conditions), None)
+    rates = [each for each in plan.measures if isinstance(each, MetricOf) or getattr(each, "function", "") == "avg"]
+    if (
+        value
+        and not plan.groups
+        and not scene.said & {"combined", "total"}
+        and not all(map(scene.meanings.is_additive, rates))
+    ):
+        raise Unsaid(value, "for_each", "together")
     return False

@@ -4,7 +4,7 @@ from datanexus.ontology.plan import Aggregate, MetricOf, Over
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unsaid
-from datanexus.reader.parts import Figure, Filter, Thing, Trait
+from datanexus.reader.parts import Figure, Filter, Group, Thing, Trait, When
 
 
 @check()
@@ -22,6 +22,8 @@ def unused_role(decided: Decided) -> bool:
 def unshown_subject(decided: Decided) -> bool:
     """ "Which customers ..." is answered with customers, and "who is the captain of ..." with a captain."""
     scene, things, shown = decided.scene, decided.things, decided.shown | {decided.plan.entity}
+    if scene.asks_who and not decided.plan.groups:
+        return True
     if scene.korean:
         asked = [
             each for each in things[-1:] if each.end == scene.tokens[-1].end and scene.before(each) & {"does", "link"}
@@ -118,3 +120,12 @@ def mean_of_means(decided: Decided) -> bool:
         )
     is_metric = any(isinstance(each, MetricOf) for each in decided.plan.measures)
     return is_metric and any("across" in scene.before(each) for each in others)
+
+
+@check("and")
+def whole_and_part(decided: Decided) -> bool:
+    """ "Overall and for seniors" asks for two numbers."""
+    scene = decided.scene
+    first = next((each for each in decided.parts if isinstance(each, Filter | When | Group)), None)
+    is_second = isinstance(first, Filter | When) and scene.before(first) & {"and", "comma", "of"} == {"and", "of"}
+    return is_second and not scene.korean and bool(decided.plan.measures) and first is not decided.parts[0]

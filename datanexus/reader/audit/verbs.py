@@ -1,7 +1,9 @@
 """Everyday verbs that say more than that two things belong together."""
 
+from datanexus.language.roots import is_conjugated
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
+from datanexus.reader.parts import Trait, nouns_in
 from datanexus.reader.vocabulary import Vocabulary
 
 
@@ -56,3 +58,43 @@ def staff_at_work(decided: Decided) -> bool:
         if scene.is_word(token, "labels", "people")
     )
     return any(each and scene.meanings.says(each.term, "buyer") for each in people)
+
+
+@check("also_noun")
+def english_noun(decided: Decided) -> bool:
+    """In "the offer" and "customer issues" the word is a noun, and one that the glossary lacks."""
+    scene = decided.scene
+    names_date = any(
+        isinstance(each, Trait) and scene.type_of(each.field) == "date" for each in nouns_in(decided.parts)
+    )
+    for word in (each for each in scene.fillers if "also_noun" in each.meaning and not scene.korean):
+        if names_date and "arrives" in word.meaning:  # "The release date" of what has one date
+            continue
+        light = (tag for each in scene.fillers if each.end == word.start for tag in each.meaning)
+        if not {"article", "of", "from", "their", "owning"}.isdisjoint(light):
+            return True
+        noun = next((each for each in scene.spoken("term") if each.end == word.start), None)
+        if noun and not noun.meaning[0].values and not scene.is_plural(noun) and "aux" not in scene.said:
+            is_subject = scene.before(noun) & {"asking", "relative", "article", "any"} or scene.spoken("word", "each")
+            if not (is_subject and scene.is_plural(word)):
+                return True
+    return False
+
+
+@check("request", "link", "also_noun")
+def korean_noun(decided: Decided) -> bool:
+    """In 상품 조회 수 and 고객 분류별 a verb's bare stem is a noun, and one that the glossary lacks."""
+    scene = decided.scene
+    for word in scene.spoken("word", "each_after", "count_after", "quantity", "ranking") if scene.korean else ():
+        stem = next((each for each in scene.fillers if each.end == word.start), None)
+        if stem is None or "count" in word.meaning:
+            continue
+        if "each_after" in word.meaning and {"request", "link", "also_noun"} & {*stem.meaning}:
+            return True
+        if (
+            {"request", "link"} & {*stem.meaning}
+            and {"arrives", "also_noun"}.isdisjoint(stem.meaning)
+            and not is_conjugated(scene.typed(stem))
+        ):
+            return True
+    return False

@@ -94,12 +94,19 @@ def _has_own_date(root: str, far: Sequence[Restriction], scene: Scene) -> bool:
 
 
 def year_of(entity: str, scene: Scene) -> str | None:
-    """The attribute that holds the year of an entity with no date: its own, or that of a parent, a named one first."""
+    """The attribute that holds the year of an entity with no date: its own, or that of a parent, a named one first.
+
+    A parent's plain "year" wins over another's "year built".
+    """
     meanings, entities = scene.meanings, scene.bindings.entities
+    found: list[str] = []
     for each in sorted(scene.joins.ancestors(entity), key=lambda name: (name != entity, name not in scene.entities)):
-        if entities[each].time:
-            return None
-        years = [name for name in entities[each].attributes if meanings.is_year(name)]
-        if years := [name for name in years if not meanings.says(name, "dimension", "birth")]:
-            return years[0] if len(years) == 1 else None
-    return None
+        years = [
+            e for e in entities[each].attributes if meanings.is_year(e) and not meanings.says(e, "dimension", "birth")
+        ]
+        if entities[each].time or len(years) > 1:
+            break
+        found += years
+        if years and each == entity:
+            break
+    return min(found, key=lambda name: all(len(words) > 1 for words in meanings.labels(name)), default=None)

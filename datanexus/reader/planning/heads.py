@@ -38,7 +38,7 @@ def _names_who(outline: Outline) -> bool:
     """ "Who are our top suppliers" names its own rows; "who placed orders" does not."""
     scene, head = outline.scene, outline.head
     if not isinstance(head, Thing):
-        return head is not None
+        return head is not None and head not in scene.aside
     if head.role or scene.meanings.is_person(head.entity) or (scene.korean and "object" not in scene.after(head)):
         return True
     follows_verb = any(is_verbal(each) and each.start < head.start for each in outline.parts)
@@ -69,6 +69,7 @@ def _sources(outline: Outline) -> list[str]:
     scene = outline.scene
     measured: list[Figure | Bound] = [*outline.figures, *outline.ordering_figures, *outline.all(Bound)]
     dated = [each.field for each in outline.all(When)]
+    dated += [each.field for each in scene.aside if isinstance(each, Trait)]
     ranked = [each.by.field for each in outline.all(Rank) if isinstance(each.by, Trait)]
     return (
         [home for each in measured for home in scene.meanings.homes(each.measure)]
@@ -82,7 +83,12 @@ def _goods(outline: Outline) -> None:
     """ "What did Kim buy" asks for the one kind of thing that has a price."""
     scene = outline.scene
     trading = any(each.kind in ("verb", "word") and scene.is_word(each, "labels", "trading") for each in scene.tokens)
-    if not trading or outline.has(Figure, Bound) or "how_much" in scene.said:
+    if (
+        not trading
+        or outline.has(Figure, Bound)
+        or scene.tokens[0].end + 1 >= len(scene.text.key)
+        or "how_much" in scene.said
+    ):
         return
     below = [step.child for entity in scene.entities for step in scene.bindings.children[entity]]
     near = {each for entity in (*scene.entities, *below) for each in scene.joins.ancestors(entity)}

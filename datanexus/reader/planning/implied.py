@@ -76,7 +76,10 @@ def said_again(outline: Outline) -> None:
     scene = outline.scene
     measures = [each.measure for each in (*outline.figures, *outline.ordering_figures)]
     fields = [each.field for each in measures if isinstance(each, Aggregate)]
-    outline.drop(*outline.words("share")[1:])
+    for first, again in pairwise(outline.words("share")):
+        between = (each for each in outline.all(Filter) if first.start < each.start < again.start)
+        if not any("and" in scene.before(each) for each in between):
+            outline.drop(again)
     outline.drop(*(each for each in outline.all(Trait) if each.field in fields and "their" in scene.before(each)))
     if measures or any(each.by for each in outline.all(Rank)):
         words = outline.words("amount", "quantity", "count_after")

@@ -105,6 +105,8 @@ def _ranked_by(outline: Outline, rank: Rank) -> Figure | Trait:
         first = numbers[0]
         if "many" in rank.tags and isinstance(first, Trait) and scene.is_time(first.field):
             raise Unreadable("the most of a date")
+        if "mode" in rank.tags and isinstance(first, Figure) and not scene.meanings.counts(first.measure):
+            raise Unreadable("the most common, by what is no count")
         if isinstance(first, Figure) and not marked and _is_only_asked_of(first, rank, outline):
             raise Unreadable("the top rows, but not by what")
         if isinstance(first, Figure) or marked or scene.korean or first.start > rank.start or outline.has(Group):

@@ -18,7 +18,11 @@ def choose_ranked(outline: Outline) -> None:
     rank, scene = outline.rank, outline.scene
     if rank is None:
         return
-    is_of_date = isinstance(rank.by, Trait) and scene.type_of(rank.by.field) == "date"
+    is_of_date = (
+        isinstance(rank.by, Trait)
+        and scene.is_time(rank.by.field)
+        and (scene.type_of(rank.by.field) == "date" or " " not in scene.typed(rank.by))
+    )
     if is_of_date and "many" in rank.tags and "dimension" not in rank.tags:
         raise Unreadable("the most of a date")
     asks_how_many = scene.korean and scene.tokens[-1] in scene.spoken("word", "count")

@@ -17,10 +17,13 @@ def negation(outline: Outline) -> None:
 
 
 def plural_number(outline: Outline) -> None:
-    """ "The 700s" are a band, whose last letter is no possessive."""
+    """ "The 700s" and "the 2010s" are bands, whose last letter is no possessive."""
     scene = outline.scene
-    if any("owning" in scene.after(each) for each in scene.spoken("number")) and not scene.korean:
-        raise Unreadable("a band of numbers")
+    for each in (
+        (*scene.spoken("number"), *scene.spoken("period")) if "owning" in scene.said and not scene.korean else ()
+    ):
+        if "owning" in scene.after(each) and (each.kind == "number" or not scene.text.gap(each.end)):
+            raise Unreadable("a band of numbers")
 
 
 def nested_negation(outline: Outline) -> None:

@@ -27,7 +27,14 @@ def restricted(
     places = (each for each in outline.parts if isinstance(each, Figure | Rank | Group | Sort))
     stops = [each.end - 1 if scene.korean else each.start for each in (*places, *outline.thresholds)]
     of_parents: list[Condition] = []
-    for parent in (each for each in things if each not in own and _may_have_clause(each, roots, scene)):
+    is_look_up = (
+        not outline.figures
+        and not any(each in own for each in outline.named_things)
+        and {*roots} & {*outline.pinned_entities()}
+    )
+    for parent in (
+        each for each in things if each not in own and not is_look_up and _may_have_clause(each, roots, scene)
+    ):
         clause = clause_about(parent, rest, stops, scene) or ([] if own else _linked_to(parent, rest, roots, scene))
         if any(is_far(each, [parent.entity], scene) for each in clause):
             rest = [each for each in rest if each not in clause]

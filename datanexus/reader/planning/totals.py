@@ -137,8 +137,8 @@ def _columns(measure: Measure, outline: Outline, groups: Sequence[Field], part: 
         if sum(not each.field.grain for each in outline.all(Group)) > 1:
             raise Unreadable("a share of which whole")
         return [measure, Share(measure, within=within)]
-    if outline.words("running") and outline.scene.meanings.has_balance(measure):
-        raise Unreadable("a running total of a balance")
+    if outline.words("running") and (outline.growth or outline.scene.meanings.has_balance(measure)):
+        raise Unreadable("a running total of a balance or a change")
     if outline.growth is None:
         return [measure, RunningTotal(measure)] if outline.words("running") and by_time else [measure]
     rate, word = replace(outline.growth, measure=measure), outline.growth_word
@@ -160,6 +160,7 @@ def _spread_of_part(
     is_open = not scene.korean and any(
         scene.follows(word, each) and "of" in scene.before(each) for each in outline.all(Filter)
     )
+    is_open = is_open and not any("copula" in scene.before(each) for each in scene.tokens[1:])
     has_groups = any(not each.field.grain for each in outline.all(Group)) and not outline.has(Rank, Sort)
     if not (is_open and has_groups and isinstance(measure, MetricOf | Count | Aggregate)):
         return []
@@ -238,7 +239,7 @@ def _ranked(plan: Plan, rank: Rank, outline: Outline) -> Plan:
     ):
         raise Unreadable("groups of the ranking or of the answer")
     if scene.type_of(field) in ("rows", "date"):
-        plan = replace(plan, conditions=(*plan.conditions, Not(IsNull(replace(field, grain=None)))))
+        plan = replace(plan, conditions=(*plan.conditions, Not(IsNull(field))))
     return limited(plan, rank, field, within, scene)
 
 
@@ -247,7 +248,7 @@ def _combined(plan: Plan, outline: Outline) -> Plan:
     measures, order = [each for each in plan.measures if not isinstance(each, Share)], plan.order[0]
     order = replace(order, by=order.by.measure) if isinstance(order.by, Share) else order
     picked = OneOf(plan.groups[0], replace(plan, measures=(), groups=plan.groups[:1], order=(order,)))
-    shared = tuple(each for each in plan.conditions if each != Not(IsNull(replace(plan.groups[0], grain=None))))
+    shared = tuple(each for each in plan.conditions if each != Not(IsNull(plan.groups[0])))
     if outline.words("share"):
         return Plan((Share(measures[0], (picked,)),), conditions=shared)
     return Plan(tuple(measures[: len(outline.figures)]), conditions=(*shared, picked))

@@ -6,7 +6,7 @@ from typing import Literal, cast
 from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Base, Figure, Group, Thing, Trait, Word
+from datanexus.reader.parts import Base, Figure, Group, Rank, Thing, Trait, Word
 from datanexus.reader.rules import Made, in_order, rule
 from datanexus.reader.rules.counts import count_of
 from datanexus.reader.scene import Scene
@@ -64,6 +64,8 @@ def aggregated_alike(scene: Scene, figure: Figure, trait: Trait) -> Made:
 def measure_said_twice(scene: Scene, word: Word, noun: Figure | Trait) -> Made:
     """매출 금액, "the value of sales": the word adds nothing, unless it asks for money of what is not money."""
     meanings, tags = scene.meanings, word.tags
+    if "by" in scene.before(word) and noun.start < word.start and not scene.all(Rank):
+        return None
     if scene.apart(word, noun) or not scene.is_number(noun) or ("count_after" in tags and "of" in scene.after(word)):
         return None
     measure = noun.measure if isinstance(noun, Figure) else Aggregate("sum", noun.field)
@@ -90,7 +92,11 @@ def function_of_figure(scene: Scene, word: Word, figure: Figure) -> Made:
 def function_of_rows(scene: Scene, word: Word, thing: Thing) -> Made:
     """ "Average orders per day"."""
     is_mean = _functions(word) == ["avg"] and any(each.per for each in scene.all(Group))
-    is_alone = scene.close(word, thing) and not scene.is_number(scene.neighbour(thing, 1))
+    is_alone = (
+        (scene.korean or scene.is_plural(thing))
+        and scene.close(word, thing)
+        and not scene.is_number(scene.neighbour(thing, 1))
+    )
     return Figure(count_of(thing), "avg") if is_mean and is_alone else None
 
 

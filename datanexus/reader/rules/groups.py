@@ -2,7 +2,9 @@
 
 from typing import cast
 
+from datanexus.language.text import key
 from datanexus.ontology.plan import PERIOD, Field, Grain
+from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Figure, Filter, Group, Rank, Thing, Trait, Word
 from datanexus.reader.rules import Made, rule
 from datanexus.reader.scene import Scene
@@ -14,7 +16,19 @@ def _group(noun: Thing | Trait, *, per: bool = False, averaged: bool = False, ea
 
 @rule("every")
 def every_period(scene: Scene, word: Word) -> Made:
-    """ "Monthly"."""
+    """ "Monthly"; but "sales from annual plans" are of a kind of plan, and so may "annual plans" be."""
+    noun = scene.neighbour(word, 1)
+    if isinstance(noun, Thing) and scene.close(word, noun) and not scene.korean:
+        kinds = (
+            each
+            for each in (*scene.bindings.values, *scene.bindings.segments)
+            if scene.bindings.home(each) == noun.entity
+        )
+        is_kind = any(
+            key(words[0]) == key(scene.typed(word)) for each in kinds for words in scene.meanings.labels(each)
+        )
+        if is_kind or (scene.all(Figure) and scene.before(word) & {"of", "from", "place", "with"}):
+            raise Unreadable("by that unit of time, or of that kind")
     return Group(Field(PERIOD, grain=cast("Grain", word.tags["every"])), per=True)
 
 
@@ -80,6 +94,8 @@ def _is_doer(scene: Scene, thing: Thing) -> bool:
 def and_by(scene: Scene, group: Group, noun: Thing | Trait) -> Made:
     """ "By region and category"."""
     between, later = scene.between(group, noun), scene.neighbour(noun, 1)
+    if any(isinstance(each, Filter) and each.noun is noun for each in scene.aside):
+        return None
     if scene.korean or "and" not in between or between & {"request", "asking", "their", "article", "stop"}:
         return None
     if ("comma" in between and group.each) or (

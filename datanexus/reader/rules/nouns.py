@@ -149,6 +149,7 @@ def origin_or_destination(scene: Scene, value: Filter) -> Made:
     links = [link for entity in scene.entities for link in scene.bindings.parents[entity] if link.role]
     fitting = [link for link in links if scene.leads(link.parent, routes[0][0])]
     roles = [str(link.role) for link in fitting if scene.meanings.says(str(link.role), said[0])]
+    roles = [each for each in roles if not all(scene.meanings.says(each, end) for end in side.values())] or roles
     if len(roles) != 1 or len(fitting) < 2:
         return None
     return replace(value, condition=rerouted(value.condition, (roles[0],)))

@@ -126,7 +126,12 @@ def both_ends(scene: Scene, first: Range, *rest: Word | Range) -> Made:
     last = cast("Range", rest[-1])
     sides = {operator[0] for operator, _ in first.tests + last.tests}
     units = {first.unit, last.unit} - {None}
-    if len(first.tests + last.tests) != 2 or sides != {"<", ">"} or len(units) > 1:
+    if (
+        len(first.tests + last.tests) != 2
+        or sides != {"<", ">"}
+        or len(units) > 1
+        or len({first.dimension, last.dimension} - {None}) > 1
+    ):
         return None
     either = "or" in scene.between(first, last)
     low, high = (value for _, value in sorted(first.tests + last.tests, key=lambda test: test[0], reverse=True))

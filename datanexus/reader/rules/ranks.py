@@ -123,6 +123,14 @@ def ranked_by_count(scene: Scene, rank: Rank, thing: Thing) -> Made:
         counts = thing.start < rank.start or bool(scene.after(thing) & {"object", "subject"})
     else:
         counts = "common" not in rank.tags
+    later = scene.neighbour(thing, 1)
+    if (
+        counts
+        and isinstance(later, Thing)
+        and scene.between(thing, later) & {"and", "comma", "filler", "their"} == {"and"}
+        and not scene.korean
+    ):
+        raise Unreadable("the most of two things")
     return replace(rank, by=Figure(count_of(thing)).at(thing)) if counts and may_count(scene, rank, thing) else None
 
 

@@ -16,6 +16,8 @@ _NO_ATTRIBUTE = Field("")
 def text_to_match(scene: Scene, word: Word, text: Quote | Filter) -> Made:
     """ "Starting with 'A'" waits for its attribute. "Orders containing tea" have it as a row, not as text."""
     where = cast("Literal['anywhere', 'start', 'end']", word.tags.get("match") or word.tags["match_after"])
+    if scene.apart(word, text):
+        return None
     if isinstance(text, Quote):
         return Filter(Matches(_NO_ATTRIBUTE, text.text, where))
     is_text = where != "anywhere" or isinstance(scene.neighbour(in_order(word, text)[0], -1), Trait | Word)

@@ -43,7 +43,12 @@ def verb_with_unit_of_time(scene: Scene, verb: Verb, trait: Trait) -> Made:
 
 def _date(scene: Scene, verb: Verb) -> str | None:
     """Of an entity that the question names, else of one that those lead to, else of any."""
-    for entities in (scene.entities, scene.near, () if verb.terms("entity") else scene.bindings.entities):
+    is_everyday = scene.is_word(verb, "light", "link") and bool(scene.entities)
+    for entities in (
+        scene.entities,
+        scene.near,
+        () if verb.terms("entity") or is_everyday else scene.bindings.entities,
+    ):
         own = tuple(each for each in verb.stems if scene.bindings.entity_of.get(each.term) in entities)
         if date := one_term(scene, replace(verb, stems=own), "date"):
             return date
@@ -148,8 +153,10 @@ def _measured(scene: Scene, verb: Verb) -> Made:
         only = tuple(map(InSegment, metrics[leaf].only)) if leaf in metrics else ()
         return Thing(str(scene.bindings.home(leaf)), verbal=True, only=only)
     measure = MetricOf(term) if term in metrics else Aggregate("sum", Field(term))
-    is_asked = any({*homes(measure)} <= {*homes(each.measure)} for each in scene.all(Figure))
-    return [] if is_asked else Bound(measure, ((">", 0),))
+    alike = [each for each in scene.all(Figure) if {*homes(measure)} <= {*homes(each.measure)}]
+    if alike and {each.term for each in verb.stems}.isdisjoint(scene.meanings.named_by(each.measure) for each in alike):
+        raise Unreadable("a measure of just the rows that have another")
+    return [] if alike else Bound(measure, ((">", 0),))
 
 
 def _refuse_compound(scene: Scene, verb: Verb) -> None:
