@@ -51,6 +51,7 @@ def test_every_rule_has_a_case_and_a_line_in_the_manual():
         ("SELECT name FROM custmers", "Did you mean customers"),
         ("SELECT income FROM customers", "yearly_income (customers)"),
         ("SELECT net_sales FROM orders", "MEASURE(NetSales)"),
+        ("SELECT 고객명 FROM semantic", "Did you mean CustomerName"),
         ("SELECT zzz FROM products", "Choose from: id, name, weight, speed"),
         ("SELECT name FROM customers WHERE city = 'Seuol'", "Did you mean 'Seoul'"),
         ("SELECT name FROM customers WHERE grade = 'gold'", "Did you mean 'G'"),

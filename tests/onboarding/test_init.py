@@ -252,6 +252,7 @@ def test_timestamps_months_and_numbers_in_text_are_read(drafted):
     assert nexus.queries.sql(f"SELECT SUM({fee}) FROM semantic WHERE {paid} >= '2026-02-02'").rows[0][0] == 900
     packed = "SELECT rent_no FROM rent_h WHERE rent_dtm <= '20260131'"
     assert nexus.queries.sql(packed).findings == ("cut_off_day",)
+    assert nexus.queries.sql("SELECT rent_no FROM rent_h WHERE rent_dtm < '2026-02-01'").findings == ("wrong_type",)
 
 
 def test_rows_refer_to_tables_and_not_to_their_views_or_copies(drafted):

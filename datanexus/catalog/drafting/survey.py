@@ -107,13 +107,14 @@ def survey(
 
 def copies_among(tables: Sequence[Table], scope: Scope) -> list[Table]:
     """Such as `ORDERS_BAK_2024` beside `ORDERS`: it would give each word a second meaning. One named outright stays."""
-    columns = {(each.schema, tokens(each.name)): [column.name for column in each.columns] for each in tables}
+    columns = {(each.schema, tokens(each.name)): {column.name for column in each.columns} for each in tables}
 
     def is_copy(table: Table) -> bool:
         parts = tokens(table.name)
         own = tuple(part for part in parts if part not in CLASSES["copy"] and not part.isdigit())
         marked = not CLASSES["copy"].isdisjoint(parts)
-        return marked and columns.get((table.schema, own)) == columns[table.schema, parts]
+        shared = columns.get((table.schema, own), set()) & columns[table.schema, parts]
+        return marked and 2 * len(shared) > len(table.columns)
 
     return [each for each in tables if is_copy(each) and each.name.lower() not in map(str.lower, scope.tables)]
 

@@ -220,7 +220,8 @@ class Merging:
         return self._ids[name] not in self._ontology.bindings.kinds
 
     def _label(self, name: str) -> str:
-        term = self._draft.terms.get(name) or self._ontology.term(self._ids[name])
+        drafted = self._draft.terms.get(name) if self._amend or self._is_new(name) else None
+        term = drafted or self._ontology.term(self._ids[name])
         return term.label(self._ontology.settings.language)
 
     def _key(self, subject: str) -> str:

@@ -38,7 +38,7 @@ def cut_off_day(case: Case) -> Iterator[Finding]:
             times = {held.rest for cell in case.probes.sample(origin) if (held := days_in(str(cell)))}
             # SQLite compares text, in which even midnight comes after the bare date.
             if any(time if case.schema.dialect == "sqlite" else time[:9].strip("T 0:") for time in times):
-                yield finding("cut_off_day", column=origin, day=days.start, next=days.end)
+                yield finding("cut_off_day", column=origin, day=each.text, next=days.spell(days.end))
 
 
 def wrong_period(case: Case) -> Iterator[Finding]:

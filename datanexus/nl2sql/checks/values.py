@@ -73,7 +73,16 @@ def _wanted_form(case: Case, origin: Origin, each: Filter) -> Message | None:
         if not (days and days.format == binding.format if binding.format else dashed):
             example = case.question.today.strftime(binding.format or "%Y-%m-%d")
             return Message("checks.a_date", {"example": example})
+    if days and not binding:
+        # No attribute is just this column, so only its values tell how it spells a date.
+        held = [days_in(str(cell)) for cell in case.probes.sample(origin)]
+        if held and all(one and "%m" in one.format and _clash(one.format, days.format) for one in held) and held[0]:
+            return Message("checks.a_date", {"example": case.question.today.strftime(held[0].format)})
     return None
+
+
+def _clash(stored: str, written: str) -> bool:
+    return not (stored.startswith(written) or written.startswith(stored))
 
 
 def _holding(each: Filter) -> exp.Expr:
