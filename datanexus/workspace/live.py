@@ -9,7 +9,7 @@ from threading import RLock
 from time import monotonic
 
 from datanexus.errors import InputError, Problem, ProblemsError, ServiceError
-from datanexus.messages import Message
+from datanexus.messages import Message, say
 from datanexus.ontology import Ontology
 from datanexus.ontology.edits import Edit
 from datanexus.stores import Stores
@@ -77,8 +77,8 @@ class LiveOntology:
                 self._stamps = stamps
             elif edited:
                 self._snapshot = self._load(known.files, known)
-            for problem in self._snapshot.problems if self._snapshot.problems != known.problems else ():
-                log.warning("%s", problem.text())
+            if self._snapshot.problems != known.problems:
+                _warn(self._snapshot.problems)
             return self._snapshot
 
     def trial(self, proposed: Iterable[Edit]) -> Ontology:
@@ -99,8 +99,7 @@ class LiveOntology:
         if not all(map(glossary.get, loaded.ontology.bindings.kinds)) and (earlier := last_good.before(files)):
             with suppress(InputError):
                 held = self._reread(self._load(earlier, None))
-                for problem in held.file_problems:
-                    log.warning("%s", problem.text())
+                _warn(held.file_problems)
                 return held
         last_good.keep(files)
         return loaded
@@ -160,6 +159,11 @@ class LiveOntology:
                     Problem(Message("glossary.edits_left_out", {"origin": origin, "cause": faults[0].message}))
                 )
         return made, tuple(problems)
+
+
+def _warn(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        log.warning("%s", say("glossary.not_in_force", "en", cause=problem.text()))
 
 
 def _begins(edits: Sequence[RecordedEdit], start: Sequence[RecordedEdit]) -> bool:
