@@ -94,3 +94,8 @@ def test_a_refusal_says_that_access_is_missing_and_whom_to_ask(open_workspace, q
     answer = open_workspace(**CHAIN).acting_as(NORTH).ask(question)
     assert (answer.status, answer.reason.code) == ("refused", "no_access")
     assert "data@example.com" in json.dumps(answer.to_json())
+
+
+def test_a_group_in_another_letter_case_is_restricted_and_gains_nothing(open_workspace):
+    acting = open_workspace(**CHAIN).acting_as(Caller("nora", groups=("Field", "HR"), attributes=NORTH.attributes))
+    assert acting.queries.sql("SELECT name, phone FROM clerks").rows == [["Ada", "***"]]

@@ -175,9 +175,15 @@ def _key(ontology: Ontology, caller: Caller) -> _Key:
 
 
 def _applies(policy: Policy, caller: Caller) -> bool:
-    if (policy.groups and not _meet(policy.groups, caller.groups)) or _meet(policy.except_groups, caller.groups):
+    """A slip in letter case must not void a restriction, nor win a right."""
+    meet = _meet if policy.reveal else _meet_in_any_case
+    if (policy.groups and not meet(policy.groups, caller.groups)) or _meet(policy.except_groups, caller.groups):
         return False
-    return all(_meet(values, caller.attributes.get(name, ())) for name, values in policy.when.items())
+    return all(meet(values, caller.attributes.get(name, ())) for name, values in policy.when.items())
+
+
+def _meet_in_any_case(named: Iterable[str], held: Iterable[str]) -> bool:
+    return _meet(map(str.casefold, named), map(str.casefold, held))
 
 
 def _meet(named: Iterable[str], held: Iterable[str]) -> bool:
