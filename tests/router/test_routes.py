@@ -149,3 +149,8 @@ def test_a_figure_that_is_asked_beside_an_article_is_not_dropped(company):
 def test_the_topic_of_a_who_question_is_the_object(fresh_demo):
     fresh_demo.triples.submit([{"subject": "서울영업팀", "predicate": "담당", "object": "강남점"}])
     assert "서울영업팀" in fresh_demo.ask("강남점은 누가 담당해?").text
+
+
+def test_what_is_offered_is_answered_long_after_the_data_ends(demo):
+    offered = demo.ask("경쟁사 대비 강점은?", "2040-01-01").suggestions
+    assert {demo.ask(each, "2040-01-01").status for each in offered} == {"answered"}
