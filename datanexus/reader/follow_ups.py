@@ -284,3 +284,13 @@ def _in_earlier_year(part: Part, typed: str, earlier: Decided) -> str:
     if not start or not end or (end - timedelta(1)).year != start.year:
         return typed
     return f"{typed} {start.year}" if typed.isascii() else f"{start.year}년 {typed}"
+
+
+def of_the_ranked(earlier: Decided, scene: Scene) -> str | None:
+    """After a ranking, "their returns" is one more column of the same rows."""
+    senses = [each.meaning[0].term for each in scene.spoken("term")]
+    if scene.korean or earlier.scene.korean or len(scene.tokens) != 1 or not {*senses} & {*scene.bindings.metrics}:
+        return None
+    is_marked = any(isinstance(each, Figure) and "by" in earlier.scene.before(each) for each in earlier.parts)
+    text = earlier.scene.text.raw.rstrip("?.! ")
+    return say("reader.and_their", "en", question=text, of=scene.typed(scene.tokens[0])) if is_marked else None

@@ -48,6 +48,18 @@ class Heard:
                 spans.append((token.start, token.end))
         return spans
 
+    @property
+    def unknown_words(self) -> tuple[str, ...]:
+        """As a steward would enter them: 찐매출 with the label in it, and 정의 with what looks like a particle."""
+        glued = {each.start: each for each in self.best if self.text.joined(each.start)}
+        words = []
+        for start, end in self.unknown:
+            later = glued.get(end)
+            if later and (later.kind == "term" or (end - start == 1 and later.end - end == 1)):
+                end = later.end
+            words.append(self.text.typed(start, end))
+        return tuple(words)
+
     def _may_be_its_end(self, ending: Token) -> bool:
         """The 도 of 한도 is no particle, though that of 매출도 is."""
         if ending.kind != "ending" or not self.text.joined(ending.start) or ending.end - ending.start > 1:

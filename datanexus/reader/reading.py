@@ -21,6 +21,7 @@ from datanexus.reader.decided import Decided
 from datanexus.reader.deciding import Doubt, area_of, decide, scenes
 from datanexus.reader.doubts import Absent, Ambiguous, Unmet, Unsaid
 from datanexus.reader.hearing import Heard, hear
+from datanexus.reader.meanings import Meanings
 from datanexus.reader.namesakes import namesakes, told_apart
 from datanexus.reader.parts import Part
 from datanexus.reader.rivals import contested
@@ -97,8 +98,7 @@ class _Reader:
         mended = self.offered(attempt)
         if not mended and (absent := self.unknown_value(attempt.heard)):
             return Declined(self.declined(absent, replace(attempt, outcome=absent)))
-        words = tuple(attempt.heard.text.typed(*span) for span in attempt.heard.unknown)
-        return Unread(words, mended, self.is_about_data(attempt.heard))
+        return Unread(attempt.heard.unknown_words, mended, self.is_about_data(attempt.heard))
 
     def alone(self, question: Question, text: str) -> _Attempt:
         question = replace(question, text=text, previous=())
@@ -115,8 +115,10 @@ class _Reader:
             language = language_of(last, question.language)
             before = self.in_conversation(replace(question, text=last, previous=tuple(earlier), language=language))
             decided = before.outcome if isinstance(before.outcome, Decided) else None
-            # "Their returns" after a ranking keeps its rows, which no rewording of it says.
-            if (refers and not parts) or (scene and decided and decided.plan.limit and "anaphor" in scene.said):
+            if scene and decided and decided.plan.limit and "anaphor" in scene.said:
+                text = follow_ups.of_the_ranked(decided, scene)
+                return self.alone(before.question, text) if text else _Attempt(question, heard, None)
+            if refers and not parts:
                 return _Attempt(question, heard, None)
             text = follow_ups.picked(heard, self.asked_back(before), last)
             if text := text or (follow_ups.merged(decided, parts, scene) if decided and parts and scene else None):
@@ -224,10 +226,11 @@ class _Reader:
         if not name or not is_name or bindings.attributes[name].type != "text" or not self.is_about_data(heard):
             return None
         few = 0 < len(self.values.sample(name, MAX_LISTED_VALUES * 2 + 1)) <= MAX_LISTED_VALUES * 2
+        is_place = self.ontology.derived(Meanings).says(named[0].term, "dimension", "place")
         is_term = any(each.kind == "unbound" for each in heard.best)
         return (
             Absent(Part(start=start, end=end), name)
-            if few and not is_term and name in (each.term for each in named)
+            if few and not is_term and (is_place or name in (each.term for each in named))
             else None
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from datanexus.language.lexicon import keys
+from datanexus.language.lexicon import keys, phrases
 from datanexus.language.phrases import Phrases
 from datanexus.language.roots import conjugated, is_verb, root, roots
 from datanexus.language.text import is_hangul, key, plain
@@ -188,6 +188,10 @@ class Vocabulary:
             yield from ((each, "number") for each in named if not {*map(key, each)} & keys("labels", "rate"))
         elif kind == "text" and len(words) <= 2 and not self._meanings.identifies(attribute):
             yield words[:1], "attribute"
+
+    @property
+    def selling(self) -> tuple[Stem, ...]:
+        return self.verb(next(iter(phrases("verbs").by_key[key("sold")])).split())
 
     def verb(self, stems: Iterable[str]) -> tuple[Stem, ...]:
         """For each aspect, the terms of the first stem that has any."""

@@ -39,7 +39,7 @@ def test_an_unknown_word_is_never_skipped(library, question, word, at):
     words = question.replace("'", "").split()
     assert (
         not isinstance(reading(library, " ".join([*words[:at], word, *words[at:]])), Understood)
-        or "contains" in question
+        or "whose title" in question
     )
 
 

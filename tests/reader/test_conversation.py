@@ -27,6 +27,7 @@ from datanexus.answer.comparison import same_rows
         ("sales in 2025 >> how many orders", [(2,)]),
         ("30대 회원 >> 20대는?", [("김하늘",)]),
         ("지점별 매출 >> 그중 제일 많은 곳은?", [("Harbour", 160)]),
+        ("top 2 branches by sales >> their discounts", [("Harbour", 10), ("서면점", 0)]),
         ("business volume >> 1", [(300,)]),
         ("business volume >> units sold", [(16,)]),
         ("Crime salse >> yes", [(240,)]),
@@ -41,7 +42,8 @@ def test_follow_up_keeps_what_it_does_not_replace(ask, turns, rows):
 @pytest.mark.parametrize(
     "turns",
     [
-        "top 2 branches by sales >> their discounts",
+        "top 2 branches by sales >> their members",
+        "their discounts",
         "the weather >> only gold",
         "sales >> 정규직만",
         "postage >> by genre",

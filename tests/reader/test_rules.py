@@ -85,6 +85,7 @@ CASES = [
     ("할인해 준 금액", 10, "주문 금액"),
     ("what did Bo Park buy", "Red Clay", "what did Bo Park like"),
     ("who bought Blue Tides", "Ann Lee", "how many books were used"),
+    ("how much did we make last month", 120, "how much did Dee Ford make last month"),
     # Child rows
     ("books that were never sold", "Quiet Rooms", "books that were never lent"),
     ("올해 매출이 없는 지점", "Hilltop", "주문도 직원도 없는 지점"),
@@ -174,6 +175,8 @@ CASES = [
     ("members who ordered in the first quarter of 2025", "Ann Lee", "members with an order in their first month"),
     ("annual sales", [(100,), (200,)], "sales from annual members"),
     ("Crime as a share of sales", 0.8, "Crime sales as a share of Poetry"),
+    ("올해 누적 매출", 200, "5월 누적 매출"),
+    ("sales per branch in 2025", [(50,), (50,)], "sales per visit by branch"),
     # What a condition reaches
     ("the email of Ann Lee", "ann@example.com", "the email of Harbour"),
     ("sales for senior members", 80, "sales overall and for senior members"),

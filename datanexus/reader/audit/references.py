@@ -40,7 +40,9 @@ def pointing(decided: Decided) -> bool:
     return "pointing" in decided.scene.after(decided.scene.tokens[-1]) and "link" not in decided.scene.said
 
 
-@check("again")
+@check("again", "anaphor")
 def of_those(decided: Decided) -> bool:
-    """ "Of those" narrows down an earlier answer."""
-    return "again" in decided.scene.before(decided.scene.tokens[0])
+    """ "Of those" and "their" open a question about an earlier answer."""
+    scene = decided.scene
+    opening = scene.before(scene.tokens[0])
+    return "again" in opening or ({"anaphor", "their"} <= opening and len(scene.tokens) == 1)

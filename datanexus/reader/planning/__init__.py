@@ -34,6 +34,7 @@ STEPS = (
     times.date_of_its_noun,
     times.closing_balance,
     implied.asked_attribute,
+    implied.earnings,
     implied.implied_amount,
     orders.row_count,
     events.figure_as_event,
@@ -51,6 +52,7 @@ STEPS = (
     times.segment_date,
     times.periods_apart,
     times.in_each_year,
+    times.running_until,
     implied.counting_metric,
 )
 _USED_LATER = {"not", "but", "share", "running"}

@@ -121,7 +121,13 @@ def _is_ranked(value: Filter, rank: Rank, scene: Scene) -> bool:
 
 def each_alone(outline: Outline) -> None:
     """ "Each", left alone, makes a row of each of the listed values, or of the things that the question is about."""
-    if not outline.take("each", "each_after") or outline.has(Group):
+    words = outline.take("each", "each_after")
+    ones = {each.end for each in outline.scene.spoken("number")}  # 한 명당
+    is_suffix = outline.scene.korean and outline.has(Group)
+    loose = (each.tags for each in words if each.start not in ones)
+    if any("per" in each or (is_suffix and "each_after" in each) for each in loose):
+        raise Unreadable("per nothing")
+    if not words or outline.has(Group):
         return
     if listed := [each for each in outline.all(Filter) if each.choices]:
         outline.swap(listed[0], replace(listed[0], joint="versus"))

@@ -6,10 +6,11 @@ from itertools import pairwise
 from datanexus.compiler.fields import fields_in
 from datanexus.ontology.plan import Aggregate, Count, Field, Measure, MetricOf
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, Trait, When, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, Trait, Verb, When, Word
 from datanexus.reader.planning.outline import Outline
 from datanexus.reader.rules.counts import count_of, refuse_count_or_sum
 from datanexus.reader.rules.thresholds import of_dimension
+from datanexus.reader.vocabulary import Vocabulary
 
 _ASKED_TYPES = {"measured": "number", "asks_when": "date", "asks_where": "text"}
 
@@ -20,14 +21,23 @@ def asked_attribute(outline: Outline) -> None:
     for word in outline.take(*_ASKED_TYPES):
         kind = next(_ASKED_TYPES[tag] for tag in _ASKED_TYPES if tag in word.tags)
         follows = any(each.start < word.start for each in outline.parts) and not scene.before(word) & {"and", "stop"}
-        if kind == "number" and any(scene.meanings.is_money_or_rate(each.measure) for each in outline.figures):
-            raise Unreadable("how long or how old, of money")
+        if (
+            kind == "number"
+            and outline.figures
+            and all(_is_no_length(each.measure, outline) for each in outline.figures)
+        ):
+            raise Unreadable("how long or how old, of money or of a count")
         if (follows and not scene.korean and kind != "number") or _is_named(kind, outline):
             continue
         name = _attribute(word, outline)
         if name is None or outline.figures or (kind == "date" and outline.ordering_figures):
             raise Unreadable("no one attribute answers it")
         outline.add(Trait(Field(name)).at(word))
+
+
+def _is_no_length(measure: Measure, outline: Outline) -> bool:
+    meanings = outline.scene.meanings
+    return meanings.is_money_or_rate(measure) or bool(meanings.counts(measure))
 
 
 def _is_named(kind: str, outline: Outline) -> bool:
@@ -50,6 +60,20 @@ def _attribute(word: Word, outline: Outline) -> str | None:
     happens = outline.has(Rank) or any(each.verbal for each in outline.all(Thing))
     is_plain = entity and (happens or len(meanings.attributes(entity, "date")) == 1)
     return scene.bindings.entities[entity].time if entity and is_plain else None
+
+
+def earnings(outline: Outline) -> None:
+    """ "How much did we make" asks for the sales. What a person makes may be a salary."""
+    scene = outline.scene
+    if not {"earns", "how_much"} <= scene.said or outline.has(Figure, Thing, Trait, Rank, Bound):
+        return
+    terms = Verb(scene.ontology.derived(Vocabulary).selling).terms("amount")
+    if (
+        len(terms) == 1
+        and terms[0] in scene.bindings.metrics
+        and not any(map(scene.meanings.is_person, outline.filter_homes()))
+    ):
+        outline.add(Figure(MetricOf(terms[0])).at(scene.head_place))
 
 
 def implied_amount(outline: Outline) -> None:

@@ -97,7 +97,12 @@ def _ranked_by(outline: Outline, rank: Rank) -> Figure | Trait:
     keys = [each.by for each in outline.all(Sort) if isinstance(each.by, Figure | Trait)]
     if keys and not (marked or dimension or "many" in rank.tags):
         return keys[0]
-    if "common" in rank.tags and isinstance(head, Trait) and all(each.start > rank.start for each in outline.figures):
+    if (
+        "common" in rank.tags
+        and isinstance(head, Trait)
+        and scene.home(head.field)
+        and all(each.start > rank.start for each in outline.figures)
+    ):
         counted = (count_of(each) for each in outline.all(Thing) if scene.reaches(each.entity, head.field))
         return Figure(next(counted, Count(str(scene.home(head.field))))).at(rank)
     is_one = len(numbers) == 1 or (marked and sum(isinstance(each, Figure) for each in numbers) == 1)

@@ -144,3 +144,18 @@ def in_each_year(outline: Outline) -> None:
             outline.swap(when, Filter(OneOf(replace(when.field, grain=_PARTS_OF_YEAR[grain]), numbers)))
         elif len(when.periods) == 1:
             raise Unreadable("a period within one of the units that it is broken down by")
+
+
+def running_until(outline: Outline) -> None:
+    """3월 누적 매출 is of March, or of the year up to March."""
+    grains = {dated.grain for when in outline.all(When) for dated in when.periods} - {None}
+    counts = any(
+        isinstance(each.measure, Count) and not outline.scene.meanings.is_event(each.measure.term)
+        for each in outline.figures
+    )
+    if (
+        outline.words("running")
+        and not time_groups(outline)
+        and (grains - {"year", "fiscal_year"} or (grains and counts))
+    ):
+        raise Unreadable("a total within a period, or up to its end")

@@ -246,6 +246,8 @@ def _ranked(plan: Plan, rank: Rank, outline: Outline) -> Plan:
 def _combined(plan: Plan, outline: Outline) -> Plan:
     """ "The top ten, combined"."""
     measures, order = [each for each in plan.measures if not isinstance(each, Share)], plan.order[0]
+    if not measures:
+        raise Unreadable("the share of the top rows, or of a part of them")
     order = replace(order, by=order.by.measure) if isinstance(order.by, Share) else order
     picked = OneOf(plan.groups[0], replace(plan, measures=(), groups=plan.groups[:1], order=(order,)))
     shared = tuple(each for each in plan.conditions if each != Not(IsNull(plan.groups[0])))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, cast
 
 from datanexus.compiler.outputs import unit_of
-from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function
+from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function, MetricOf
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Base, Figure, Group, Rank, Thing, Trait, Word
 from datanexus.reader.rules import Made, in_order, rule
@@ -74,7 +74,9 @@ def measure_said_twice(scene: Scene, word: Word, noun: Figure | Trait) -> Made:
         in_other_money = "dollars" in tags and unit_of(measure, scene.bindings) not in (None, "USD")
         return noun if "amount" in tags and not in_other_money else None
     counts = term in scene.bindings.metrics and (
-        meanings.says(term, "quantity") or meanings.says(term, "count", last=True)
+        meanings.says(term, "quantity")
+        or meanings.says(term, "count", last=True)
+        or all(meanings.counts(MetricOf(each)) for each in meanings.leaves(term) if each in scene.bindings.metrics)
     )
     return None if "money" in tags and (counts or isinstance(measure, Count) or meanings.counts(measure)) else noun
 

@@ -58,11 +58,11 @@ def period_against_period(scene: Scene, first: When, word: Word, last: When) -> 
 
 
 @rule("against when|base", mirrored="when|base against_after")
-def base_period(scene: Scene, word: Word, base: When | Word) -> Made:
+def base_period(scene: Scene, word: Word, base: When | Word | Base) -> Made:
     """ "Versus 2025", 전년 대비."""
     if isinstance(base, Word):
         return Base(earlier=base.tags["base"])
-    if len(base.periods) != 1 or base.named:
+    if isinstance(base, Base) or len(base.periods) != 1 or base.named:
         return None
     return Base(base.periods[0], base.earlier, side_by_side="versus" in word.tags)
 

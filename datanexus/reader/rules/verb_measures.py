@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from datanexus.language.lexicon import phrases
-from datanexus.language.text import key
 from datanexus.ontology.plan import Aggregate, Field, MetricOf
 from datanexus.reader.doubts import Ambiguous, Unreadable
 from datanexus.reader.parts import Figure, Number, Range, Rank, Thing, Trait, Verb, Word, noun_of
@@ -38,9 +36,8 @@ def _number(scene: Scene, verb: Verb, *aspects: Aspect, in_total: bool = False) 
 @rule("selling")
 def best_selling(scene: Scene, word: Word) -> Made:
     """ "Best-selling" is "that sold the most"."""
-    stems = next(iter(phrases("verbs").by_key[key("sold")])).split()
     most = Word({"extreme": word.tags["extreme"], "many": ""})
-    return [most.at(word), Verb(scene.ontology.derived(Vocabulary).verb(stems)).at(word)]
+    return [most.at(word), Verb(scene.ontology.derived(Vocabulary).selling).at(word)]
 
 
 @rule("verb range|number|rank", "rank verb", mirrored="range verb")
