@@ -169,7 +169,7 @@ def attach(parts: list[Part], scene: Scene) -> list[Part]:
 def _apply(rules: tuple[Rule, ...], scene: Scene) -> None:
     present = {kind for part in scene.parts for kind in part.kinds}
     for each in rules:
-        if each.apply(scene, present):
+        if not each.cues.isdisjoint(present) and each.apply(scene, present):
             present = {kind for part in scene.parts for kind in part.kinds}
 
 

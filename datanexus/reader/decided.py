@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from datanexus.compiler.compiled import Compiled
 from datanexus.ontology.plan import AllOf, Condition, Has, Not, Plan
@@ -18,11 +19,11 @@ class Decided:
     choice: Choice
     parts: Sequence[Part]
 
-    @property
+    @cached_property
     def things(self) -> list[Thing]:
         return [each for each in self.parts if isinstance(each, Thing)]
 
-    @property
+    @cached_property
     def child_tests(self) -> list[Has]:
         return list(_child_tests(self.plan.conditions))
 

@@ -9,18 +9,16 @@ from datanexus.language.lexicon import keys
 from datanexus.language.numbers import find_numbers
 from datanexus.language.text import Spanning, key
 from datanexus.messages import say
-from datanexus.ontology.plan import Count, MetricOf, Not
+from datanexus.ontology.plan import Not
 from datanexus.reader.attaching import attach
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
+from datanexus.reader.follow_up_doubts import is_another_count, is_doubtful, loses_a_word
 from datanexus.reader.hearing import Heard
 from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Thing, Trait, When, Word, nouns_in
 from datanexus.reader.replacements import replaced_by, replaces
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import parts_of
-
-_NOT_CARRIED = frozenset({"remaining", "distinct", "roughly", "all_or_before", "they", "moved"})
-"""Light words that would be lost, as only a follow-up's parts are written into the earlier question."""
 
 
 class Edit(NamedTuple):
@@ -101,67 +99,22 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     word = parts[0] if len(parts) == 1 else None
     if isinstance(word, Word) and ("listing" in word.tags or word.tags.get("function") == "sum"):
         return _as_list(earlier) if "listing" in word.tags else _as_total(earlier)
-    outside = (each for each in scene.fillers if not any(one.start <= each.start < one.end for one in parts))
-    if any(not _NOT_CARRIED.isdisjoint(each.meaning) for each in outside):
+    if loses_a_word(parts, scene):
         return None
     edits: list[Edit] = []
     added: list[tuple[Part, str]] = []
     described = [each.noun for each in parts if isinstance(each, Filter)]
     for part in (each for each in parts if each not in described):
         typed = _in_earlier_year(part, _typed(part, scene), earlier)
-        if _is_doubtful(part, earlier, scene):
+        if is_doubtful(part, earlier, scene):
             return None
         if (made := _edits(part, typed, earlier, scene)) is not None:
             edits += made
-        elif isinstance(part, Figure | Thing) or _is_another_count(part, earlier, scene):
+        elif isinstance(part, Figure | Thing) or is_another_count(part, earlier, scene):
             return None
         else:
             added.append((part, typed))
     return _written(earlier.scene, sorted(edits), added)
-
-
-def _is_doubtful(part: Part, earlier: Decided, scene: Scene) -> bool:
-    """Whether writing it into the earlier question would pick one of two meanings."""
-    plan, meanings = earlier.plan, scene.meanings
-    match part:
-        case Thing() | Trait():  # "All regions": by region, or no longer just Seoul
-            return "all" in scene.before(part)
-        case Word():  # 몇 개야: the rows of the answer
-            return "count" in part.tags and bool(plan.measures)
-        case When(periods=(dated,)) if dated.grain == "year":  # After "Q3 last year": this year, or its Q3
-            named = [
-                each for each in earlier.scene.spoken("period") if each.meaning.grain in ("month", "quarter", "half")
-            ]
-            return any(_names_a_part(earlier.scene.typed(each)) for each in named)
-        case Figure(measure):
-            if plan.limit and scene.korean and "by" not in scene.after(part) and not replaces(scene):
-                return plan.limit.count == 1 or "adding" in scene.said  # Of those rows, or a new ranking
-            is_dated = bool(earlier.compiled.times) and not earlier.child_tests  # A period of the sales, or of joining
-            if isinstance(measure, Count) and is_dated:
-                return not meanings.is_event(measure.term) and measure.term not in earlier.subjects
-    return False
-
-
-def _names_a_part(period: str) -> bool:
-    """ "March 2025" does, and "last month" does not."""
-    return any(each.isdigit() for each in period) or any(each in key(period) for each in keys("calendar", "named"))
-
-
-def _is_another_count(part: Part, earlier: Decided, scene: Scene) -> bool:
-    """After "signups", "and cancellations?" does not ask for the signups that were cancelled."""
-    if (
-        not isinstance(part, Filter)
-        or not part.noun
-        or scene.said & {"only", "among", "again"}
-        or " " in scene.typed(part)
-    ):
-        return False
-    named = [
-        each.measure
-        for each in nouns_in(earlier.parts)
-        if isinstance(each, Figure) and isinstance(each.measure, MetricOf)
-    ]
-    return part.noun.entity in map(scene.meanings.counts, named)
 
 
 def _as_list(earlier: Decided) -> str | None:

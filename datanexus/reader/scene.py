@@ -60,9 +60,9 @@ class Scene:
         tags: set[str] = set()
         last_end = -1
         for token in cover:
-            shortened = self.text.key[: token.start].endswith(tuple(keys("labels", "shortened")))
-            marks = self.text.gap(token.start).removeprefix("." * shortened)
-            tags.update(tag for mark in marks for tag in _PUNCTUATION.get(mark, ()))
+            if marks := self.text.gap(token.start).strip():
+                shortened = self.text.key[: token.start].endswith(tuple(keys("labels", "shortened")))
+                tags.update(tag for mark in marks.removeprefix("." * shortened) for tag in _PUNCTUATION.get(mark, ()))
             if token.kind in ("light", "ending"):
                 tags.update(token.meaning)
             else:
@@ -136,7 +136,9 @@ class Scene:
         return Part(start=at, end=at)
 
     def spoken(self, kind: str, *tags: str) -> list[Token]:
-        return [each for each in self.tokens if each.kind == kind and (not tags or {*tags} & {*each.meaning})]
+        return [
+            each for each in self.tokens if each.kind == kind and (not tags or not each.meaning.keys().isdisjoint(tags))
+        ]
 
     def all(self, kind: type[P]) -> list[P]:
         return [each for each in self.parts if isinstance(each, kind)]

@@ -1,11 +1,22 @@
 """Last checks on a plan, against the words that no rule needed."""
 
-from datanexus.reader.audit import fillers, references, scopes, speech, tenses, traces, verbs
+from datanexus.reader.audit import contradictions, fillers, owners, references, scopes, speech, tenses, traces, verbs
 from datanexus.reader.audit.check import CHECKS
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unmet
 
-__all__ = ["audit", "fillers", "references", "scopes", "speech", "tenses", "traces", "verbs"]
+__all__ = [
+    "audit",
+    "contradictions",
+    "fillers",
+    "owners",
+    "references",
+    "scopes",
+    "speech",
+    "tenses",
+    "traces",
+    "verbs",
+]
 
 
 def audit(decided: Decided) -> None:

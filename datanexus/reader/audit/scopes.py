@@ -1,28 +1,17 @@
 """Conditions that a plan would hold against other rows than the question means."""
 
-from datetime import date
-from itertools import combinations, pairwise
-
-from datanexus.compiler.fields import fields_in
-from datanexus.language.text import key
 from datanexus.ontology.plan import (
-    PERIOD,
     Compare,
     Condition,
-    Count,
     Growth,
     Has,
     MetricOf,
-    Not,
-    OneOf,
     Plan,
-    Share,
-    Within,
 )
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unsaid
-from datanexus.reader.parts import Filter, Group, Rank, Thing, Trait
+from datanexus.reader.parts import Filter, Group, Rank, Thing
 from datanexus.reader.scene import NONE
 
 
@@ -65,49 +54,6 @@ def every_time(decided: Decided) -> bool:
 
 
 @check()
-def own_child(decided: Decided) -> bool:
-    """No row is one of several of itself, nor has it several parents of one kind."""
-    return any(
-        (each.measure.term if isinstance(each.measure, Count) else getattr(each.measure, "entity", None))
-        == has.parent.term
-        for has in decided.child_tests
-        for each in has.thresholds
-        if not has.via
-    )
-
-
-@check()
-def two_values(decided: Decided) -> bool:
-    """No row has two values of one attribute, so two rows were meant."""
-    lists = [decided.plan.conditions, *(each.conditions for each in decided.child_tests)]
-    equal = [each for each in decided.plan.conditions if isinstance(each, Compare) and each.operator == "="]
-    lists += [(*each.part, *equal) for each in decided.plan.measures if isinstance(each, Share)]
-    pairs = (pair for each in lists for pair in combinations((c for c in each if isinstance(c, Compare | OneOf)), 2))
-    denied = any(Not(each) in conditions for conditions in lists for each in conditions)
-    return denied or any(_are_alike(one, other, decided) and not _are_ends(one, other) for one, other in pairs)
-
-
-def _are_alike(one: Compare | OneOf, other: Compare | OneOf, decided: Decided) -> bool:
-    """Whether they read one column of one row, though only one of them may spell out the way there."""
-    if (one.field.term, one.field.grain) != (other.field.term, other.field.grain):
-        return False
-    scene = decided.scene
-    ways = [
-        {scene.joins.between(each, *route) for each in decided.subjects for route in scene.routes([side])}
-        for side in (one, other)
-    ]
-    return one.field == other.field or (ways[0] == ways[1] and all(ways[0]))
-
-
-def _are_ends(one: Compare | OneOf, other: Compare | OneOf) -> bool:
-    if not isinstance(one, Compare) or not isinstance(other, Compare):
-        return any(isinstance(getattr(each, "values", None), Plan) for each in (one, other))
-    low, high = (one, other) if one.operator[0] == ">" else (other, one)
-    numbers = [each.value for each in (low, high) if isinstance(each.value, int | float)]
-    return low.operator[0] == ">" and high.operator[0] == "<" and numbers == sorted(numbers)
-
-
-@check()
 def other_average(decided: Decided) -> bool:
     """부서 평균 and "the average of their department" are not the mean of all employees.
 
@@ -139,23 +85,6 @@ def is_against_mean(condition: Condition) -> bool:
     return isinstance(value, Plan) and any(getattr(each, "function", "") == "avg" for each in value.measures)
 
 
-@check()
-def place_of_another(decided: Decided) -> bool:
-    """ "Guests from Jeju" live there. They are not those who stayed at a hotel there."""
-    scene = decided.scene
-    is_linked = scene.spoken("verb") or scene.said & {"link", "with"} or scene.spoken("word", "not")
-    if not decided.child_tests or (is_linked and ("resides" not in scene.said or len(decided.things) > 1)):
-        return False
-    inner = (each for has in decided.child_tests for each in fields_in(has.conditions))
-    places = {
-        each.term
-        for each in inner
-        if each.term in scene.bindings.attributes and scene.meanings.says(each.term, "dimension", "place")
-    }
-    values = (each for each in decided.parts if isinstance(each, Filter) and not each.noun)
-    return any(field.term in places for each in values for field in fields_in([each.condition]))
-
-
 @check("among", "of")
 def among_the_top(decided: Decided) -> bool:
     """ "Women among the top ten" are some of the ten, not the top ten women."""
@@ -168,48 +97,6 @@ def among_the_top(decided: Decided) -> bool:
         edges = [each.end for each in decided.parts if each.end >= rank.end and "among" in scene.after(each)]
         return any(each.start >= edge for each in values for edge in edges)
     return "among" in scene.before(rank) and any(each.end <= rank.start for each in values)
-
-
-@check()
-def two_periods(decided: Decided) -> bool:
-    """No row is in two periods by one date, so one of them was meant of another date."""
-    times = decided.compiled.times
-    dated = [each for each in decided.plan.conditions if isinstance(each, Within)]
-    for one, other in combinations(dated, 2):
-        dates = [
-            {*times} if each.field.term == PERIOD and len(times) == 1 else {each.field.term} for each in (one, other)
-        ]
-        ends = [each.period.end or date.max for each in (one, other)]
-        if dates[0] == dates[1] and max(each.period.start or date.min for each in (one, other)) >= min(ends):
-            return True
-    return False
-
-
-@check()
-def trait_of_another(decided: Decided) -> bool:
-    """A store that has no phone number is not answered with those of its customers."""
-    scene, named = decided.scene, {each.entity for each in decided.things}
-    for trait, owner in pairwise(decided.parts[::-1] if scene.korean else decided.parts):
-        if not isinstance(trait, Trait) or trait.owner or (home := scene.home(trait.field)) in (None, *named):
-            continue
-        is_row = isinstance(owner, Filter) and scene.names_rows(owner.condition)
-        entity = (
-            scene.home(owner.condition)
-            if isinstance(owner, Filter)
-            else scene.home(owner.field)
-            if isinstance(owner, Thing | Group)
-            else None
-        )
-        is_said = (
-            scene.close(trait, owner, "owning")
-            if scene.korean
-            else scene.between(trait, owner) & {"of", "link", "and"} == {"of"}
-        )
-        if entity and home and is_said and (is_row or not isinstance(owner, Filter)):
-            is_spelt = any(key(" ".join(words)) in key(scene.typed(trait)) for words in scene.meanings.labels(home))
-            if not (is_spelt or scene.leads(entity, home) or scene.leads(home, entity)):
-                return True
-    return False
 
 
 @check("and")

@@ -33,7 +33,7 @@ class Outline:
         return [each for each in self.parts if isinstance(each, kind)]
 
     def has(self, *kinds: type[Part]) -> bool:
-        return any(isinstance(each, kinds) for each in self.parts)
+        return not {*map(type, self.parts)}.isdisjoint(kinds)
 
     def words(self, *tags: str) -> list[Word]:
         return [each for each in self.parts if isinstance(each, Word) and not each.tags.keys().isdisjoint(tags)]

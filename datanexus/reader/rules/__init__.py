@@ -10,12 +10,15 @@ from datanexus.reader.scene import Scene
 Made = Part | Sequence[Part] | None
 """One part for the whole stretch, or several that keep their own places, or None if the rule does not apply."""
 Pattern = tuple[frozenset[str], ...]
+_COMMON = frozenset({"figure", "thing", "trait", "filter", "when"})
 
 
 @dataclass(frozen=True)
 class Rule:
     join: Callable[..., Made]
     patterns: tuple[tuple[Pattern, bool], ...]
+    cues: frozenset[str]
+    """It cannot apply unless a part of one of these kinds is there."""
 
     def apply(self, scene: Scene, present: set[str]) -> bool:
         """Applies it from left to right, also to what it has just made, and tells whether it did anything."""
@@ -44,7 +47,9 @@ def rule(*patterns: str, mirrored: str = "") -> Callable[[Callable[..., Any]], R
     """
     written = [*((each, False) for each in patterns), *([(mirrored, True)] if mirrored else [])]
     parsed = tuple((tuple(frozenset(place.split("|")) for place in each.split()), back) for each, back in written)
-    return lambda join: Rule(join, parsed)
+    rarest = (min(pattern, key=lambda place: len(place & _COMMON)) for pattern, _ in parsed)
+    cues = frozenset[str]().union(*rarest)
+    return lambda join: Rule(join, parsed, cues)
 
 
 def in_order(*parts: Part) -> list[Part]:

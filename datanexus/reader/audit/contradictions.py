@@ -1,0 +1,75 @@
+"""Conditions that no row can meet, and so cannot be what was meant."""
+
+from datetime import date
+from itertools import combinations
+
+from datanexus.ontology.plan import (
+    PERIOD,
+    Compare,
+    Count,
+    Not,
+    OneOf,
+    Plan,
+    Share,
+    Within,
+)
+from datanexus.reader.audit.check import check
+from datanexus.reader.decided import Decided
+
+
+@check()
+def own_child(decided: Decided) -> bool:
+    """No row is one of several of itself, nor has it several parents of one kind."""
+    return any(
+        (each.measure.term if isinstance(each.measure, Count) else getattr(each.measure, "entity", None))
+        == has.parent.term
+        for has in decided.child_tests
+        for each in has.thresholds
+        if not has.via
+    )
+
+
+@check()
+def two_values(decided: Decided) -> bool:
+    """No row has two values of one attribute, so two rows were meant."""
+    lists = [decided.plan.conditions, *(each.conditions for each in decided.child_tests)]
+    equal = [each for each in decided.plan.conditions if isinstance(each, Compare) and each.operator == "="]
+    lists += [(*each.part, *equal) for each in decided.plan.measures if isinstance(each, Share)]
+    pairs = (pair for each in lists for pair in combinations((c for c in each if isinstance(c, Compare | OneOf)), 2))
+    denied = any(Not(each) in conditions for conditions in lists for each in conditions)
+    return denied or any(_are_alike(one, other, decided) and not _are_ends(one, other) for one, other in pairs)
+
+
+def _are_alike(one: Compare | OneOf, other: Compare | OneOf, decided: Decided) -> bool:
+    """Whether they read one column of one row, though only one of them may spell out the way there."""
+    if (one.field.term, one.field.grain) != (other.field.term, other.field.grain):
+        return False
+    scene = decided.scene
+    ways = [
+        {scene.joins.between(each, *route) for each in decided.subjects for route in scene.routes([side])}
+        for side in (one, other)
+    ]
+    return one.field == other.field or (ways[0] == ways[1] and all(ways[0]))
+
+
+def _are_ends(one: Compare | OneOf, other: Compare | OneOf) -> bool:
+    if not isinstance(one, Compare) or not isinstance(other, Compare):
+        return any(isinstance(getattr(each, "values", None), Plan) for each in (one, other))
+    low, high = (one, other) if one.operator[0] == ">" else (other, one)
+    numbers = [each.value for each in (low, high) if isinstance(each.value, int | float)]
+    return low.operator[0] == ">" and high.operator[0] == "<" and numbers == sorted(numbers)
+
+
+@check()
+def two_periods(decided: Decided) -> bool:
+    """No row is in two periods by one date, so one of them was meant of another date."""
+    times = decided.compiled.times
+    dated = [each for each in decided.plan.conditions if isinstance(each, Within)]
+    for one, other in combinations(dated, 2):
+        dates = [
+            {*times} if each.field.term == PERIOD and len(times) == 1 else {each.field.term} for each in (one, other)
+        ]
+        ends = [each.period.end or date.max for each in (one, other)]
+        if dates[0] == dates[1] and max(each.period.start or date.min for each in (one, other)) >= min(ends):
+            return True
+    return False

@@ -1,0 +1,63 @@
+"""Follow-ups with two meanings, which are never written into the question before them."""
+
+from collections.abc import Sequence
+
+from datanexus.language.lexicon import keys
+from datanexus.language.text import key
+from datanexus.ontology.plan import Count, MetricOf
+from datanexus.reader.decided import Decided
+from datanexus.reader.parts import Figure, Filter, Part, Thing, Trait, When, Word, nouns_in
+from datanexus.reader.replacements import replaces
+from datanexus.reader.scene import Scene
+
+_NOT_CARRIED = frozenset({"remaining", "distinct", "roughly", "all_or_before", "they", "moved"})
+
+
+def loses_a_word(parts: Sequence[Part], scene: Scene) -> bool:
+    """Only a follow-up's parts are written into the earlier question, and not the light words between them."""
+    outside = (each for each in scene.fillers if not any(one.start <= each.start < one.end for one in parts))
+    return any(not _NOT_CARRIED.isdisjoint(each.meaning) for each in outside)
+
+
+def is_doubtful(part: Part, earlier: Decided, scene: Scene) -> bool:
+    """Whether writing it into the earlier question would pick one of two meanings."""
+    plan, meanings = earlier.plan, scene.meanings
+    match part:
+        case Thing() | Trait():  # "All regions": by region, or no longer just Seoul
+            return "all" in scene.before(part)
+        case Word():  # 몇 개야: the rows of the answer
+            return "count" in part.tags and bool(plan.measures)
+        case When(periods=(dated,)) if dated.grain == "year":  # After "Q3 last year": this year, or its Q3
+            named = [
+                each for each in earlier.scene.spoken("period") if each.meaning.grain in ("month", "quarter", "half")
+            ]
+            return any(_names_a_part(earlier.scene.typed(each)) for each in named)
+        case Figure(measure):
+            if plan.limit and scene.korean and "by" not in scene.after(part) and not replaces(scene):
+                return plan.limit.count == 1 or "adding" in scene.said  # Of those rows, or a new ranking
+            is_dated = bool(earlier.compiled.times) and not earlier.child_tests  # A period of the sales, or of joining
+            if isinstance(measure, Count) and is_dated:
+                return not meanings.is_event(measure.term) and measure.term not in earlier.subjects
+    return False
+
+
+def _names_a_part(period: str) -> bool:
+    """ "March 2025" does, and "last month" does not."""
+    return any(each.isdigit() for each in period) or any(each in key(period) for each in keys("calendar", "named"))
+
+
+def is_another_count(part: Part, earlier: Decided, scene: Scene) -> bool:
+    """After "signups", "and cancellations?" does not ask for the signups that were cancelled."""
+    if (
+        not isinstance(part, Filter)
+        or not part.noun
+        or scene.said & {"only", "among", "again"}
+        or " " in scene.typed(part)
+    ):
+        return False
+    named = [
+        each.measure
+        for each in nouns_in(earlier.parts)
+        if isinstance(each, Figure) and isinstance(each.measure, MetricOf)
+    ]
+    return part.noun.entity in map(scene.meanings.counts, named)
