@@ -19,6 +19,7 @@ from datanexus.stores import Stores
 from datanexus.stores.ledger import audit, copying, history, questions, users
 from datanexus.stores.ledger.history import Event
 from datanexus.stores.ledger.schema import now
+from datanexus.workspace.live import LiveOntology
 
 WARMED_STARTERS = 8
 _ON_FIRST_USE = ("datanexus.cypher.answering", "datanexus.router.truth.figures", "datanexus.router.truth.statements")
@@ -43,7 +44,7 @@ class OperationsDesk(Desk):
         return {part: _fault(probe) for part, probe in probes.items()}
 
     def warm_up(self) -> None:
-        """Loads the ontology, its indexes and the engines, which the first questions would otherwise wait for."""
+        """For a server. Loads the ontology, its indexes and the engines, which the first questions would otherwise wait for."""
         self.caller.require("admin")
         from datanexus import router
         from datanexus.reader.suggestions import starters
@@ -52,6 +53,7 @@ class OperationsDesk(Desk):
         # Imported while others are asking, these would stall them all: the model's for seconds.
         for module in (*_ON_FIRST_USE, *(_FOR_THE_MODEL if self.stores.model else ())):
             import_module(module)
+        self.stores.shared(LiveOntology).hold_across_restarts()
         ontology = self.ontology
         ontology.glossary.labelled(""), ontology.glossary.narrower("")
         router.classify(self.question("warm up"), ontology, self.stores)

@@ -80,7 +80,7 @@ class WordDesk(Desk):
         asked, fixed = self._retry(word, review.vetted([edit]))
         if dry_run:
             return Taught(spelling, label, asked, fixed, None)
-        detail = {"about": [], "spelling": spelling if spelling != word else None}
+        detail: dict[str, object] = {"about": [], "spelling": spelling if spelling != word else None}
         proposal = Proposal("word", f"{spelling} {meant.iri}", f"{spelling} → {label}", (), (edit,), detail, asked)
         with self.stores.ledger.write() as tx:
             item = _opened(tx, proposal)

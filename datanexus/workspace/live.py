@@ -49,7 +49,8 @@ class LiveOntology:
         self._announced = edits.announcement(stores.ledger.url)
         self._lock = RLock()
         files = read_contents(stores.root)
-        self._snapshot = self._start(files)
+        self._snapshot = self._load(files, None)
+        self._keeps_a_copy = False
         self._stamps: Stamps = files.stamps
         self._next_look = monotonic() + LOOK_EVERY_SECONDS
 
@@ -93,16 +94,17 @@ class LiveOntology:
         kept = [each.edit for each in known.unsaved if each.origin not in gone]
         return known.ontology if len(kept) == len(known.unsaved) else reassemble(known, overlay(known.files, kept))
 
-    def _start(self, files: Contents) -> Snapshot:
-        loaded = self._load(files, None)
-        glossary = loaded.ontology.glossary
-        if not all(map(glossary.get, loaded.ontology.bindings.kinds)) and (earlier := last_good.before(files)):
-            with suppress(InputError):
-                held = self._reread(self._load(earlier, None))
-                _warn(held.file_problems)
-                return held
-        last_good.keep(files)
-        return loaded
+    def hold_across_restarts(self) -> None:
+        """For a server. A command, and above all a gate, must judge the files as they are."""
+        with self._lock:
+            self._keeps_a_copy = True
+            files, ontology = self._snapshot.files, self._snapshot.ontology
+            if not all(map(ontology.glossary.get, ontology.bindings.kinds)) and (earlier := last_good.before(files)):
+                with suppress(InputError):
+                    self._snapshot = self._reread(self._load(earlier, None))
+                    _warn(self._snapshot.file_problems)
+                    return
+            last_good.keep(files)
 
     def _reread(self, known: Snapshot) -> Snapshot:
         problems: list[Problem] = []
@@ -111,7 +113,8 @@ class LiveOntology:
             problems += lost_terms(known.ontology, loaded.ontology, loaded.contents.bindings)
             problems += loaded.edit_problems if len(loaded.edit_problems) > len(known.edit_problems) else ()
             if not problems:
-                last_good.keep(loaded.files)
+                if self._keeps_a_copy:
+                    last_good.keep(loaded.files)
                 return loaded
         return replace(self._load(known.files, known), file_problems=tuple(problems))
 

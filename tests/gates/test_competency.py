@@ -62,6 +62,14 @@ def test_each_type_fails_on_a_broken_ontology(suite, gate, file, old, new, broke
     assert said in " ".join(next(each for each in report["results"] if each["id"] == broken)["failures"])
 
 
+def test_a_lost_term_that_a_server_holds_still_fails(suite, gate):
+    with Nexus.open(suite) as served:
+        served.operations.warm_up()
+    path = suite / "ontology/glossary.ttl"
+    path.write_text(path.read_text().replace(":Store ", ":Outlet "))
+    assert gate("cq", suite, "validate")[0] == 1
+
+
 def test_a_question_that_is_not_critical_counts_only_overall(suite, gate):
     path = suite / "ontology/glossary.ttl"
     path.write_text(path.read_text().replace('"sales"@en', '"sales"@en ; skos:altLabel "profit"@en'))

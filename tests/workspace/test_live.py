@@ -36,7 +36,7 @@ def test_a_file_edited_by_hand_takes_effect_and_a_broken_one_leaves_the_last_goo
 
 
 def test_a_bound_term_deleted_by_hand_is_held_until_its_binding_goes_too(shop):
-    assert shop.ontology.glossary.get("Phone")
+    shop.operations.warm_up()
     by_hand(shop, "glossary.ttl", ':Phone a skos:Concept ; skos:prefLabel "전화번호"@ko, "phone"@en .', "")
     assert shop.ontology.glossary.get("Phone")
     assert shop.glossary.problems()[0].text().startswith("ontology/bindings.yaml:7: The bindings name Phone")
@@ -49,10 +49,13 @@ def test_a_bound_term_deleted_while_nothing_runs_is_held_too(shop):
     by_hand(shop, "glossary.ttl", ':Phone a skos:Concept ; skos:prefLabel "전화번호"@ko, "phone"@en .', "")
     for _ in range(2):
         with Nexus.open(shop.stores.root) as restarted:
+            assert restarted.ontology.glossary.get("Phone") is None
+            restarted.operations.warm_up()
             assert restarted.ontology.label("Phone", "ko") == "전화번호"
             assert "The bindings name Phone" in restarted.glossary.problems()[0].text()
     by_hand(shop, "bindings.yaml", "      Phone: phone\n", "")
     with Nexus.open(shop.stores.root) as restarted:
+        restarted.operations.warm_up()
         assert (restarted.ontology.glossary.get("Phone"), restarted.glossary.problems()) == (None, [])
 
 
