@@ -44,7 +44,7 @@ class OperationsDesk(Desk):
         return {part: _fault(probe) for part, probe in probes.items()}
 
     def warm_up(self) -> None:
-        """For a server. Loads the ontology, its indexes and the engines, which the first questions would otherwise wait for."""
+        """For a server: loads the ontology, its indexes and the engines, which the first questions would wait for."""
         self.caller.require("admin")
         from datanexus import router
         from datanexus.reader.suggestions import starters

@@ -66,7 +66,7 @@ def test_a_lost_term_that_a_server_holds_still_fails(suite, gate):
     with Nexus.open(suite) as served:
         served.operations.warm_up()
     path = suite / "ontology/glossary.ttl"
-    path.write_text(path.read_text().replace(":Store ", ":Outlet "))
+    path.write_text(path.read_text().replace(':Store a skos:Concept ; skos:prefLabel "store"@en .', ""))
     assert gate("cq", suite, "validate")[0] == 1
 
 

@@ -36,7 +36,7 @@ def test_a_file_edited_by_hand_takes_effect_and_a_broken_one_leaves_the_last_goo
 
 
 def test_a_bound_term_deleted_by_hand_is_held_until_its_binding_goes_too(shop):
-    shop.operations.warm_up()
+    assert shop.ontology.glossary.get("Phone")
     by_hand(shop, "glossary.ttl", ':Phone a skos:Concept ; skos:prefLabel "전화번호"@ko, "phone"@en .', "")
     assert shop.ontology.glossary.get("Phone")
     assert shop.glossary.problems()[0].text().startswith("ontology/bindings.yaml:7: The bindings name Phone")
@@ -44,8 +44,8 @@ def test_a_bound_term_deleted_by_hand_is_held_until_its_binding_goes_too(shop):
     assert not shop.ontology.glossary.get("Phone")
 
 
-def test_a_bound_term_deleted_while_nothing_runs_is_held_too(shop):
-    assert shop.ontology.glossary.get("Phone")
+def test_a_bound_term_deleted_while_nothing_runs_is_held_by_a_server_alone(shop):
+    shop.operations.warm_up()
     by_hand(shop, "glossary.ttl", ':Phone a skos:Concept ; skos:prefLabel "전화번호"@ko, "phone"@en .', "")
     for _ in range(2):
         with Nexus.open(shop.stores.root) as restarted:
