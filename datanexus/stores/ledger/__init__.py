@@ -1,13 +1,15 @@
 """The ledger: the one home of all that changes while DataNexus runs."""
 
 import json
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from time import monotonic, sleep
+from typing import TYPE_CHECKING
 
 from sqlalchemy import URL, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, OperationalError
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from datanexus.stores import Stores
 
 LOCK_WAIT_SECONDS = 60
+_PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"
 
 
 class Ledger:
@@ -114,10 +117,17 @@ def _is_the_warehouse(url: URL, stores: "Stores") -> bool:
     return False
 
 
-def _tune_sqlite(connection: Any, _record: object) -> None:
+def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+    deadline = monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            return connection.executescript(_PRAGMAS).close()
+        except sqlite3.OperationalError as error:
+            # SQLite does not wait to turn a new file to WAL, which processes that start together all try.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or monotonic() > deadline:
+                raise
+            sleep(0.01)
 
 
 @contextmanager
