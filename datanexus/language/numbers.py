@@ -76,6 +76,8 @@ def _amounts(chart: Chart, start: int) -> None:
         # The 만 of 1억 2천(만) goes without saying.
         is_cut = total and not total % _GROUPING_SCALE**2 and not figure and is_hangul(chart.text.key[at - 1])
         amount = total + group * (_GROUPING_SCALE if is_cut else 1) + figure
+        if last == "digits" and chart.text.key[start] == "만":  # 만 30세 is an age in full years.
+            continue
         chart.add(kind, start, at, int(amount) if amount == int(amount) else float(amount))
 
 

@@ -11,7 +11,15 @@ _PIECE = re.compile(
     rf"([{_SYLLABLES}]+)|[\u1100-\u115f][\u1160-\u11ff]+|[^\W\d_{_SYLLABLES}\u1100-\u11ff]+|\d+"
     r"|!=|[%$~+<>=#&₩€£¥≥≤≠↑↓×÷℃℉\u3380-\u33ff]"
 )
-_IRREGULAR = {"people": "person", "children": "child", "men": "man", "women": "woman", "ids": "id"}
+_IRREGULAR = {
+    "people": "person",
+    "children": "child",
+    "men": "man",
+    "women": "woman",
+    "ids": "id",
+    "ins": "in",
+    "ups": "up",
+}
 _PLURAL = re.compile(r"(?<=..u)ses?$|(?<=ss|ch|sh)es?$|(?<=[xz])es?$|(?<=..[^s])s$")
 
 

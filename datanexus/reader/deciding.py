@@ -63,7 +63,7 @@ def _cost(cover: Cover) -> float:
 def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Doubt | None:
     name = area_of(question, ontology)
     area = ontology.bindings.areas[name] if name else None
-    doubt: Doubt | Unmet | None = None
+    doubt: Doubt | None = None
     limit = float("inf")
     for cost, scene in scenes(heard, question, ontology):
         if cost > limit:
@@ -71,13 +71,13 @@ def decide(heard: Heard, question: Question, ontology: Ontology) -> Decided | Do
         outcome = _in_scene(scene, area)
         if isinstance(outcome, Decided):
             return outcome
+        if isinstance(outcome, Unmet):
+            _log.debug("%s: %s", outcome, "unmet")
+            return doubt
         if isinstance(outcome, Ambiguous | Unsaid | AmbiguousPath):
-            return outcome if doubt is None or isinstance(doubt, Unmet) else doubt
+            return doubt or outcome
         if outcome and not doubt:
             doubt, limit = outcome, cost + (_AS_A_VALUE if isinstance(outcome, Absent) else _AS_GOOD)
-    if isinstance(doubt, Unmet):
-        _log.debug("%s: %s", doubt, "unmet")
-        return None
     return doubt
 
 
@@ -99,6 +99,8 @@ def _in_scene(scene: Scene, area: Area | None) -> Outcome:
         if valid:
             return _one_of(valid, scene)
         doubt = doubt or next((each for _, each in outcomes if not isinstance(each, Decided | None)), None)
+        if isinstance(doubt, Unmet):
+            break
     return doubt
 
 

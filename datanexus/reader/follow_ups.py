@@ -42,8 +42,17 @@ def fragment(scene: Scene) -> list[Part] | None:
     nouns = [each for each in nouns_in(parts) if each not in described]
     if len(nouns) > 1 and not all(isinstance(each, Figure) for each in nouns):
         return None
+    if _counts_a_value(scene):
+        return parts
     leans = _is_bare(parts, scene) if nouns else "listing" not in scene.said
     return parts if leans or _is_marked(scene) else None
+
+
+def _counts_a_value(scene: Scene) -> bool:
+    """남성은 몇 명이야 names no rows but by a value, so it counts those that were counted before."""
+    first, *others = scene.tokens
+    is_value = first.kind == "term" and any(each.values for each in first.meaning) and "topic" in scene.after(first)
+    return is_value and len(others) == 1 and others == scene.spoken("word", "count_after")
 
 
 def _is_marked(scene: Scene) -> bool:
@@ -104,6 +113,13 @@ def merged(earlier: Decided, parts: Sequence[Part], scene: Scene) -> str | None:
     edits: list[Edit] = []
     added: list[tuple[Part, str]] = []
     described = [each.noun for each in parts if isinstance(each, Filter)]
+    if _counts_a_value(scene):
+        counted = [each for each in parts if isinstance(each, Figure)]
+        if [scene.meanings.counts(each.measure) for each in counted] != [
+            *map(scene.meanings.counts, earlier.plan.measures)
+        ]:
+            return None
+        parts = [each for each in parts if each not in counted]
     for part in (each for each in parts if each not in described):
         typed = _in_earlier_year(part, _typed(part, scene), earlier)
         if is_doubtful(part, earlier, scene):

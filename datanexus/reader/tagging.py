@@ -69,9 +69,15 @@ def _function_words(text: Text) -> Iterator[Token]:
     )
     for section, kind, cost in sections:
         for start, end, tags in phrases(section).find(text):
-            is_noun = "sort_before" in tags and text.typed(start, end).split()[0].endswith("s")
+            is_noun = "sort_before" in tags and _is_noun(text, start, end)
             if not is_noun and not ("share" in tags and text.key[:start].rstrip("·")[-1:].isdigit()):
                 yield Token(start, end, kind, tags, LAST_RESORT if "sorts" in tags else cost)
+
+
+def _is_noun(text: Text, start: int, end: int) -> bool:
+    """ "Orders by month" and "an order by month" sort nothing."""
+    first = text.typed(start, end).split()[0].lower()
+    return first.endswith("s") or (first == "order" and text.key[:start].endswith(tuple(keys("labels", "determiner"))))
 
 
 def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dict[Span, list[Sense]], list[Token]]:
@@ -138,7 +144,7 @@ def _verbs(text: Text, words: list[Token], vocabulary: Vocabulary) -> Iterator[T
         if text.key[start].isascii() and end - start > 2:
             stems[start, end].append(text.typed(start, end))
     for (start, end), (_, last) in pairwise(zip(text.starts, text.ends, strict=True)):
-        if text.key[end:last] in PARTICLES and text.gap(end) == "-":
+        if text.key[end:last] in PARTICLES and (text.gap(end) == "-" or text.key[:end].endswith("ed")):
             stems[start, last].append(root(text.typed(start, end)) + text.typed(end, last).lower())
     for start, end, stem in vocabulary.korean_stems.find(text):
         stems[start, end].append(stem)

@@ -28,6 +28,8 @@ from datanexus.answer.comparison import same_rows
         ("30대 회원 >> 20대는?", [("김하늘",)]),
         ("지점별 매출 >> 그중 제일 많은 곳은?", [("Harbour", 160)]),
         ("top 2 branches by sales >> their discounts", [("Harbour", 10), ("서면점", 0)]),
+        ("작년에 가입한 골드 회원 수 >> 실버는 몇 명이야", [(1,)]),
+        ("지점별 매출 >> Harbour 빼고 >> 서면점도 빼고", [("Hilltop", 50)]),
         ("business volume >> 1", [(300,)]),
         ("business volume >> units sold", [(16,)]),
         ("Crime salse >> yes", [(240,)]),

@@ -177,6 +177,13 @@ CASES = [
     ("Crime as a share of sales", 0.8, "Crime sales as a share of Poetry"),
     ("올해 누적 매출", 200, "5월 누적 매출"),
     ("sales per branch in 2025", [(50,), (50,)], "sales per visit by branch"),
+    ("지난달 매출 숫자만 알려줘", 120, "가입한 달에 주문한 회원 수"),
+    ("average age of members who joined last year", 55.5, "the age of Bo Park last year"),
+    ("34세 회원", "Ann Lee", "34세까지 회원"),
+    ("나이 만 60세 이상 회원", "Bo Park", "주문만 한 회원"),
+    ("sales less discounts", 290, "sales less discounts and postage"),
+    ("월별 주문한 회원 수 2025년", [(1,)], "매달 주문한 회원 수"),
+    ("주문 회원 수", 3, "number of members with an order by month"),
     # What a condition reaches
     ("the email of Ann Lee", "ann@example.com", "the email of Harbour"),
     ("sales for senior members", 80, "sales overall and for senior members"),

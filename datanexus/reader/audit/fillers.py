@@ -1,7 +1,7 @@
 """Light words that are not always idle: where one is said, the plan must already do what it could mean."""
 
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import Count, Has, MetricOf, Not
+from datanexus.ontology.plan import Compare, Count, Has, MetricOf, Not
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Figure, Filter, nouns_in
@@ -115,14 +115,15 @@ def roughly(decided: Decided) -> bool:
 
 @check("all_or_before")
 def before_all(decided: Decided) -> bool:
-    """The 전 of 전 매장 is "all", and that of 할인 전 매출 "before"."""
-    scene = decided.scene
-    senses = (
-        sense
-        for token, sense in zip(scene.tokens, decided.choice, strict=True)
-        if "all_or_before" in scene.before(token)
+    """The 전 of 전 매장 is "all", and that of 할인 전 매출 and 탈퇴 전 방문 "before"."""
+    scene, word = decided.scene, decided.scene.filler("all_or_before")
+    senses = list(zip(scene.tokens, decided.choice, strict=True))
+    of_rows = any(
+        token.start == word.end and sense and sense.term not in scene.bindings.metrics for token, sense in senses
     )
-    return not any(each and each.term not in scene.bindings.metrics and not each.values for each in senses)
+    return not of_rows or any(
+        token.end == word.start and token.kind != "period" and not (sense and sense.values) for token, sense in senses
+    )
 
 
 @check("by")
@@ -139,3 +140,28 @@ def by_nothing(decided: Decided) -> bool:
         if skipped and "grammar" not in skipped[0] and (later is None or any("and" in each for each in skipped)):
             return True
     return False
+
+
+@check("until", "from", "to", "all_or_before")
+def open_range(decided: Decided) -> bool:
+    """30세까지 and "from 30" are not just 30."""
+    scene = decided.scene
+    ends = {
+        each.meaning.value
+        for each in scene.spoken("number")
+        if scene.marks(each) & {"until", "from", "through", "all_or_before"}
+    }
+    equal = (each for each in decided.plan.conditions if isinstance(each, Compare) and each.operator == "=")
+    return any(
+        isinstance(each.value, int | float) and each.value in ends and not scene.names_rows(each) for each in equal
+    )
+
+
+@check("only")
+def nothing_else(decided: Decided) -> bool:
+    """결제만 한 회원 did nothing else, of whatever else there is to do."""
+    scene = decided.scene
+    parents = {str(scene.home(each.parent)) for each in decided.child_tests}
+    marked = (each for each in decided.things if "only" in scene.marks(each) and scene.korean)
+    alone = [each for each in marked if not any(getattr(one, "noun", None) == each for one in decided.parts)]
+    return any(each.entity != parent and scene.leads(each.entity, parent) for each in alone for parent in parents)

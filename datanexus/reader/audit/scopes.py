@@ -45,8 +45,15 @@ def every_one(decided: Decided) -> bool:
 
 @check()
 def every_time(decided: Decided) -> bool:
-    """ "With three orders per month" and "rose every month" hold for all the months."""
-    plan = decided.plan
+    """ "With three orders per month", "rose every month" and 매달 주문한 고객 hold for all the months."""
+    plan, scene = decided.plan, decided.scene
+    doers = any(getattr(each, "entity", None) for each in plan.measures) and scene.korean
+    if doers and any(
+        scene.typed(each).startswith("매") and scene.follows(each, verb)
+        for each in scene.spoken("word", "every")
+        for verb in scene.spoken("verb")
+    ):
+        return True
     if not plan.thresholds or not any(each.grain for each in plan.groups):
         return False
     is_rate = any(isinstance(each, Group) and each.per and each.field.grain for each in decided.parts)

@@ -1,6 +1,7 @@
 """Light words that say when: now, still left, or at the time of a verb."""
 
-from datanexus.ontology.plan import PERIOD, Compare, Count, InSegment, IsNull, Not, Within
+from datanexus.compiler.fields import fields_in
+from datanexus.ontology.plan import PERIOD, Aggregate, Compare, Count, InSegment, IsNull, Not, Within
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Ambiguous
@@ -88,3 +89,35 @@ def inflow(decided: Decided) -> bool:
         and any("arrives" in each.meaning and scene.typed(each).endswith(("ed", "in")) for each in scene.fillers)
         and bool(scene.spoken("period"))
     )
+
+
+@check()
+def no_history(decided: Decided) -> bool:
+    """ "Salaries last year" are not today's salaries of those who were hired then."""
+    scene, plan, times = decided.scene, decided.plan, decided.compiled.times
+    if len(times) != 1 or all(each.term != PERIOD for each in fields_in((*plan.conditions, *plan.groups))):
+        return False
+    entity = scene.bindings.entity_of[times[0]]
+    if (
+        scene.meanings.is_event(entity)
+        or scene.spoken("verb")
+        or scene.spoken("word", "new")
+        or "arrives" in scene.said
+    ):
+        return False
+    read = [each.field for each in plan.measures if isinstance(each, Aggregate)] if plan.measures else plan.groups
+    is_timed = any(
+        isinstance(each, InSegment) and scene.bindings.segments[each.segment].time for each in plan.conditions
+    )
+    return not is_timed and any(scene.home(each) == entity and scene.type_of(each) == "number" for each in read)
+
+
+@check()
+def whose_months(decided: Decided) -> bool:
+    """ "Customers with orders by month" may go by the orders' months rather than by those of joining."""
+    scene = decided.scene
+    if all(each.term != PERIOD for each in decided.plan.groups):
+        return False
+    own = (each for each in decided.child_tests if scene.home(each.parent) in decided.subjects)
+    dated = (each for each in own if scene.meanings.changes(str(scene.bindings.home(each.child))))
+    return any(not scene.meanings.is_event(str(scene.home(each.parent))) for each in dated)

@@ -25,7 +25,12 @@ def figure_as_event(outline: Outline) -> None:
         if {"with", "any"} <= marks and len(outline.figures) > 1 and not counts:
             raise Unreadable("a measure of the rows that have another")
         describes = describes or {"have", "any"} <= marks
-        had = describes and marks & {"have", "link", "does"} and not marks & {"and", "their"}
+        had = (
+            describes
+            and marks & {"have", "link", "does"}
+            and not marks & {"and", "their"}
+            and not {"topic", "does"} <= marks
+        )
         if had or (outline.is_negated(figure) and not _follows_a_denied_value(figure, outline)):
             outline.swap(figure, Bound(figure.measure, (("<>", 0),)))
 

@@ -56,7 +56,7 @@ def _is_stray(trait: Trait, outline: Outline) -> bool:
         return True
     if trait is outline.ranked or scene.is_asked(trait):
         return False
-    if trait.field.term == PERIOD:
+    if trait.field.term == PERIOD or (trait.field.grain and "place" in scene.marks(trait)):
         return True
     own = [
         each

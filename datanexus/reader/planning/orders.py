@@ -137,7 +137,8 @@ def _by_dimension(outline: Outline, dimension: str) -> Trait | None:
     named = [each for each in outline.all(Trait) if not each.field.grain]
     things = [each for each in outline.all(Thing) if not outline.is_pinned(each)]
     things.sort(key=lambda each: (each.start < at, abs(each.start - at)))
-    entities = [each.entity for each in things[:1]] or list(scene.entities)
+    owners = [*filter(None, (scene.home(each.field) for each in named if each.start > at))]
+    entities = [each.entity for each in things[:1]] or list(dict.fromkeys([*owners, *scene.entities]))
     wanted = "age" if dimension == "youth" else dimension
     if wanted == "time":
         said = [each for each in named if scene.is_time(each.field)]

@@ -173,7 +173,8 @@ def _marked_only(items: Sequence[Restriction], scene: Scene) -> Restriction | No
     """ "Who bought only tea" have no child row of anything else."""
     if "only" not in scene.said:
         return None
-    marked = [each for each in items if "only" in scene.marks(each)]
+    said = [each for each in scene.tokens if "only" in scene.marks(each)]
+    marked = [each for each in items if any(each.start <= one.start < each.end for one in said)]
     stands_apart = not marked and not scene.korean and any("only" in scene.before(each) for each in scene.parts[1:])
     if stands_apart or len(marked) > 1:
         raise Unreadable("only, of one of several things")

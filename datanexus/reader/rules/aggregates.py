@@ -128,6 +128,14 @@ def summed_beside_a_metric(scene: Scene, trait: Trait) -> Made:
 
 @rule("figure arithmetic figure")
 def calculated(scene: Scene, left: Figure, word: Word, right: Figure) -> Made:
+    later = scene.neighbour(right, 1)
+    if (
+        scene.is_number(later)
+        and later
+        and scene.between(right, later) & {"and", "comma"} == {"and"}
+        and word.tags["arithmetic"] != "+"
+    ):
+        raise Unreadable("less both of them, or the last by itself")
     return Figure(Arithmetic(cast("Literal['+', '-', '/']", word.tags["arithmetic"]), left.measure, right.measure))
 
 

@@ -1,7 +1,8 @@
 """Counts of rows."""
 
+from datanexus.language.text import key
 from datanexus.ontology.plan import PERIOD, Aggregate, Count, Measure
-from datanexus.reader.doubts import Ambiguous
+from datanexus.reader.doubts import Ambiguous, Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Rank, Sort, Thing, Trait, Word
 from datanexus.reader.rules import Made, rule
 from datanexus.reader.scene import Scene
@@ -39,6 +40,7 @@ def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
     if isinstance(noun, Thing) and leading and "article" in scene.before(noun) and not scene.is_plural(noun):
         return None
     if isinstance(noun, Thing):
+        _refuse_tallied(scene, noun)
         return None if "amount" in word.tags and scene.meanings.amounts(noun.entity) else Figure(count_of(noun))
     if isinstance(noun, Figure):
         return None if scene.meanings.is_money_or_rate(noun.measure) else noun
@@ -49,6 +51,19 @@ def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
     ):
         return Figure(Aggregate("sum", noun.field)) if "total" in scene.before(word) else noun
     return Figure(Aggregate("count_distinct", noun.field)) if noun.field.term != PERIOD else None
+
+
+def _refuse_tallied(scene: Scene, thing: Thing) -> None:
+    """Where each row holds a "count" of its own, the rows may be tallies rather than the things themselves."""
+    meanings = scene.meanings
+    names = {"", *(key(" ".join(words)) for words in meanings.labels(thing.entity))}
+    tallies = {name + "count" for name in names}
+    if any(
+        key(" ".join(words)) in tallies
+        for each in meanings.attributes(thing.entity, "number")
+        for words in meanings.labels(each)
+    ):
+        raise Unreadable("the rows, or the sum of their counts")
 
 
 @rule("figure thing")

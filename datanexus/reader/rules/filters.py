@@ -115,7 +115,8 @@ def both_excluded(scene: Scene, word: Word, near: Filter, far: Filter) -> Made:
 def excluded(scene: Scene, word: Word, value: Filter) -> Made:
     """ "Except Seoul", 서울 빼고."""
     beyond = scene.neighbour(value, 1 if word.start < value.start else -1)
-    if isinstance(beyond, Filter) and scene.close(value, beyond) and not scene.is_word(word, "labels", "prefix"):
+    is_kept = isinstance(beyond, Filter) and not isinstance(beyond.condition, Not)
+    if beyond and is_kept and scene.close(value, beyond) and not scene.is_word(word, "labels", "prefix"):
         raise Unreadable("one of two words left out, or both together")
     return None if scene.apart(word, value) else Filter(Not(value.condition), value.noun)
 

@@ -62,6 +62,10 @@ def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
         return None
     if owner.entity == thing.entity and not thing.role:
         return owner
+    later = scene.neighbour(thing, 1)
+    is_counted = isinstance(later, Rank | Range | Number) or scene.beside(thing, 1, "count_after")
+    if scene.korean and is_counted and not thing.role and scene.meanings.is_event(owner.entity):
+        return [replace(owner, verbal=True), thing]  # 주문 고객 수 is 주문한 고객 수.
     via = way_to(scene, owner, scene.bindings.roles[thing.role].child if thing.role else thing.entity)
     return None if via is None else replace(thing, via=via, owner=owner)
 
