@@ -92,9 +92,15 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     about = bool(match or favoured) or _worded_as("about_documents", question.text)
     said = tuple(dict.fromkeys(note.text(question.language) for note in notes))
     needed = LEAST_COVERAGE if about else _needed(question.text, shelf.stores.settings)
-    like_rules = about or (needed < inf and _worded_as("about_rules", question.text))
+    titled = bool(chosen) and _holds_title(text, chosen[0].passage.title, ontology)
+    like_rules = about or (needed < inf and (titled or _worded_as("about_rules", question.text)))
     what_holds = like_rules and not _worded_as("about_showing", question.text)
     return Findings(tuple(chosen), coverage, about, needed, said, meter, what_holds)
+
+
+def _holds_title(text: str, title: str, ontology: Ontology) -> bool:
+    """The whole of a title that is more than one word, and no term's name."""
+    return " " in stems(title) and f" {stems(title)} " in f" {stems(text)} " and not ontology.glossary.labelled(title)
 
 
 def _pointed(text: str, ontology: Ontology, shelf: Shelf) -> tuple[str, set[str]]:
