@@ -157,6 +157,6 @@ def test_what_is_offered_is_answered_long_after_the_data_ends(demo):
 
 
 def test_a_passages_own_title_finds_it_though_it_names_a_metric(company):
-    ask = company(규정="## 제1조(반품 기간)\n고객은 14일 이내에 반품을 신청한다.").ask
+    ask = company(규정="## 반품 기간\n고객은 14일 이내에 반품을 신청한다.").ask
     assert "14일" in ask("반품 기간은 며칠이야?", TODAY).text
     assert {ask(each, TODAY).status for each in ("평균 반품 기간", "지난달 반품 기간")} == {"refused"}
