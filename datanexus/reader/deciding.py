@@ -175,7 +175,7 @@ def _may_split(token: Token, pieces: Sequence[Token], metrics: Container[str]) -
         loses_word = "light" in kinds and any(each.values for each in token.meaning)
         is_reworded = len(pieces) > 1 and "verb" in kinds and all(each.term in metrics for each in token.meaning)
         return not (kinds <= {"light", "ending"} or loses_word or is_reworded)
-    if token.kind == "word" and "unread" in token.meaning:
+    if (token.kind == "word" and "unread" in token.meaning) or (token.kind == "period" and token.meaning.closing):
         return False
     if token.kind == "number":
         return not {"number", "light"} <= kinds

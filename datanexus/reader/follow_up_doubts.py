@@ -27,6 +27,8 @@ def is_doubtful(part: Part, earlier: Decided, scene: Scene) -> bool:
             return "all" in scene.before(part)
         case Word():  # 몇 개야: the rows of the answer
             return "count" in part.tags and bool(plan.measures)
+        case When() if "combined" in scene.said:  # 1월까지 합치면
+            return True
         case When(periods=(dated,)) if dated.grain == "year":  # After "Q3 last year": this year, or its Q3
             named = [
                 each for each in earlier.scene.spoken("period") if each.meaning.grain in ("month", "quarter", "half")

@@ -160,9 +160,9 @@ def _edits(part: Part, typed: str, earlier: Decided, scene: Scene) -> list[Edit]
         return [edit]
     if not (places := replaced_by(part, earlier, scene)):
         return None
-    if isinstance(part, Figure | Filter) and "adding" in scene.said:
+    if isinstance(part, Figure | Filter | When) and "adding" in scene.said:
         end = old.text.ends[places[-1].end]
-        return [Edit(end, end, f", {typed}" if isinstance(part, Figure) else f" vs {typed}")]
+        return [Edit(end, end, f" vs {typed}" if isinstance(part, Filter) else f", {typed}")]
     return [Edit(*_extent(each, old), "" if at else typed) for at, each in enumerate(places)]
 
 

@@ -7,6 +7,7 @@ from datanexus.ontology.plan import (
     PERIOD,
     Compare,
     Count,
+    Has,
     Not,
     OneOf,
     Plan,
@@ -73,3 +74,18 @@ def two_periods(decided: Decided) -> bool:
         if dates[0] == dates[1] and max(each.period.start or date.min for each in (one, other)) >= min(ends):
             return True
     return False
+
+
+@check()
+def some_and_none(decided: Decided) -> bool:
+    """No row has child rows of a kind, and also none at all."""
+    conditions = decided.plan.conditions
+    some = [each for each in conditions if isinstance(each, Has) and not each.thresholds]
+    none = [each.condition for each in conditions if isinstance(each, Not) and isinstance(each.condition, Has)]
+    return any(
+        (one.parent, one.child) == (other.parent, other.child)
+        and not other.thresholds
+        and {*other.conditions} <= {*one.conditions}
+        for one in some
+        for other in none
+    )

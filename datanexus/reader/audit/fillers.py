@@ -4,7 +4,7 @@ from datanexus.compiler.fields import fields_in
 from datanexus.ontology.plan import Compare, Count, Has, MetricOf, Not
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Figure, Filter, nouns_in
+from datanexus.reader.parts import Figure, Filter, Trait, nouns_in
 
 
 @check("how_much")
@@ -165,3 +165,13 @@ def nothing_else(decided: Decided) -> bool:
     marked = (each for each in decided.things if "only" in scene.marks(each) and scene.korean)
     alone = [each for each in marked if not any(getattr(one, "noun", None) == each for one in decided.parts)]
     return any(each.entity != parent and scene.leads(each.entity, parent) for each in alone for parent in parents)
+
+
+@check("over")
+def over_a_number(decided: Decided) -> bool:
+    """ "Over budget" compares with it."""
+    scene = decided.scene
+    numbers = (each for each in decided.parts if isinstance(each, Trait | Figure) and scene.is_number(each))
+    return any(
+        "over" in scene.before(each) for each in numbers if not isinstance(getattr(each, "measure", None), Count)
+    )

@@ -37,7 +37,14 @@ def every_one(decided: Decided) -> bool:
     for word in (each for each in scene.spoken("word", "each") if scene.typed(each).lower().endswith("every")):
         in_clause = any("relative" in scene.after(each) and each.end <= word.start for each in decided.things)
         is_object = "link" in scene.before(word) or any(each.end == word.start for each in scene.spoken("verb"))
-        is_tested = not decided.plan.measures and word.start > scene.tokens[0].start and scene.is_which(scene.tokens[0])
+        is_tested = (
+            not decided.plan.measures
+            and word.start > scene.tokens[0].start
+            and (
+                scene.is_which(scene.tokens[0])
+                or (scene.typed(word).lower() == "every" and not scene.before(word) & {"of", "request"})
+            )
+        )
         if in_clause or is_tested or (is_object and not any(each.grain for each in decided.plan.groups)):
             return True
     return False

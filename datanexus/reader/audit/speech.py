@@ -39,3 +39,13 @@ def unknown_state(decided: Decided) -> bool:
     """ "How many are done" ends in a state, of which the glossary says nothing."""
     scene = decided.scene
     return scene.tokens[-1].end < len(scene.text.key) and scene.text.key.endswith(tuple(keys("closings", "state")))
+
+
+@check()
+def permission(decided: Decided) -> bool:
+    """신선식품도 반품 되나요 asks whether it is allowed. 얼마나 되나요 and 어떻게 되나요 ask for a figure."""
+    scene = decided.scene
+    if not scene.text.key.endswith(tuple(keys("closings", "permission"))):
+        return False
+    asks = scene.said & {"how_much", "asking", "who", "request", "in_what_way"}
+    return not asks and not scene.spoken("word", "count", "count_after", "share", "asks_when", "measured", "ratio")

@@ -1,7 +1,20 @@
 """Light words that say when: now, still left, or at the time of a verb."""
 
+from collections.abc import Sequence
+
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import PERIOD, Aggregate, Compare, Count, InSegment, IsNull, Not, Within
+from datanexus.ontology.plan import (
+    PERIOD,
+    Aggregate,
+    Compare,
+    Condition,
+    Count,
+    InSegment,
+    IsNull,
+    MetricOf,
+    Not,
+    Within,
+)
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Ambiguous
@@ -20,8 +33,11 @@ def _is_held(decided: Decided) -> bool:
 def right_now(decided: Decided) -> bool:
     """ "Current sales" are not all sales ever, and "members right now" not those who have left too."""
     scene, plan, meanings = decided.scene, decided.plan, decided.scene.meanings
-    if _is_held(decided) or decided.compiled.times or decided.child_tests or scene.text.key.startswith("now"):
+    if _is_held(decided) or decided.compiled.times or scene.text.key.startswith("now"):
         return False
+    if tests := [each for each in decided.child_tests if each in plan.conditions]:
+        lasting = (each for each in tests if each.child in scene.bindings.entities and meanings.changes(each.child))
+        return any(not _in_state(each.conditions, decided) for each in lasting)
     if not plan.measures and any(not scene.identifies(each) for each in plan.groups):
         return False
     narrowed = {scene.home(each) for each in plan.conditions}
@@ -33,13 +49,16 @@ def right_now(decided: Decided) -> bool:
 @check("remaining")
 def remaining(decided: Decided) -> bool:
     """ "Tickets left" are some of them, and the question must say which."""
-    in_state = any(
+    return not (_in_state(decided.plan.conditions, decided) or _is_held(decided))
+
+
+def _in_state(conditions: Sequence[Condition], decided: Decided) -> bool:
+    return any(
         isinstance(each, InSegment | IsNull)
         or (isinstance(each, Not) and not isinstance(each.condition, IsNull))
         or (isinstance(each, Compare) and decided.scene.meanings.is_state(each.field.term))
-        for each in decided.plan.conditions
+        for each in conditions
     )
-    return not (in_state or _is_held(decided))
 
 
 @check("span")
@@ -50,7 +69,7 @@ def span_of_time(decided: Decided) -> bool:
     return any(scene.bindings.kinds[sense.term] != "period" for each in nouns for sense in each.meaning)
 
 
-@check("link", "there", "by")
+@check("link", "there", "by", "aux")
 def date_of_a_verb(decided: Decided) -> bool:
     """A period beside a verb is when that happened. "Members we had in May" did not all join in May."""
     scene, plan, meanings = decided.scene, decided.plan, decided.scene.meanings
@@ -69,7 +88,7 @@ def date_of_a_verb(decided: Decided) -> bool:
         is_dated = any(isinstance(each, Count) and each.term != entity for each in plan.measures) or scene.spoken(
             "verb"
         )
-        return bool(beside & {"link", "there", "by"}) and "arrives" not in beside and not is_dated
+        return bool(beside & {"link", "there", "by", "aux"}) and "arrives" not in beside and not is_dated
     leaves = "departs" in beside and not meanings.says(decided.compiled.times[0], "departing")
     begins = (
         "link" in beside and "have" not in beside and meanings.beginning(entity) not in (None, *decided.compiled.times)
@@ -86,7 +105,7 @@ def inflow(decided: Decided) -> bool:
     is_balance = any(map(scene.meanings.is_balance, decided.plan.measures)) and not scene.korean
     return (
         is_balance
-        and any("arrives" in each.meaning and scene.typed(each).endswith(("ed", "in")) for each in scene.fillers)
+        and any("arrives" in each.meaning and scene.typed(each).endswith(("ed", "in", "add")) for each in scene.fillers)
         and bool(scene.spoken("period"))
     )
 
@@ -121,3 +140,26 @@ def whose_months(decided: Decided) -> bool:
     own = (each for each in decided.child_tests if scene.home(each.parent) in decided.subjects)
     dated = (each for each in own if scene.meanings.changes(str(scene.bindings.home(each.child))))
     return any(not scene.meanings.is_event(str(scene.home(each.parent))) for each in dated)
+
+
+@check()
+def year_of_another(decided: Decided) -> bool:
+    """A rate "last year" is not that of the buildings from last year."""
+    scene = decided.scene
+    if decided.compiled.times or not scene.spoken("period") or scene.spoken("verb"):
+        return False
+    is_named = any(
+        each and each.term in scene.bindings.attributes and scene.meanings.is_year(each.term) for each in decided.choice
+    )
+    years = [
+        each.term
+        for each in fields_in(decided.plan.conditions)
+        if each.term in scene.bindings.attributes and scene.meanings.is_year(each.term)
+    ]
+    is_plain = any(len(words) == 1 for each in years for words in scene.meanings.labels(each))
+    return (
+        bool(years)
+        and not is_named
+        and not is_plain
+        and any(isinstance(each, MetricOf) for each in decided.plan.measures)
+    )

@@ -129,3 +129,15 @@ def whole_and_part(decided: Decided) -> bool:
     first = next((each for each in decided.parts if isinstance(each, Filter | When | Group)), None)
     is_second = isinstance(first, Filter | When) and scene.before(first) & {"and", "comma", "of"} == {"and", "of"}
     return is_second and not scene.korean and bool(decided.plan.measures) and first is not decided.parts[0]
+
+
+@check()
+def lost_term(decided: Decided) -> bool:
+    """The query rests on every attribute, value, segment and metric that the question names."""
+    bindings, meanings = decided.scene.bindings, decided.scene.meanings
+    named = {each.term for each in decided.choice if each and bindings.kinds[each.term] not in ("entity", "role")}
+    as_text = decided.scene.spoken("word", "match", "match_after")
+    lost = set() if as_text else named.difference(decided.compiled.terms)
+    # A count of rows stands for the metric that counts them, and a row for its name or key.
+    counted = {each for each in lost if each in bindings.metrics and meanings.counted_by(each)}
+    return any(each not in bindings.attributes or not meanings.identifies(each) for each in lost - counted)

@@ -98,3 +98,10 @@ def korean_noun(decided: Decided) -> bool:
         ):
             return True
     return False
+
+
+@check("departs")
+def departed(decided: Decided) -> bool:
+    """플랫폼팀에서 나간 직원 are no longer in it."""
+    meanings = decided.scene.meanings
+    return not decided.child_tests and any(meanings.is_person(each) for each in decided.subjects)

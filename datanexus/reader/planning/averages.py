@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from datanexus.ontology.plan import Aggregate, Arithmetic, Measure, MetricOf, Over
-from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Figure, Group
+from datanexus.reader.doubts import Unreadable, Unsaid
+from datanexus.reader.parts import Figure, Group, Rank
 from datanexus.reader.planning.outline import Outline
 
 
@@ -21,6 +21,17 @@ def average_over_groups(outline: Outline) -> None:
         if per is outline.ranked:
             raise Unreadable("the most of the groups, or their mean")
         outline.drop(per)
+    _refuse_unused_ratio(outline, per if not used else None)
+
+
+def _refuse_unused_ratio(outline: Outline, unused: Group | None) -> None:
+    """ "Orders per member by town" and 면적당 ask for a ratio, not for a row for each member or area."""
+    scene, groups = outline.scene, outline.all(Group)
+    is_coarser = any(not each.per and not each.field.grain for each in groups)
+    if unused and is_coarser and scene.type_of(unused.field) == "rows" and not outline.has(Rank):
+        raise Unsaid(outline.figures[0], "avg") if outline.figures else Unreadable("a ratio of nothing")
+    if any(each.averaged for each in groups) and not outline.has(Rank):
+        raise Unreadable("a ratio that is not taken")
 
 
 def _is_per_own_row(measure: Measure, per: Group, outline: Outline) -> bool:

@@ -64,9 +64,27 @@ def _place(item: Restriction, items: Sequence[Restriction], scene: Scene) -> flo
         # "Sold no books" is "did not sell books".
         denials = (each for each in items if isinstance(each, Word) and each.start == item.end and "not" in each.tags)
         return next((each.start + 0.5 for each in denials), item.start)
+    if not scene.korean and isinstance(item, Filter) and _is_doer(item, scene):
+        # "Books that Kim has never bought" is "books never bought by Kim".
+        denials = (
+            each for each in items if isinstance(each, Word) and "not" in each.tags and scene.follows(item, each)
+        )
+        return next((each.start + 0.25 for each in denials), item.start)
     is_prefix = scene.korean and isinstance(item, Word) and "prefix" in item.tags
     verbs = (each for each in items if is_prefix and each.start == item.end and not scene.before(each))
     return next((each.start + 0.5 for each in verbs), item.start)
+
+
+def _is_doer(value: Filter, scene: Scene) -> bool:
+    """Whether a name opens a clause about the noun before it."""
+    follows_noun = any(scene.follows(each, value) for each in scene.spoken("term"))
+    is_marked = scene.before(value) & {"of", "place", "from", "to", "by", "with", "naming", "copula"}
+    return (
+        follows_noun
+        and not is_marked
+        and scene.names_rows(value.condition)
+        and not scene.after(value) & {"and", "with"}
+    )
 
 
 def _begins_clause(item: Restriction, scene: Scene) -> bool:

@@ -33,6 +33,11 @@ def figure_as_event(outline: Outline) -> None:
         )
         if had or (outline.is_negated(figure) and not _follows_a_denied_value(figure, outline)):
             outline.swap(figure, Bound(figure.measure, (("<>", 0),)))
+    had_too = (
+        each for each in outline.figures if each not in counts and ("have" in scene.marks(each) or outline.words("but"))
+    )
+    if outline.words("not") and outline.has(Bound) and any(had_too):
+        raise Unreadable("some of one measure, but none of another")
 
 
 def _follows_a_denied_value(figure: Figure, outline: Outline) -> bool:

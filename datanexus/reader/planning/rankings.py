@@ -147,6 +147,8 @@ def is_single(rank: Rank, scene: Scene) -> bool:
         return "open_ended" not in rank.tags or "most" in scene.said or rank.place > 1
     noun = next((each for each in scene.parts if isinstance(each, Thing | Trait)), None)
     is_open = "open_ended" in rank.tags or any(isinstance(each, Sort) for each in scene.parts)
+    if "article" in scene.before(rank) and "place" in scene.before(rank) and isinstance(rank.by, Trait):
+        return True  # "On the top floor"
     return not (is_open and noun and scene.is_plural(noun))
 
 

@@ -112,6 +112,9 @@ def _opposite(item: Restriction, roots: Sequence[str], scene: Scene) -> Conditio
         if item.entity in roots and not item.role:
             raise Unreadable("not, of the rows themselves")
         return IsNull(item.field)
+    is_undated = isinstance(item, When) and item.field.term == PERIOD and not any(map(scene.meanings.is_event, roots))
+    if is_undated and any("link" in scene.after(each) for each in scene.spoken("word", "not")):
+        raise Unreadable("not, of a verb with nothing to speak of")
     match _plain(item, roots, scene)[0]:
         case Not(IsNull() as missing):
             return missing
@@ -175,7 +178,11 @@ def _marked_only(items: Sequence[Restriction], scene: Scene) -> Restriction | No
         return None
     said = [each for each in scene.tokens if "only" in scene.marks(each)]
     marked = [each for each in items if any(each.start <= one.start < each.end for one in said)]
-    stands_apart = not marked and not scene.korean and any("only" in scene.before(each) for each in scene.parts[1:])
+    stands_apart = not marked and not scene.korean and _says_only(scene)
     if stands_apart or len(marked) > 1:
         raise Unreadable("only, of one of several things")
     return next(iter(marked), None)
+
+
+def _says_only(scene: Scene) -> bool:
+    return "only" in scene.after(scene.tokens[-1]) or any("only" in scene.before(each) for each in scene.parts[1:])

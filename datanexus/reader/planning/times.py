@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 from datanexus.compiler.dates import MONTHS
-from datanexus.ontology.plan import PERIOD, Count, DatePart, Field, InSegment, OneOf
+from datanexus.ontology.plan import PERIOD, Aggregate, Count, DatePart, Field, InSegment, OneOf
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Base, Filter, Group, Rank, Thing, Trait, When
 from datanexus.reader.planning.outline import Outline
@@ -77,32 +77,59 @@ def _date_of_the_period(outline: Outline) -> Field | None:
 
 
 def date_of_its_noun(outline: Outline) -> None:
-    """In "returns of orders placed in March" and 3월 주문의 반품액, March is the orders'."""
-    scene, homes = outline.scene, _measured_entities(outline)
-    entities = scene.bindings.entities
+    """In "returns of orders placed in March", "returns on March orders" and 3월 주문의 반품액, March is the orders'."""
+    scene, entities = outline.scene, outline.scene.bindings.entities
+    things = outline.named_things
+    homes = _measured_entities(outline) or [each.entity for each in (things[-1:] if scene.korean else things[:1])]
     if not any(entities[each].time for each in homes):
         return
-    events = [each for each in outline.named_things if scene.meanings.is_event(each.entity)]
-    for when, thing in product(_open_periods(outline), events):
-        if scene.korean:
-            said = "owning" in scene.after(thing) and scene.follows(when, thing) and scene.close(when, thing, "does")
+    parents = [
+        each
+        for each in outline.all(Thing)
+        if all(home != each.entity and scene.leads(home, each.entity) for home in homes)
+    ]
+    for when, thing in product(_open_periods(outline), (each for each in parents if entities[each.entity].time)):
+        modifies = scene.follows(when, thing) and scene.close(when, thing, "does")
+        if thing.verbal:
+            said, modifies = scene.follows(*((when, thing) if scene.korean else (thing, when))), False
+        elif scene.korean:
+            said = modifies and "owning" in scene.after(thing)
         else:
-            said = "link" in scene.after(thing) and scene.follows(thing, when)
-        if said and all(each != thing.entity and scene.leads(each, thing.entity) for each in homes):
+            said = ("link" in scene.after(thing) and scene.follows(thing, when)) or (
+                modifies and bool(scene.before(when) & {"of", "place", "from"})
+            )
+        if said and scene.meanings.is_event(thing.entity):
             outline.swap(when, replace(when, field=Field(str(entities[thing.entity].time), thing.route)))
+        elif (
+            modifies
+            and (scene.meanings.is_event(thing.entity) or (said and not scene.korean))
+            and not outline.is_described(thing)
+        ):
+            raise Unreadable("a period of the noun after it, or of the measure")
 
 
 def segment_date(outline: Outline) -> None:
-    """A period just before a segment with a date of its own is of that date, where rows are counted or listed."""
-    scene = outline.scene
-    by_time = any(each.field.term == PERIOD for each in outline.all(Group))
-    if by_time or any(not isinstance(each.measure, Count) for each in outline.figures):
+    """A segment with a date of its own gives it to the period, where its rows are counted, listed or averaged."""
+    scene, measures = outline.scene, [each.measure for each in (*outline.figures, *outline.ordering_figures)]
+    if any(not isinstance(each, Count | Aggregate) for each in measures):
         return
-    for when in _open_periods(outline):
-        later = next((each for each in outline.all(Filter) if each.start >= when.end), None)
-        condition = later.condition if later and scene.close(when, later, "filler") else None
-        if isinstance(condition, InSegment) and (time := scene.bindings.segments[condition.segment].time):
-            outline.swap(when, replace(when, field=Field(time, condition.via)))
+    states = [each for each in outline.all(Filter) if isinstance(each.condition, InSegment)]
+    homes = {home for each in measures if isinstance(each, Aggregate) for home in scene.meanings.homes(each)}
+    by_time = [each for each in outline.all(Group) if each.field.term == PERIOD]
+    for state in states:
+        assert isinstance(state.condition, InSegment)
+        segment, via = scene.bindings.segments[state.condition.segment], state.condition.via
+        if homes == {segment.entity} and not outline.words("share", "not"):
+            dated: list[When | Group] = [*_open_periods(outline), *by_time]
+        else:
+            beside = (
+                each
+                for each in _open_periods(outline)
+                if scene.follows(each, state) and scene.close(each, state, "filler")
+            )
+            dated = [] if homes or by_time else [*beside]
+        for each in dated if segment.time else ():
+            outline.swap(each, replace(each, field=Field(str(segment.time), via, each.field.grain)))
 
 
 def periods_apart(outline: Outline) -> None:
@@ -113,8 +140,9 @@ def periods_apart(outline: Outline) -> None:
         outline.swap(whens[0], replace(whens[0], periods=whens[0].periods + whens[1].periods, joint="versus"))
     if outline.has(Rank) or (outline.has(Thing) and not outline.figures) or time_groups(outline):
         return
+    is_balance = any(outline.scene.meanings.has_balance(each.measure) for each in outline.figures)
     for when in outline.all(When):
-        if when.joint == "versus" or (when.joint == "and" and not said & {"combined", "total"}):
+        if when.joint == "versus" or (when.joint == "and" and (is_balance or not said & {"combined", "total"})):
             grains = {each.grain for each in when.periods}
             if len(grains) > 1 or None in grains:
                 raise Unreadable("periods of different lengths")

@@ -165,6 +165,8 @@ def ratio_against(scene: Scene, whole: Figure, _: Word, part: Figure, __: Word) 
 def share_of_another(scene: Scene, first: Figure, middle: Figure | Word, last: Figure | Word) -> Made:
     """ "Returns as a percentage of sales"; 매출에서 할인이 차지하는 비중."""
     if isinstance(middle, Figure):
+        if "among" in scene.after(first) and all(scene.meanings.counts(each.measure) for each in (first, middle)):
+            raise Unreadable("some of those rows, or another count against them")
         return _combined("/", middle, first) if scene.korean and scene.after(first) & {"from", "among"} else None
     is_said = isinstance(last, Figure) and "copula" in scene.after(first) and "of" in scene.before(last)
     return _combined("/", first, last) if is_said and isinstance(last, Figure) else None

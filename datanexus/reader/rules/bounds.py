@@ -17,6 +17,14 @@ def bounded(scene: Scene, figure: Figure, number: Range | Number) -> Made:
     """ "Net sales over $10,000"."""
     range_, measure = as_range(number), figure.measure
     is_said = isinstance(number, Range) or number.value == 0 or scene.marks(number) & {"being", "copula"}
+    later = scene.neighbour(number, 1)
+    if (
+        isinstance(later, Figure)
+        and later is not figure
+        and "have" in scene.before(number)
+        and scene.close(number, later)
+    ):
+        return None  # "By rate with at least 500 units"
     if not is_said or scene.apart(figure, number) or range_.any_of or figure.over:
         return None
     if (

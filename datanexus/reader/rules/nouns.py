@@ -63,7 +63,11 @@ def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
     if owner.entity == thing.entity and not thing.role:
         return owner
     later = scene.neighbour(thing, 1)
-    is_counted = isinstance(later, Rank | Range | Number) or scene.beside(thing, 1, "count_after")
+    is_counted = (
+        isinstance(later, Rank | Range | Number)
+        or scene.beside(thing, 1, "count_after")
+        or "among" in scene.after(thing)
+    )
     if scene.korean and is_counted and not thing.role and scene.meanings.is_event(owner.entity):
         return [replace(owner, verbal=True), thing]  # 주문 고객 수 is 주문한 고객 수.
     via = way_to(scene, owner, scene.bindings.roles[thing.role].child if thing.role else thing.entity)

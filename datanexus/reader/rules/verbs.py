@@ -73,6 +73,7 @@ def verb_with_date(scene: Scene, verb: Verb) -> Made:
     if whens:
         # A period stands after its verb in English, and before it in Korean.
         when = min(whens, key=lambda each: ((each.start < verb.start) != scene.korean, abs(each.start - verb.start)))
+        _refuse_cohort(scene, when, verb)
         field, later = Field(date), scene.neighbour(verb, 1)
         dated = Filter(in_years(field, when)) if scene.meanings.is_year(date) else replace(when, field=field)
         if isinstance(later, Verb) and "and" in scene.between(verb, later) and _date(scene, later) and not whens[1:]:
@@ -84,6 +85,14 @@ def verb_with_date(scene: Scene, verb: Verb) -> Made:
         scene.aside.append(Trait(Field(date)).at(verb))
         return states
     return None
+
+
+def _refuse_cohort(scene: Scene, when: When, verb: Verb) -> None:
+    """In "2025 members who left" and 작년 가입자 중 해지한, the period may be of joining."""
+    noun = scene.neighbour(when, 1)
+    modifies = isinstance(noun, Thing) and noun.start < verb.start and scene.close(when, noun)
+    if noun and modifies and ("among" if scene.korean else "relative") in scene.after(noun):
+        raise Unreadable("a period of the noun after it, or of the verb")
 
 
 @rule("verb")
