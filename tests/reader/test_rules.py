@@ -193,6 +193,12 @@ CASES = [
     ("Crime 매출은 얼마나 되나요", 240, "Crime도 할인 되나요?"),
     ("members who ordered only once", "김하늘", "members who bought Crime only"),
     ("branches with no discounts", [("Hilltop",), ("서면점",)], "branches with sales but no discounts"),
+    ("작년에 주문한 회원 중 탈퇴한 회원 수", 0, "sales from this year's former members"),
+    (
+        "branches whose sales are above their discounts",
+        [("Harbour",), ("Hilltop",), ("서면점",)],
+        "branches whose sales are above the overall sales",
+    ),
     # What a condition reaches
     ("the email of Ann Lee", "ann@example.com", "the email of Harbour"),
     ("sales for senior members", 80, "sales overall and for senior members"),

@@ -175,3 +175,17 @@ def over_a_number(decided: Decided) -> bool:
     return any(
         "over" in scene.before(each) for each in numbers if not isinstance(getattr(each, "measure", None), Count)
     )
+
+
+@check("to", "from")
+def loose_direction(decided: Decided) -> bool:
+    """ "Which plan did they change to" asks for one of two roles."""
+    scene, roles = decided.scene, decided.scene.bindings.roles
+    if (
+        scene.korean
+        or not scene.after(scene.tokens[-1]) & {"to", "from"}
+        or not roles.keys().isdisjoint(decided.compiled.terms)
+    ):
+        return False
+    children = {each.child for each in decided.child_tests}
+    return any(each.parent in decided.shown and each.child in children for each in roles.values())

@@ -32,6 +32,7 @@ STEPS = (
     growth.comparison,
     times.named_date,
     times.date_of_its_noun,
+    times.date_of_the_subject,
     times.closing_balance,
     implied.asked_attribute,
     implied.earnings,

@@ -9,7 +9,7 @@ from datanexus.language.calendar import MONTHS, floor, shifted, whole
 from datanexus.language.periods import Dated
 from datanexus.ontology.plan import Count, Grain, Growth, Period
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Base, Filter, Group, Rank, Thing, Trait, When, Word
+from datanexus.reader.parts import Base, Figure, Filter, Group, Rank, Thing, Trait, When, Word
 from datanexus.reader.planning.outline import Outline, at_most_one
 from datanexus.reader.planning.times import time_groups
 from datanexus.reader.scene import Scene
@@ -47,6 +47,9 @@ def _refuse_action(outline: Outline, words: list[Word]) -> None:
     for word in () if scene.korean else words:
         later = next((each for each in outline.parts if each.start >= word.end), None)
         has_object = isinstance(later, Thing | Filter | Trait) and scene.close(word, later, "their")
+        has_object = has_object or (
+            isinstance(later, Rank) and isinstance(later.by, Figure) and isinstance(later.by.measure, Count)
+        )
         counted = [each for each in outline.figures if scene.typed(each).lower().startswith("how many")]
         is_particle = scene.typed(word).lower() in ("up", "down") and "link" in scene.before(word)
         if has_object or is_particle or any(each.end == word.start for each in counted):

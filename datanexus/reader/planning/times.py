@@ -108,12 +108,22 @@ def date_of_its_noun(outline: Outline) -> None:
             raise Unreadable("a period of the noun after it, or of the measure")
 
 
+def date_of_the_subject(outline: Outline) -> None:
+    """ "December bills" keep their period from the payments that they have."""
+    scene, things = outline.scene, outline.all(Thing)
+    for when, thing in product(_open_periods(outline), outline.named_things):
+        has_child = any(each.entity != thing.entity and scene.leads(each.entity, thing.entity) for each in things)
+        if has_child and scene.meanings.is_event(thing.entity) and scene.compound(when, thing):
+            outline.swap(when, replace(when, field=Field(str(scene.bindings.entities[thing.entity].time), thing.route)))
+
+
 def segment_date(outline: Outline) -> None:
     """A segment with a date of its own gives it to the period, where its rows are counted, listed or averaged."""
     scene, measures = outline.scene, [each.measure for each in (*outline.figures, *outline.ordering_figures)]
-    if any(not isinstance(each, Count | Aggregate) for each in measures):
-        return
     states = [each for each in outline.all(Filter) if isinstance(each.condition, InSegment)]
+    if any(not isinstance(each, Count | Aggregate) for each in measures):
+        _refuse_owning_segment(outline, states)
+        return
     homes = {home for each in measures if isinstance(each, Aggregate) for home in scene.meanings.homes(each)}
     by_time = [each for each in outline.all(Group) if each.field.term == PERIOD]
     for state in states:
@@ -130,6 +140,18 @@ def segment_date(outline: Outline) -> None:
             dated = [] if homes or by_time else [*beside]
         for each in dated if segment.time else ():
             outline.swap(each, replace(each, field=Field(str(segment.time), via, each.field.grain)))
+
+
+def _refuse_owning_segment(outline: Outline, states: list[Filter]) -> None:
+    """작년 해지자의 수납액 is of those who left last year, or what was collected last year."""
+    scene = outline.scene
+    for when, state in product(_open_periods(outline), states):
+        is_timed = isinstance(state.condition, InSegment) and scene.bindings.segments[state.condition.segment].time
+        is_owner = "owning" in scene.after(state) or (
+            not scene.korean and when is not outline.parts[0] and scene.before(when) & {"of", "from"}
+        )
+        if is_timed and is_owner and scene.compound(when, state):
+            raise Unreadable("a period of the segment, or of the measure")
 
 
 def periods_apart(outline: Outline) -> None:

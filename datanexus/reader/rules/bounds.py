@@ -63,7 +63,7 @@ def total_against_total(scene: Scene, left: Figure, *rest: Figure | Word) -> Mad
     word = next(each for each in rest if isinstance(each, Word))
     right = next(each for each in rest if isinstance(each, Figure))
     alike = unit_of(left.measure, scene.bindings) == unit_of(right.measure, scene.bindings)
-    if not alike or left.over or right.over or scene.apart(left, right):
+    if not alike or left.measure == right.measure or left.over or right.over or scene.apart(left, right):
         return None
     return Bound(left.measure, ((operator_of(word, leading=word is rest[0]), right.measure),))
 

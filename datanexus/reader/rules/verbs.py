@@ -67,7 +67,7 @@ def verb_with_date(scene: Scene, verb: Verb) -> Made:
         return []
     home, segments = scene.bindings.entity_of[date], scene.bindings.segments
     states = [Filter(InSegment(each)).at(verb) for each in verb.terms("segment") if segments[each].time == date][:1]
-    whens = [each for each in scene.all(When) if each.field.term == PERIOD]
+    whens = [each for each in scene.all(When) if each.field.term == PERIOD and not _is_anothers(scene, each, verb)]
     if home in verb.terms("entity") and (not whens or scene.bindings.entities[home].time == date):
         return None
     if whens:
@@ -85,6 +85,17 @@ def verb_with_date(scene: Scene, verb: Verb) -> Made:
         scene.aside.append(Trait(Field(date)).at(verb))
         return states
     return None
+
+
+def _is_anothers(scene: Scene, when: When, verb: Verb) -> bool:
+    """In "who ordered in March and left", March is of the ordering."""
+    other = scene.neighbour(when, 1 if scene.korean else -1)
+    return (
+        isinstance(other, Verb)
+        and other is not verb
+        and when.start < verb.start
+        and not (scene.korean and scene.apart(other, verb))
+    )
 
 
 def _refuse_cohort(scene: Scene, when: When, verb: Verb) -> None:
