@@ -94,6 +94,8 @@ def _value_beside(scene: Scene, senses: Sequence[list[Sense]], at: int) -> list[
     named = {sense.term for each in beside for sense in each}
     if of_trait := [each for each in found if each.term in named]:
         return of_trait
+    if tokens[at].cost == LAST_RESORT and scene.is_word(tokens[at], "light", "grammar"):
+        return []  # The "s" of "last year's members" is no tier.
     for other in (each for each in others if _describes(scene, at, each)):
         if own := _of_the_noun(scene, tokens[at], found, senses[other], leads=at < other):
             return own
