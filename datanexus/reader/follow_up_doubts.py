@@ -6,7 +6,7 @@ from datanexus.language.lexicon import keys
 from datanexus.language.text import key
 from datanexus.ontology.plan import Count, MetricOf
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Figure, Filter, Part, Thing, Trait, When, Word, nouns_in
+from datanexus.reader.parts import Figure, Filter, Group, Part, Rank, Thing, Trait, When, Word, nouns_in
 from datanexus.reader.replacements import replaces
 from datanexus.reader.scene import Scene
 
@@ -23,8 +23,12 @@ def is_doubtful(part: Part, earlier: Decided, scene: Scene) -> bool:
     """Whether writing it into the earlier question would pick one of two meanings."""
     plan, meanings = earlier.plan, scene.meanings
     match part:
-        case Thing() | Trait():  # "All regions": by region, or no longer just Seoul
-            return "all" in scene.before(part)
+        case Thing() | Trait():  # "All regions": by region, or no longer just Seoul; 지점도: not in their place
+            return "all" in scene.before(part) or (isinstance(part, Thing) and "adding" in scene.after(part))
+        case Group():  # 둘 다 월별로, after one measure has replaced another
+            return "both" in scene.before(part) and len(plan.measures) == 1 and not plan.groups
+        case Rank() if not plan.limit:  # The worst of all the rows, or within each group
+            return sum(isinstance(each, Group) for each in earlier.parts) > 1
         case Word():  # 몇 개야: the rows of the answer
             return "count" in part.tags and bool(plan.measures)
         case When() if "combined" in scene.said:  # 1월까지 합치면

@@ -12,7 +12,7 @@ from datanexus.messages import say
 from datanexus.ontology.plan import Not
 from datanexus.reader.attaching import attach
 from datanexus.reader.decided import Decided
-from datanexus.reader.doubts import Absent, Ambiguous, Unreadable
+from datanexus.reader.doubts import Absent, Ambiguous, Unmet, Unreadable
 from datanexus.reader.follow_up_doubts import is_another_count, is_doubtful, loses_a_word
 from datanexus.reader.hearing import Heard
 from datanexus.reader.parts import Figure, Filter, Group, Number, Part, Rank, Thing, Trait, When, Word, nouns_in
@@ -34,7 +34,7 @@ def fragment(scene: Scene) -> list[Part] | None:
     choice = tuple(each.meaning[0] if each.kind == "term" else None for each in scene.tokens)
     try:
         parts = attach(_wanted(parts_of(scene, choice)), scene)
-    except (Unreadable, Absent, Ambiguous):
+    except (Unreadable, Unmet, Absent, Ambiguous):
         return None
     if not parts:
         return [Word({"listing": ""})] if "listing" in scene.said else None
@@ -72,6 +72,8 @@ def _is_bare(parts: Sequence[Part], scene: Scene) -> bool:
     """ "Returns?", 직원 수는?; and "how many orders?", as all that ever were are seldom meant."""
     if len(parts) > 1 or scene.said & {"total", "all", "listing", "there"}:
         return False
+    if "adding" in scene.after(scene.tokens[-1]) and len(scene.tokens) == 1:  # 부서도, "salary too"
+        return True
     (part,), meanings = parts, scene.meanings
     homes = meanings.homes(part.measure) if isinstance(part, Figure) else ()
     if (

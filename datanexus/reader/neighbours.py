@@ -62,6 +62,8 @@ def _owners(scene: Scene, senses: Sequence[list[Sense]], at: int) -> Iterator[tu
         gap = scene.before(tokens[later])
         if tokens[later].kind == "word" and {"count", "count_after"} & {*tokens[later].meaning}:
             return
+        if "for" in gap and "by" in scene.before(tokens[at]):  # In "by channel for VIPs", the channel is not theirs.
+            return
         said_of = said_of or "of" in gap
         if said_of and (owners := entities_named(scene, senses[later])):
             yield owners, "link" not in gap

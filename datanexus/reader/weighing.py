@@ -27,7 +27,8 @@ def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens:
     if commands and not _may_be_imperative(text, token, tokens):
         return None
     rivals = {kind for kind in ("label", "term", "word", "number", "verb") if span in spans[kind]}
-    asks = "request" in tags and not typed.endswith("s")
+    joined = any(e.start == token.end and e.kind == "light" and e.meaning.keys() & {"and", "by"} for e in tokens)
+    asks = "request" in tags and not typed.endswith("s") and not (joined and "label" in rivals)
     if not rivals or (asks and _opens_clause(text, token, is_name=bool(rivals & {"label", "term"}))):
         return token.cost
     if "grammar" in tags and not ("label" in rivals and typed.isupper() and not text.raw.isupper()):

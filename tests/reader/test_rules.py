@@ -237,6 +237,44 @@ CASES = [
     ("employees who earn more than average", "Dee Ford", "employees who earn more than the average of their branch"),
     ("sales growth in 2026", 1, "sales growth in 2025"),
     ("orders by weekday in 2025", [(1,)], "orders by hour in 2025"),
+    # Two things asked at once
+    ("sales for Crime and for Poetry", [("Crime", 240), ("Poetry", 60)], "Crime sales and total sales"),
+    ("how many senior members and former members", [(1, 1)], "Crime과 전체 매출"),
+    (
+        "compare Crime and Poetry sales in 2025 and 2026",
+        [("Crime", 40), ("Crime", 200), ("Poetry", 60)],
+        "discount rate by year for Crime and Poetry",
+    ),
+    ("orders and sales by town", [("Aston", 5, 210), ("부산", 1, 90)], "branches and sales by town"),
+    ("sales and orders in 2025", [(100, 2)], "sales this month and year to date"),
+    ("number of orders and sales last month", [(3, 120)], "number of members and sales last month"),
+    ("취소 주문 건수와 비중", [(1, 1 / 6)], "올해 Crime 매출 비중 전년 대비"),
+    ("sales minus Crime", 60, "discount rate for gold minus silver"),
+    ("sales in 2026 minus May", 80, "sales in 2026 minus 2025"),
+    ("Crime sales in total", 240, "Crime sales and the total"),
+    ("orders and postage by town", [("Aston", 5, 14), ("부산", 1, 10)], "distribution of postage"),
+    ("상위 2개 지점별 매출 합계", [("Harbour", 160), ("서면점", 90)], "도시별 상위 2개 지점 매출 합계"),
+    ("Crime sales in 2025", 40, "Crime sales in 1999"),
+    ("stock now", 7, "stock at the end of 2025 and now"),
+    ("average monthly sales in 2026 per town", [("Aston", 55), ("부산", 90)], "average monthly sales per member"),
+    ("average sales per member", 100, "average sales per member and per branch"),
+    # What is counted
+    ("회원 등급 수", 2, "회원 등급 인원"),
+    ("직원 인원", 3, "지점 인원"),
+    ("주문한 회원 인원", 3, "주문 인원"),
+    ("도시별 지점 분포", [("Aston", 2), ("부산", 1)], "정가 분포"),
+    ("genre distribution", [("Crime", 2), ("Poetry", 1), ("Travel", 1)], "member distribution"),
+    ("올해 판매 수량", 8, "올해 판매 도서 수"),
+    # The top rows, together or with columns
+    ("상위 2개 지점 매출 합계", 250, "상위 2개 지점 매출 비중"),
+    ("total sales of the top 2 branches combined", 250, "total sales of the top 2 branches"),
+    (
+        "total sales of the top 2 branches separately",
+        [("Harbour", 160), ("서면점", 90)],
+        "top 2 branches with their floor area",
+    ),
+    ("average age of the top 2 members by sales in 2026", 47.5, "top 2 branches with their discounts"),
+    ("what share of sales comes from the top 2 branches", 250 / 300, "share of sales of the top 2 branches"),
 ]
 
 
@@ -266,6 +304,7 @@ def test_near_twin_is_declined(ask, twin):
         ("members from oldest to youngest", "Bo Park"),
         ("sales by branch, ascending", "Hilltop"),
         ("books sorted by genre and list price descending", "바람의 집"),
+        ("books sorted by list price descending then book title", "Quiet Rooms"),
         ("주문 많은 순으로 회원 2명", "Ann Lee"),
     ],
 )

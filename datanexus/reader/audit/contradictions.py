@@ -1,7 +1,7 @@
 """Conditions that no row can meet, and so cannot be what was meant."""
 
 from datetime import date
-from itertools import combinations
+from itertools import combinations, product
 
 from datanexus.ontology.plan import (
     PERIOD,
@@ -70,8 +70,7 @@ def two_periods(decided: Decided) -> bool:
         dates = [
             {*times} if each.field.term == PERIOD and len(times) == 1 else {each.field.term} for each in (one, other)
         ]
-        ends = [each.period.end or date.max for each in (one, other)]
-        if dates[0] == dates[1] and max(each.period.start or date.min for each in (one, other)) >= min(ends):
+        if dates[0] == dates[1] and _never_meet(one, other):
             return True
     return False
 
@@ -89,3 +88,20 @@ def some_and_none(decided: Decided) -> bool:
         for one in some
         for other in none
     )
+
+
+@check()
+def nothing_left_out(decided: Decided) -> bool:
+    """In "gold sales minus silver" no gold row is silver, so a difference was meant."""
+    conditions = decided.plan.conditions
+    words = decided.scene.spoken("word", "arithmetic")
+    for kept, denied in product(conditions, (each.condition for each in conditions if words and isinstance(each, Not))):
+        if isinstance(kept, Compare) and isinstance(denied, Compare | OneOf) and _are_alike(kept, denied, decided):
+            return True
+        if isinstance(kept, Within) and isinstance(denied, Within) and _never_meet(kept, denied):
+            return True
+    return False
+
+
+def _never_meet(*dated: Within) -> bool:
+    return max(each.period.start or date.min for each in dated) >= min(each.period.end or date.max for each in dated)

@@ -1,12 +1,16 @@
 """Conditions that a plan would hold against other rows than the question means."""
 
 from datanexus.ontology.plan import (
+    PERIOD,
     Compare,
     Condition,
+    Count,
     Growth,
     Has,
     MetricOf,
     Plan,
+    Share,
+    Within,
 )
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
@@ -119,12 +123,31 @@ def each_or_together(decided: Decided) -> bool:
     scene, plan = decided.scene, decided.plan
     listed = (each for each in decided.parts if isinstance(each, Filter) and each.joint == "and")
     value = next((each for each in listed if each.condition in plan.conditions), None)
-    rates = [each for each in plan.measures if isinstance(each, MetricOf) or getattr(each, "function", "") == "avg"]
+    rates = [e for e in plan.measures if isinstance(e, MetricOf | Growth) or getattr(e, "function", "") == "avg"]
     if (
         value
-        and not plan.groups
+        and not plan.limit
+        and all(each.grain for each in plan.groups)
         and not scene.said & {"combined", "total"}
         and not all(map(scene.meanings.is_additive, rates))
     ):
         raise Unsaid(value, "for_each", "together")
+    return False
+
+
+@check()
+def period_of_joining(decided: Decided) -> bool:
+    """In "customers and sales last month" the period is the sales'. It does not pick the new customers."""
+    scene, plan, meanings = decided.scene, decided.plan, decided.scene.meanings
+    dated = [*plan.groups, *(each.field for each in plan.conditions if isinstance(each, Within))]
+    if scene.spoken("word", "new") or all(each.term != PERIOD for each in dated):
+        return False
+    for measure in plan.measures:
+        count = measure.measure if isinstance(measure, Share) else measure
+        entity = scene.bindings.entities.get(count.term) if isinstance(count, Count) else None
+        if not isinstance(count, Count) or not entity or not entity.time or meanings.is_event(count.term):
+            continue
+        by_children = isinstance(measure, Share) and any(isinstance(each, Has) for each in measure.part)
+        if by_children or {*decided.subjects} != {count.term}:
+            return True
     return False

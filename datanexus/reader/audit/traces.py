@@ -1,5 +1,7 @@
 """Each noun and operator must leave its trace in the plan."""
 
+from itertools import pairwise, zip_longest
+
 from datanexus.ontology.plan import Aggregate, MetricOf, Over
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
@@ -71,8 +73,12 @@ def uncounted(decided: Decided) -> bool:
     scene, plan = decided.scene, decided.plan
     counts = scene.spoken("word", "count", "count_after")
     numbers = [each for each in decided.parts if isinstance(each, Trait) and any(e.start == each.start for e in counts)]
+    of_events = bool(plan.entity) and scene.meanings.is_event(str(scene.bindings.home(str(plan.entity))))
+    is_long = of_events and not (
+        plan.limit or any(map(scene.names_rows, plan.conditions)) or scene.spoken("word", "each")
+    )
     for number in filter(scene.is_number, numbers):
-        if plan.distinct or Aggregate("avg", number.field) in plan.measures:
+        if plan.distinct or is_long or Aggregate("avg", number.field) in plan.measures:
             raise Unsaid(number, "sum", "avg")
     is_counted = plan.measures or any(each.thresholds for each in decided.child_tests)
     return bool(counts) and not is_counted and "number" not in map(scene.type_of, plan.groups)
@@ -124,8 +130,19 @@ def mean_of_means(decided: Decided) -> bool:
 
 @check("and")
 def whole_and_part(decided: Decided) -> bool:
-    """ "Overall and for seniors" asks for two numbers."""
+    """ "Overall and for seniors", 서울과 전체 매출 and "in 2025 and now" ask for two numbers."""
     scene = decided.scene
+    is_narrowed = decided.plan.conditions and len(decided.plan.measures) == 1 and not decided.plan.groups
+    for part, later in zip_longest(decided.parts, decided.parts[1:]):
+        gap = scene.after(part)
+        and_all = isinstance(later, Figure) and gap & {"all", "total"} and len(decided.plan.measures) == 1
+        and_now = "now" in gap and not isinstance(later, Filter | Thing)
+        is_last = later is None or (isinstance(later, Thing) and "all" in gap and not scene.korean)
+        and_whole = is_last and gap & {"all", "total", "all_time"} and is_narrowed
+        if gap & {"and", "comma"} == {"and"} and (
+            and_whole or (isinstance(part, Filter | When) and (and_all or and_now))
+        ):
+            return True
     first = next((each for each in decided.parts if isinstance(each, Filter | When | Group)), None)
     is_second = isinstance(first, Filter | When) and scene.before(first) & {"and", "comma", "of"} == {"and", "of"}
     return is_second and not scene.korean and bool(decided.plan.measures) and first is not decided.parts[0]
@@ -141,3 +158,20 @@ def lost_term(decided: Decided) -> bool:
     # A count of rows stands for the metric that counts them, and a row for its name or key.
     counted = {each for each in lost if each in bindings.metrics and meanings.counted_by(each)}
     return any(each not in bindings.attributes or not meanings.identifies(each) for each in lost - counted)
+
+
+@check("and")
+def measure_named_twice(decided: Decided) -> bool:
+    """음료 매출과 전체 매출 are two numbers."""
+    figures = [each for each in decided.parts if isinstance(each, Figure)]
+    gaps = (decided.scene.between(a, b) for a, b in pairwise(figures) if (a.measure, a.over) == (b.measure, b.over))
+    return any(each & {"and", "stop"} == {"and"} for each in gaps) and len(decided.plan.measures) == 1
+
+
+@check()
+def per_holder_of_a_role(decided: Decided) -> bool:
+    """ "Students per professor by department" sets them against its professors, not against their own advisors."""
+    scene, roles = decided.scene, decided.scene.bindings.roles
+    per = {field.term for each in decided.plan.measures if isinstance(each, Over) for field in each.per}
+    taken = (roles[each] for each in decided.compiled.terms if each in roles)
+    return bool(decided.plan.groups) and any(each.parent in per for each in taken) and not scene.spoken("verb")

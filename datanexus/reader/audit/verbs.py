@@ -105,3 +105,23 @@ def departed(decided: Decided) -> bool:
     """플랫폼팀에서 나간 직원 are no longer in it."""
     meanings = decided.scene.meanings
     return not decided.child_tests and any(meanings.is_person(each) for each in decided.subjects)
+
+
+@check("from")
+def came_from(decided: Decided) -> bool:
+    """Where their changes are recorded, subscribers who "came from" a plan are not those who are on it."""
+    scene, roles = decided.scene, decided.scene.bindings.roles
+    origins = [each for name, each in roles.items() if scene.meanings.says(name, "origin")]
+    if any(each.role in decided.compiled.terms for each in origins):
+        return False
+    senses = zip(scene.tokens, decided.choice, strict=True)
+    sources = {scene.bindings.home(e.term) for token, e in senses if e and {"from", "link"} <= scene.marks(token)}
+    return any(each.parent in sources and scene.leads(each.child, one) for each in origins for one in decided.subjects)
+
+
+@check("joins")
+def paid(decided: Decided) -> bool:
+    """What was "paid" for claims is not the amount that they claim."""
+    scene = decided.scene
+    is_paid = any(scene.is_word(each, "labels", "paying") for each in scene.fillers)
+    return is_paid and "how_much" in scene.said and not any(map(scene.is_number, decided.parts))

@@ -40,6 +40,8 @@ STEPS = (
     orders.row_count,
     events.figure_as_event,
     events.summed_child,
+    implied.count_beside_a_measure,
+    implied.distribution,
     heads.every_row,
     heads.choose_head,
     heads.each_alone,

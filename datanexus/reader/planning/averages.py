@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from datanexus.ontology.plan import Aggregate, Arithmetic, Measure, MetricOf, Over
 from datanexus.reader.doubts import Unreadable, Unsaid
-from datanexus.reader.parts import Figure, Group, Rank
+from datanexus.reader.parts import Figure, Group, Rank, Sort
 from datanexus.reader.planning.outline import Outline
 
 
@@ -20,6 +20,11 @@ def average_over_groups(outline: Outline) -> None:
     if per and used:
         if per is outline.ranked:
             raise Unreadable("the most of the groups, or their mean")
+        if any("and" in outline.scene.between(per, each) for each in pers[1:]):
+            raise Unreadable("a mean for each of them, or one of the pairs")
+        rows = (each.field.term for each in pers[1:] if outline.scene.type_of(each.field) == "rows")
+        if not outline.has(Rank, Sort) and any(map(outline.scene.meanings.is_person, rows)):
+            raise Unreadable("one mean per head, or a row for each")
         outline.drop(per)
     _refuse_unused_ratio(outline, per if not used else None)
 

@@ -100,7 +100,12 @@ def year_of(entity: str, scene: Scene) -> str | None:
     """
     meanings, entities = scene.meanings, scene.bindings.entities
     found: list[str] = []
-    for each in sorted(scene.joins.ancestors(entity), key=lambda name: (name != entity, name not in scene.entities)):
+    is_dated = any(map(meanings.is_event, scene.joins.ancestors(entity)))
+    for each in (
+        [entity]
+        if is_dated
+        else sorted(scene.joins.ancestors(entity), key=lambda name: (name != entity, name not in scene.entities))
+    ):
         years = [
             e for e in entities[each].attributes if meanings.is_year(e) and not meanings.says(e, "dimension", "birth")
         ]

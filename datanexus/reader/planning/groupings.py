@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from datanexus.ontology.plan import PERIOD, Aggregate, Count, Field, MetricOf, OneOf
+from datanexus.ontology.plan import PERIOD, Aggregate, Count, Field, InSegment, MetricOf, OneOf
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, Trait, nouns_in
 from datanexus.reader.planning.outline import Outline
@@ -24,14 +24,32 @@ def groups_of(outline: Outline) -> list[Field]:
 
 
 def _stated(outline: Outline) -> Iterator[Field]:
-    side_by_side = "apart" in outline.scene.said and not outline.has(Group)
     for part in outline.parts:
         if isinstance(part, Trait) and _is_stray(part, outline):
             raise Unreadable("an attribute that is neither asked for nor compared")
         if isinstance(part, Trait | Group) or (isinstance(part, Thing) and part in (*outline.shown, outline.ranked)):
             yield as_group(part, outline)
-        elif isinstance(part, Filter) and part.choices and (part.joint == "versus" or side_by_side):
+        elif isinstance(part, Filter) and part.choices and _is_side_by_side(part, outline):
             yield from _apart(part, outline)
+
+
+def _is_side_by_side(value: Filter, outline: Outline) -> bool:
+    """ "A vs B", "compare A and B", "for A and for B", and "how many A and B" where they are kinds of the rows."""
+    scene = outline.scene
+    if value.joint == "versus" or "apart" in scene.said:
+        return True
+    if value.joint != "and" or scene.said & {"total", "combined"} or outline.has(Rank, Bound) or outline.words("share"):
+        return False
+    homes = [home for each in outline.figures for home in scene.meanings.homes(each.measure)]
+    if outline.is_negated(value) or not all(scene.reaches(each, value.condition) for each in homes):
+        return False
+    gaps = (scene.before(each) for each in scene.tokens if value.start < each.start < value.end)
+    if not scene.korean and any("and" in each and each & {"of", "place", "from", "to"} for each in gaps):
+        return True
+    home = scene.home(value.condition)
+    is_counted = home is not None and [scene.meanings.counts(each.measure) for each in outline.figures] == [home]
+    are_nouns = all(each.meaning[0].term != home for each in scene.spoken("term"))
+    return is_counted and (are_nouns or all(isinstance(each, InSegment) for each in value.choices))
 
 
 def as_group(part: Thing | Trait | Group, outline: Outline) -> Field:

@@ -36,9 +36,15 @@ def comparison(outline: Outline) -> None:
     for word, rank in product(words, outline.all(Rank)):
         if "trending" in word.tags or (word.tags["growth"] == "fall" and not rank.descending):
             raise Unreadable("the size of a change, whichever way it went")
-    outline.take("share")
+    outline.drop(*(each for each in outline.words("share") if _is_in_percent(each, outline)))
     outline.growth_word = next(iter(words), None)
     outline.growth = replace(_growth(outline, base or Base(), when), elapsed_until=outline.scene.today + timedelta(1))
+
+
+def _is_in_percent(word: Word, outline: Outline) -> bool:
+    """ "Up by what percent" asks for the growth's rate; 카드 비중 and "the percentage of women" for a share."""
+    has_part = outline.has(Filter) and ("ratio" in word.tags or "of" in outline.scene.after(word))
+    return "slice" not in word.tags and not has_part
 
 
 def _refuse_action(outline: Outline, words: list[Word]) -> None:

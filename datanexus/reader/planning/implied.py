@@ -1,7 +1,7 @@
 """What a question asks for without naming it."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from datanexus.compiler.fields import fields_in
 from datanexus.ontology.plan import Aggregate, Count, Field, Measure, MetricOf
@@ -108,6 +108,50 @@ def said_again(outline: Outline) -> None:
     if measures or any(each.by for each in outline.all(Rank)):
         words = outline.words("amount", "quantity", "count_after")
         outline.drop(*(each for each in words if scene.before(each) & {"their", "with"}))
+
+
+def count_beside_a_measure(outline: Outline) -> None:
+    """ "Orders and sales by month" asks how many orders. "Stores and sales by region" may ask how many, or which."""
+    scene = outline.scene
+    traits = outline.all(Trait)
+    sums = [each for each in traits if scene.is_number(each) and scene.meanings.is_summed(each.field.term)]
+    if outline.has(Rank, Bound) or (traits and (traits != sums or not outline.has(Group))):
+        return
+    figures: list[Figure | Trait] = [*outline.figures, *sums]
+    for thing, figure in product(outline.named_things, figures):
+        gap = scene.between(thing, figure) & {"and", "their", "with", "stop", "asking", "request", "link", "of", "by"}
+        first, last = sorted((thing, figure), key=lambda each: each.start)
+        is_bare = thing in outline.parts and not thing.role and (scene.korean or scene.is_plural(thing))
+        if gap != {"and"} or not is_bare or not scene.follows(first, last):
+            continue
+        is_count = isinstance(figure, Figure) and scene.meanings.counts(figure.measure)
+        if is_count or scene.marks(thing) & {"of", "place", "from", "by", "asking"}:
+            continue
+        if scene.meanings.is_event(thing.entity) and "listing" not in scene.said and outline.has(Group, When):
+            refuse_count_or_sum(scene, thing)
+            outline.swap(thing, Figure(count_of(thing)))
+        elif outline.has(Group):
+            raise Unreadable("how many of them, or which")
+
+
+def distribution(outline: Outline) -> None:
+    """국가별 고객 분포 and "age distribution" ask how many rows each group has."""
+    scene, groups = outline.scene, outline.all(Group)
+    if not scene.spoken("word", "spread") or outline.has(Rank, Bound) or (groups and outline.figures):
+        return
+    if not groups:
+        raise Unreadable("a distribution, but not by what")
+    things = [*outline.all(Thing), *(each.owner for each in groups if each.owner)]
+    homes = [*(each.entity for each in things), *filter(None, (scene.home(each.field) for each in groups))]
+    entity = scene.finest(homes)
+    if entity is None or outline.has(Trait) or any(scene.meanings.is_money(each.field.term) for each in groups):
+        raise Unreadable("a distribution, but not of what or in which bands")
+    nouns: list[Thing | Group] = [*outline.all(Thing), *groups]
+    rows = [each for each in nouns if each.field == Field(entity)]
+    if all(each in rows for each in groups):
+        raise Unreadable("a distribution, but not by what")
+    outline.drop(*rows)
+    outline.add(Figure(Count(entity)).at(*rows or [scene.head_place]))
 
 
 def implied_count(outline: Outline) -> None:

@@ -112,23 +112,26 @@ def _ranked_by(outline: Outline, rank: Rank) -> Figure | Trait:
             raise Unreadable("the most of a date")
         if "mode" in rank.tags and isinstance(first, Figure) and not scene.meanings.counts(first.measure):
             raise Unreadable("the most common, by what is no count")
-        if isinstance(first, Figure) and not marked and _is_only_asked_of(first, rank, outline):
+        if not marked and _is_only_asked_of(first, rank, outline):
             raise Unreadable("the top rows, but not by what")
         if isinstance(first, Figure) or marked or scene.korean or first.start > rank.start or outline.has(Group):
             return first
     raise Unreadable("a ranking by nothing")
 
 
-def _is_only_asked_of(figure: Figure, rank: Rank, outline: Outline) -> bool:
-    """ "The sales of the top stores" are what makes them top. Their refunds need not be."""
+def _is_only_asked_of(figure: Figure | Trait, rank: Rank, outline: Outline) -> bool:
+    """ "The sales of the top stores" are what makes them top. Their refunds need not be, nor "with their area"."""
     scene, meanings = outline.scene, outline.scene.meanings
+    is_column = rank.start < figure.start and "with" in scene.between(rank, figure)
+    if isinstance(figure, Trait):
+        return is_column
     owns = any(
         "owning" in scene.after(each) and rank.start < each.start < figure.start for each in outline.named_things
     )
     is_of = figure.start < rank.start and not scene.korean and scene.before(rank) & {"of", "comma"} == {"of"}
     term = meanings.named_by(figure.measure)
     is_success = bool(term) and meanings.is_about(term, "wanted") and meanings.is_additive(figure.measure)
-    return (owns or is_of) and not is_success
+    return (owns or is_of or is_column) and not is_success
 
 
 def _by_dimension(outline: Outline, dimension: str) -> Trait | None:

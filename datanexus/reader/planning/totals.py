@@ -32,6 +32,7 @@ from datanexus.reader.planning.outline import Outline, Restriction, at_most_one
 from datanexus.reader.planning.rankings import limited, nest_rank, orders_of
 from datanexus.reader.planning.restrictions import restricted
 from datanexus.reader.planning.shares import part_of
+from datanexus.reader.planning.top_rows import combined, is_as_one
 
 Keys = Mapping[Measure, Measure]
 """For each measure as the question names it, the column that stands for it in an order or a bound."""
@@ -56,14 +57,7 @@ def totals(outline: Outline) -> Plan:
     each = [group.field for group in outline.all(Group) if group.each and scene.type_of(group.field) == "rows"]
     conditions += tuple(Not(IsNull(field)) for field in each if not outline.words("share"))
     plan = _ordered(Plan(measures, tuple(groups), conditions, _thresholds(bounds, keys, outline)), keys, outline)
-    rank = outline.rank
-    summed = (
-        rank
-        and scene.korean
-        and any(e.meaning["function"] == "sum" and e.start > rank.end for e in scene.spoken("word", "function"))
-    )
-    as_one = summed or "combined" in scene.said or (rank and outline.words("share") and "from" in scene.before(rank))
-    return _combined(plan, outline) if rank and outline.figures and as_one else plan
+    return combined(plan, outline) if is_as_one(outline) else plan
 
 
 def _settle_rows(outline: Outline) -> None:
@@ -132,6 +126,8 @@ def _columns(measure: Measure, outline: Outline, groups: Sequence[Field], part: 
         within = by_time if len(by_time) < len(groups) else ()
         if not outline.scene.meanings.is_additive(measure) or outline.words("running"):
             raise Unreadable("a share of what does not add up")
+        if outline.growth:
+            raise Unreadable("the change of a share, or the share of a change")
         if part:
             return [*_spread_of_part(measure, part, outline, within), Share(measure, part)]
         if sum(not each.field.grain for each in outline.all(Group)) > 1:
@@ -157,14 +153,17 @@ def _spread_of_part(
 ) -> list[Measure]:
     """ "The share of online sales by store" is of each store's sales, or of all online sales. Both are shown."""
     scene, word = outline.scene, outline.words("share")[0]
+    if not isinstance(measure, MetricOf | Count | Aggregate):
+        return []
+    of_part = replace(measure, conditions=(*measure.conditions, *part))
+    if any(scene.between(each, word) & {"and", "comma"} == {"and"} for each in outline.figures):
+        return [of_part]  # "Count and percentage"
     is_open = not scene.korean and any(
         scene.follows(word, each) and "of" in scene.before(each) for each in outline.all(Filter)
     )
     is_open = is_open and not any("copula" in scene.before(each) for each in scene.tokens[1:])
     has_groups = any(not each.field.grain for each in outline.all(Group)) and not outline.has(Rank, Sort)
-    if not (is_open and has_groups and isinstance(measure, MetricOf | Count | Aggregate)):
-        return []
-    return [Share(replace(measure, conditions=(*measure.conditions, *part)), within=within)]
+    return [Share(of_part, within=within)] if is_open and has_groups else []
 
 
 def _with_their_sum(measures: tuple[Measure, ...], outline: Outline) -> tuple[Measure, ...]:
@@ -241,16 +240,3 @@ def _ranked(plan: Plan, rank: Rank, outline: Outline) -> Plan:
     if scene.type_of(field) in ("rows", "date"):
         plan = replace(plan, conditions=(*plan.conditions, Not(IsNull(field))))
     return limited(plan, rank, field, within, scene)
-
-
-def _combined(plan: Plan, outline: Outline) -> Plan:
-    """ "The top ten, combined"."""
-    measures, order = [each for each in plan.measures if not isinstance(each, Share)], plan.order[0]
-    if not measures:
-        raise Unreadable("the share of the top rows, or of a part of them")
-    order = replace(order, by=order.by.measure) if isinstance(order.by, Share) else order
-    picked = OneOf(plan.groups[0], replace(plan, measures=(), groups=plan.groups[:1], order=(order,)))
-    shared = tuple(each for each in plan.conditions if each != Not(IsNull(plan.groups[0])))
-    if outline.words("share"):
-        return Plan((Share(measures[0], (picked,)),), conditions=shared)
-    return Plan(tuple(measures[: len(outline.figures)]), conditions=(*shared, picked))

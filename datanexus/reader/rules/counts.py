@@ -2,7 +2,7 @@
 
 from datanexus.language.text import key
 from datanexus.ontology.plan import PERIOD, Aggregate, Count, Measure
-from datanexus.reader.doubts import Ambiguous, Unreadable
+from datanexus.reader.doubts import Ambiguous, Unmet, Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Rank, Sort, Thing, Trait, Word
 from datanexus.reader.rules import Made, rule
 from datanexus.reader.scene import Scene
@@ -41,6 +41,7 @@ def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
         return None
     if isinstance(noun, Thing):
         _refuse_tallied(scene, noun)
+        _refuse_as_people(scene, word, noun)
         return None if "amount" in word.tags and scene.meanings.amounts(noun.entity) else Figure(count_of(noun))
     if isinstance(noun, Figure):
         return None if scene.meanings.is_money_or_rate(noun.measure) else noun
@@ -50,7 +51,30 @@ def counted(scene: Scene, word: Word, noun: Thing | Trait | Figure) -> Made:
         and not scene.meanings.is_code(noun.field.term)
     ):
         return Figure(Aggregate("sum", noun.field)) if "total" in scene.before(word) else noun
-    return Figure(Aggregate("count_distinct", noun.field)) if noun.field.term != PERIOD else None
+    return _count_of_values(scene, word, noun) if noun.field.term != PERIOD else None
+
+
+def _count_of_values(scene: Scene, word: Word, trait: Trait) -> Made:
+    """지역 수 counts the regions. 지역 인원 and 지역 건수 do not, and 성별 is itself "by sex"."""
+    meanings, term = scene.meanings, trait.field.term
+    if scene.korean and "kinds" not in word.tags and "distinct" not in scene.said:
+        if scene.is_word(next(e for e in scene.tokens if e.end == trait.end), "labels", "sex"):
+            return [Group(trait.field, owner=trait.owner).at(trait), word]
+        names_rows = meanings.identifies(term) or meanings.is_code(term) or meanings.is_person(term)
+        if word.tags.keys() & {"heads", "times"} and not names_rows:
+            raise Unreadable("people or events, counted by an attribute")
+    return Figure(Aggregate("count_distinct", trait.field))
+
+
+def _refuse_as_people(scene: Scene, word: Word, thing: Thing) -> None:
+    """지점 인원 and 상담 인원 are people, not branches or calls."""
+    meanings, bindings = scene.meanings, scene.bindings
+    if "heads" not in word.tags or meanings.is_person(thing.entity):
+        return
+    members = (each.child for each in bindings.children[thing.entity])
+    doers = scene.joins.ancestors(thing.entity) if meanings.is_event(thing.entity) else ()
+    if any(map(meanings.is_person, (*members, *doers))):
+        raise Unmet("the people of some rows, who are not named")
 
 
 def _refuse_tallied(scene: Scene, thing: Thing) -> None:

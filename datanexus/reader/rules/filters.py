@@ -73,7 +73,7 @@ def alternatives(scene: Scene, first: Filter, *rest: Word | Filter) -> Made:
     choices = (*(first.choices or [first.condition]), last.condition)
     if field and other and field.term == other.term and other.via in (field.via, ()):
         moves = "from" in scene.marks(first) and "to" in scene.marks(last)
-        if moves or (not joint and scene.between(first, last)):
+        if moves or (not joint and (scene.between(first, last) or scene.type_of(field) == "number")):
             return None
         condition: Condition = OneOf(field, tuple(dict.fromkeys((*values, *more))))
         if joint in ("and", None) and scene.meanings.says(field.term, "sex") and "combined" not in scene.said:
@@ -118,6 +118,9 @@ def excluded(scene: Scene, word: Word, value: Filter) -> Made:
     is_kept = isinstance(beyond, Filter) and not isinstance(beyond.condition, Not)
     if beyond and is_kept and scene.close(value, beyond) and not scene.is_word(word, "labels", "prefix"):
         raise Unreadable("one of two words left out, or both together")
+    earlier = scene.neighbour(word, -1)
+    if "arithmetic" in word.tags and isinstance(earlier, Filter) and scene.close(earlier, word):
+        raise Unreadable("one figure less another, or rows left out")
     return None if scene.apart(word, value) else Filter(Not(value.condition), value.noun)
 
 

@@ -95,6 +95,8 @@ def _overlap(first: When, last: When) -> When:
     end = min((each.end for each in periods if each.end), default=None)
     if len(periods) > 2 or (start and end and start >= end):
         raise Unreadable("periods with no day in common")
+    if any((each.start, each.end) == (start, end) for each in periods) or all(e.start and e.end for e in periods):
+        raise Unreadable("two periods, rather than the two ends of one")
     return When((Dated(Period(start, end)),))
 
 

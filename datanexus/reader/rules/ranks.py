@@ -159,7 +159,7 @@ def sorted_which_way(scene: Scene, first: Sort, last: Sort) -> Made:
 @rule("sort figure|trait|thing", mirrored="figure|trait|thing sort")
 def sorted_by(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Made:
     """ "Ordered by age", 매출 높은 순; but "sort the stores" names the rows."""
-    if sort.by or scene.between(sort, noun) & {"stop", "and"}:
+    if sort.by or scene.between(sort, noun) & {"stop", "and", "pointing"}:
         return None
     if scene.korean:
         return _sorted_after(scene, sort, noun) if noun.start < sort.start else None
@@ -185,6 +185,6 @@ def _sorted_after(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Mad
 @rule("sort figure|trait")
 def then_by(scene: Scene, sort: Sort, noun: Figure | Trait) -> Made:
     """ "Sorted by country and age"."""
-    gap = scene.between(sort, noun) & {"and", "request", "asking", "their", "stop"}
-    is_key = sort.by and sort.by.start > sort.start and gap == {"and"} and not scene.korean
+    gap = scene.between(sort, noun) & {"and", "pointing", "request", "asking", "their", "stop"}
+    is_key = sort.by and sort.by.start > sort.start and gap and gap <= {"and", "pointing"} and not scene.korean
     return [sort, Sort(noun).at(noun)] if is_key else None

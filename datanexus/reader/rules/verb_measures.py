@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from datanexus.ontology.plan import Aggregate, Field, MetricOf
-from datanexus.reader.doubts import Ambiguous, Unreadable
+from datanexus.reader.doubts import Ambiguous, Unmet
 from datanexus.reader.parts import Figure, Number, Range, Rank, Thing, Trait, Verb, Word, noun_of
 from datanexus.reader.rules import Made, in_order, rule
 from datanexus.reader.rules.ranges import is_currency
@@ -112,7 +112,7 @@ def _by_counting(scene: Scene, verb: Verb) -> Asked | None:
     if not counted or (goods and scene.korean and counts[0].start < verb.start):
         return ["quantity"], counts
     if goods and "distinct" not in scene.said:
-        raise Unreadable("either units or kinds of goods")
+        raise Unmet("either units or kinds of goods")
     return None
 
 

@@ -113,6 +113,9 @@ def verb_as_state(scene: Scene, verb: Verb) -> Made:
     if any(each.field.term in verb.terms("attribute") for each in scene.all(Trait)):
         return []
     made = _doer(scene, verb) or _state(scene, verb) or _rows(scene, verb) or _happened(scene, verb)
+    is_noun = not scene.korean and verb.terms("number") and not scene.typed(verb).endswith(("ed", "ing"))
+    if not made and is_noun and scene.before(verb) & {"and", "by", "of", "their"}:
+        raise Unreadable("a noun that is only part of several labels")
     return made or _measured(scene, verb)
 
 
