@@ -10,6 +10,7 @@ from datanexus.reader.parts import Figure, Filter, Group, Part, Rank, Thing, Tra
 from datanexus.reader.replacements import replaces
 from datanexus.reader.scene import Scene
 
+_ALSO = frozenset({"adding", "request", "both", "following"})
 _NOT_CARRIED = frozenset({"remaining", "distinct", "roughly", "all_or_before", "they", "moved"})
 
 
@@ -38,6 +39,8 @@ def is_doubtful(part: Part, earlier: Decided, scene: Scene) -> bool:
                 each for each in earlier.scene.spoken("period") if each.meaning.grain in ("month", "quarter", "half")
             ]
             return any(_names_a_part(earlier.scene.typed(each)) for each in named)
+        case Figure() if scene.korean and plan.conditions and scene.said & _ALSO == {"adding", "request"}:
+            return True  # 할인도 보여줘: under the same conditions, or a question of its own
         case Figure(measure):
             if plan.limit and scene.korean and "by" not in scene.after(part) and not replaces(scene):
                 return plan.limit.count == 1 or "adding" in scene.said  # Of those rows, or a new ranking

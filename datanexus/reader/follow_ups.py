@@ -72,7 +72,7 @@ def _is_bare(parts: Sequence[Part], scene: Scene) -> bool:
     """ "Returns?", 직원 수는?; and "how many orders?", as all that ever were are seldom meant."""
     if len(parts) > 1 or scene.said & {"total", "all", "listing", "there"}:
         return False
-    if "adding" in scene.after(scene.tokens[-1]) and len(scene.tokens) == 1:  # 부서도, "salary too"
+    if "adding" in scene.after(scene.tokens[-1]):  # 부서도, "salary too"
         return True
     (part,), meanings = parts, scene.meanings
     homes = meanings.homes(part.measure) if isinstance(part, Figure) else ()

@@ -31,6 +31,7 @@ from datanexus.answer.comparison import same_rows
         ("작년에 가입한 골드 회원 수 >> 실버는 몇 명이야", [(1,)]),
         ("지점별 매출 >> Harbour 빼고 >> 서면점도 빼고", [("Hilltop", 50)]),
         ("골드 회원 목록 >> 나이도", [("Ann Lee", 34), ("김하늘", 25)]),
+        ("올해 매출 >> 할인액도 같이 보여줘", [(200, 6)]),
         ("business volume >> 1", [(300,)]),
         ("business volume >> units sold", [(16,)]),
         ("Crime salse >> yes", [(240,)]),
@@ -47,6 +48,7 @@ def test_follow_up_keeps_what_it_does_not_replace(ask, turns, rows):
     [
         "top 2 branches by sales >> their members",
         "their discounts",
+        "올해 매출 >> 할인액도 보여줘",
         "골드 회원 목록 >> 지점도 보여줘",
         "올해 매출 >> 할인액은? >> 둘 다 월별로",
         "도시, 지점별 매출 >> 제일 낮은 곳",

@@ -94,12 +94,12 @@ def some_and_none(decided: Decided) -> bool:
 def nothing_left_out(decided: Decided) -> bool:
     """In "gold sales minus silver" no gold row is silver, so a difference was meant."""
     conditions = decided.plan.conditions
-    words = decided.scene.spoken("word", "arithmetic")
-    for kept, denied in product(conditions, (each.condition for each in conditions if words and isinstance(each, Not))):
-        if isinstance(kept, Compare) and isinstance(denied, Compare | OneOf) and _are_alike(kept, denied, decided):
-            return True
-        if isinstance(kept, Within) and isinstance(denied, Within) and _never_meet(kept, denied):
-            return True
+    for kept, denied in product(conditions, (each.condition for each in conditions if isinstance(each, Not))):
+        match kept, denied:
+            case Compare(_, "=") as one, Compare() | OneOf() as other if _are_alike(one, other, decided):
+                return True
+            case Within() as first, Within() as last if first.field == last.field and _never_meet(first, last):
+                return True
     return False
 
 

@@ -1,6 +1,6 @@
 """Each noun and operator must leave its trace in the plan."""
 
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from datanexus.ontology.plan import Aggregate, MetricOf, Over
 from datanexus.reader.audit.check import check
@@ -129,20 +129,28 @@ def mean_of_means(decided: Decided) -> bool:
 
 
 @check("and")
+def and_the_whole(decided: Decided) -> bool:
+    """ "Seoul sales and the total", 전체와 서울 매출 and "in 2025 and now" ask for two numbers."""
+    scene, plan = decided.scene, decided.plan
+    gaps = [
+        scene.after(part)
+        for part, later in pairwise(decided.parts)
+        if isinstance(part, Filter | When) and (isinstance(later, Figure) or "all" in scene.after(part))
+    ]
+    gaps += [] if plan.groups else [scene.before(scene.tokens[0]), scene.after(scene.tokens[-1])]
+    is_one_part = len(plan.measures) == 1 and bool(plan.conditions)
+    listed = [each for each in gaps if is_one_part and each & {"all", "total", "all_time"}]
+    listed += [
+        gap for each in scene.spoken("period") for gap in (scene.before(each), scene.after(each)) if "now" in gap
+    ]
+    goes_on = any(each.start == 0 and "and" in each.meaning for each in scene.fillers)
+    return any(each & {"and", "comma"} == {"and"} for each in listed) and not goes_on
+
+
+@check("and")
 def whole_and_part(decided: Decided) -> bool:
-    """ "Overall and for seniors", 서울과 전체 매출 and "in 2025 and now" ask for two numbers."""
+    """ "Overall and for seniors" asks for two numbers."""
     scene = decided.scene
-    is_narrowed = decided.plan.conditions and len(decided.plan.measures) == 1 and not decided.plan.groups
-    for part, later in zip_longest(decided.parts, decided.parts[1:]):
-        gap = scene.after(part)
-        and_all = isinstance(later, Figure) and gap & {"all", "total"} and len(decided.plan.measures) == 1
-        and_now = "now" in gap and not isinstance(later, Filter | Thing)
-        is_last = later is None or (isinstance(later, Thing) and "all" in gap and not scene.korean)
-        and_whole = is_last and gap & {"all", "total", "all_time"} and is_narrowed
-        if gap & {"and", "comma"} == {"and"} and (
-            and_whole or (isinstance(part, Filter | When) and (and_all or and_now))
-        ):
-            return True
     first = next((each for each in decided.parts if isinstance(each, Filter | When | Group)), None)
     is_second = isinstance(first, Filter | When) and scene.before(first) & {"and", "comma", "of"} == {"and", "of"}
     return is_second and not scene.korean and bool(decided.plan.measures) and first is not decided.parts[0]

@@ -151,7 +151,7 @@ def distribution(outline: Outline) -> None:
     if all(each in rows for each in groups):
         raise Unreadable("a distribution, but not by what")
     outline.drop(*rows)
-    outline.add(Figure(Count(entity)).at(*rows or [scene.head_place]))
+    outline.add(Figure(Count(entity)).at(rows[0] if rows else scene.head_place))
 
 
 def implied_count(outline: Outline) -> None:

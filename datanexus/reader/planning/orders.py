@@ -122,7 +122,8 @@ def _ranked_by(outline: Outline, rank: Rank) -> Figure | Trait:
 def _is_only_asked_of(figure: Figure | Trait, rank: Rank, outline: Outline) -> bool:
     """ "The sales of the top stores" are what makes them top. Their refunds need not be, nor "with their area"."""
     scene, meanings = outline.scene, outline.scene.meanings
-    is_column = rank.start < figure.start and "with" in scene.between(rank, figure)
+    is_column = rank.start < figure.start and bool(scene.between(rank, figure) & {"with", "and", "their", "including"})
+    is_column = is_column and "many" not in rank.tags
     if isinstance(figure, Trait):
         return is_column
     owns = any(

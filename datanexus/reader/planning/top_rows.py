@@ -18,7 +18,7 @@ def is_as_one(outline: Outline) -> bool:
         return bool(outline.figures or said)
     if isinstance(ranked, Group) and ranked.start > rank.start:  # 상위 5개 고객별
         return False
-    if "sum" in said or ("share" in said and "from" in scene.before(rank)):
+    if "sum" in said or ("share" in said and scene.before(rank) & {"from", "aux"}):
         return True
     if not said or not rank.count or rank.count == 1 or scene.spoken("word", "each"):
         return False
@@ -35,6 +35,9 @@ def _said_of_the_rows(outline: Outline, rank: Rank, ranked: Part) -> set[str]:
     if scene.korean:
         is_owner = not scene.after(rows) & {"and", "comma"} and "by" not in scene.after(scene.tokens[-1])
         outer = [each for each in words if each.start >= rows.end]
+    elif "aux" in scene.before(rows) or "owning" in scene.after(rows) or scene.text.gap(rows.end).strip() in ("'", "’"):
+        basis_end = rank.by.end if rank.by and "by" in scene.before(rank.by) else 0
+        is_owner, outer = True, [each for each in words if not rows.end <= each.start < basis_end]
     else:
         is_owner = bool(scene.before(rows) & {"of", "from", "across", "by"}) and "and" not in scene.before(rows)
         outer = [each for each in words if each.end <= rows.start]

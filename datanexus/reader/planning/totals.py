@@ -156,7 +156,7 @@ def _spread_of_part(
     if not isinstance(measure, MetricOf | Count | Aggregate):
         return []
     of_part = replace(measure, conditions=(*measure.conditions, *part))
-    if any(scene.between(each, word) & {"and", "comma"} == {"and"} for each in outline.figures):
+    if any(scene.follows(each, word) and scene.before(word) & {"and", "comma"} == {"and"} for each in outline.figures):
         return [of_part]  # "Count and percentage"
     is_open = not scene.korean and any(
         scene.follows(word, each) and "of" in scene.before(each) for each in outline.all(Filter)
