@@ -19,6 +19,7 @@ from datanexus.answer.comparison import same_rows
         ("매출 상위 2개 지점 >> 하위 1개는?", [("Hilltop",)]),
         ("지점별 매출 >> 합계는?", [(300,)]),
         ("지점별 매출 >> 장르는?", [("Crime", 240), ("Poetry", 60)]),
+        ("지점별 매출 >> 장르로 묶어서", [("Crime", 240), ("Poetry", 60)]),
         ("지난달 매출 >> 전월 대비는?", [(0.5,)]),
         ("how many gold members >> list them", [("Ann Lee",), ("김하늘",)]),
         ("sales in 2025 >> how many books", [(4,)]),

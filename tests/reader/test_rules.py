@@ -170,6 +170,8 @@ CASES = [
     ("할인액 3달러 이상인 회원", "Ann Lee", "할인액 3번 이상인 회원"),
     ("books published in 2010", "Red Clay", "books published in the 2010s"),
     ("books whose title starts with 'Q'", "Quiet Rooms", "books whose title starts with A or Q"),
+    ("매출을 장르로 나눠줘", [("Crime", 240), ("Poetry", 60)], "매출을 정가로 나눠줘"),
+    ("Crime and Poetry discount rate, one number", 10 / 300, "Crime and Poetry discount rate"),
     ("Crime and Poetry discount rate combined", 10 / 300, "Crime and Poetry discount rate"),
     ("cumulative monthly sales in 2025", [(50,), (100,)], "cumulative sales month on month in 2025"),
     ("members who ordered in the first quarter of 2025", "Ann Lee", "members with an order in their first month"),

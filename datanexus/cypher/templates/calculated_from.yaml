@@ -20,7 +20,7 @@ phrasings:
       <term> [@verb] @way
       <term> {@how|{무엇|뭐|뭘|어디|{어떤|무슨} {@parts|@way}}} [로부터|에서|기준|바탕|기반] @verb [@parts]
       <term> {@compute 하려면|구하려면} {@how [해야] [@done]|[@parts] {필요한|필요해|필요하}}
-      <term> {무엇|뭐|뭘|<base>} [무엇|뭐|뭘] {나눈|더한|곱한|합한|합친|나누어|나눠} [@parts] [@verb]
+      <term> {{무엇|뭐|뭘} [무엇|뭐|뭘|<base>]|<base> {무엇|뭐|뭘}} {나눈|더한|곱한|합한|합친|나누어|나눠} [@parts] [@verb]
       <term> {@compute {하|되}|구하} {법|방법|방식|식|@way}
       <term> {@compute|구할} [할] [때|시] [@parts] {쓰이|쓰는|쓰인|사용 @done|필요한|들어가|포함 @done|@less} [@parts]
       <term:metric> {구성 {@parts}|{무엇|뭐|{어떤|무슨} @parts} {로} {구성 @done|이루어져|이루어지|이뤄져}}

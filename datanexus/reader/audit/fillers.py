@@ -29,6 +29,13 @@ def nothing_apart(decided: Decided) -> bool:
     return len(decided.plan.measures) == 1 and not decided.plan.groups
 
 
+@check()
+def divided(decided: Decided) -> bool:
+    """지역으로 나눠 is "by region", but 수량으로 나눠 may be a division."""
+    scene = decided.scene
+    return bool(scene.spoken("word", "dividing")) and "number" in map(scene.type_of, decided.plan.groups)
+
+
 @check("pairs")
 def together(decided: Decided) -> bool:
     """What sells "together" is pairs of rows, and a ranking of single ones does not tell."""
