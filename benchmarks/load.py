@@ -2,8 +2,8 @@
 
 The server runs on the demo with default settings, and every question is written to its ledger. In the second half,
 further users keep questions waiting on a stand-in model that takes ten seconds. Times count from the moment at which
-a question was due, so a server that falls behind cannot hide it. No answer is kept, but the server does keep the SQL
-of recent plans, and results for 30 seconds: the table counts the answers whose rows came from that cache.
+a question was due, so a server that falls behind cannot hide it. No answer is kept, but the server does keep recent
+questions' plans, and results for 30 seconds: the table counts the answers whose rows came from that cache.
 """
 
 import argparse

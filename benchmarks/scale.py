@@ -23,6 +23,7 @@ from datanexus.demo import create
 from datanexus.ontology import vocabulary as v
 from datanexus.ontology.edits import AmendTerm
 from datanexus.ontology.term import Label, Term
+from datanexus.router.readings import remembered_readings
 from datanexus.stores.ledger import edits, facts
 
 REPEATS = 20
@@ -31,6 +32,7 @@ NO_CACHE = {"warehouse": {"cache_seconds": 0}}
 
 def ask(nexus: Nexus, question: str) -> None:
     nexus.ontology.derived(remembered_plans).cache_clear()
+    nexus.ontology.derived(remembered_readings).cache_clear()
     answer = nexus.ask(question)
     assert answer.status == "answered", f"{question}: {answer.text}"
 

@@ -10,9 +10,10 @@ from datanexus.answer import Answer
 from datanexus.answer.question import Question
 from datanexus.nl2sql import verified
 from datanexus.ontology import Ontology
-from datanexus.reader.reading import Declined, Understood, Unread, read
+from datanexus.reader.reading import Declined, Understood, Unread
 from datanexus.router import governed, unanswered
 from datanexus.router.choice import Choice
+from datanexus.router.readings import read_once
 from datanexus.stores import Stores
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Case:
 
     @cached_property
     def reading(self) -> Understood | Declined | Unread:
-        return read(*self.given) if "ontology" in self.sources else Unread((), (), about_data=False)
+        return read_once(*self.given) if "ontology" in self.sources else Unread((), (), about_data=False)
 
     @cached_property
     def template(self) -> "cypher.Match | None":

@@ -9,7 +9,8 @@ from datanexus.catalog.editing import BindingDraft
 from datanexus.compiler.plans import compile_once
 from datanexus.ontology.plan import Compare, Count, Field, Plan
 from datanexus.reader.reading import read
-from datanexus.router import routes
+from datanexus.router import readings
+from tests.engines import execute
 
 
 def test_a_plan_is_compiled_once_and_an_equal_one_that_is_spelt_otherwise_apart(demo):
@@ -37,7 +38,7 @@ def test_a_changed_binding_shows_in_a_repeated_question(fresh_demo):
     assert fresh_demo.ask("반품 건수").rows == [[before * 2]]
 
 
-def test_a_slow_reading_holds_up_no_other_question(demo, monkeypatch):
+def test_a_slow_reading_holds_up_no_other_question(fresh_demo, monkeypatch):
     begun, overtaken = Event(), Event()
 
     def slowly(question, *given):
@@ -46,10 +47,23 @@ def test_a_slow_reading_holds_up_no_other_question(demo, monkeypatch):
             assert overtaken.wait(20)
         return read(question, *given)
 
-    monkeypatch.setattr(routes, "read", slowly)
+    monkeypatch.setattr(readings, "read", slowly)
     with ThreadPoolExecutor() as threads:
-        slow = threads.submit(demo.ask, "총매출")
+        slow = threads.submit(fresh_demo.ask, "총매출")
         assert begun.wait(20)
-        assert demo.ask("순매출").status == "answered"
+        assert fresh_demo.ask("순매출").status == "answered"
         overtaken.set()
         assert slow.result().status == "answered"
+
+
+def test_a_plan_is_read_once_until_the_day_or_the_data_changes(company):
+    nexus = company()
+
+    def plan(today):
+        return readings.read_once(nexus.question("지난달 순매출", today), nexus.ontology, nexus.stores)
+
+    first = plan("2026-03-05")
+    assert plan("2026-03-05") is first
+    assert plan("2026-04-05") != first
+    execute(f"sqlite:///{nexus.stores.root}/data.sqlite", "DELETE FROM orders WHERE id = 1")
+    assert plan("2026-03-05") is not first
