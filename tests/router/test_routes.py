@@ -135,7 +135,7 @@ def test_bad_input_is_named(company, arguments, said):
 
 
 def test_a_fault_of_ours_is_logged_and_refused_as_that(company, monkeypatch, caplog):
-    monkeypatch.setattr("datanexus.router.routes.read", lambda *_: 1 / 0)
+    monkeypatch.setattr("datanexus.router.readings.read", lambda *_: 1 / 0)
     assert company().ask("지난달 순매출", TODAY).reason.code == "own_fault"
     assert "ZeroDivisionError" in caplog.text
     caplog.clear()
