@@ -113,7 +113,8 @@ def ledger_url(setting: str, root: Path) -> URL:
 def _is_the_warehouse(url: URL, stores: "Stores") -> bool:
     database = stores.settings.database.get_secret_value() if stores.settings.database else ""
     with suppress(InputError):
-        return ledger_url(database, stores.root) == url
+        other = ledger_url(database, stores.root)
+        return other.database == url.database if url.get_backend_name() == "sqlite" else other == url
     return False
 
 

@@ -1,10 +1,13 @@
-"""Processes that start together on a new ledger."""
+"""Opening a SQLite ledger."""
 
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
+import pytest
+
 from datanexus import Nexus
+from datanexus.errors import InputError
 from tests.workspaces import write_workspace
 
 
@@ -19,3 +22,11 @@ def test_a_new_ledger_that_another_process_is_creating_is_waited_for(tmp_path):
         wait([opening], 0.5)
         other.rollback()
         assert opening.result() == {}
+
+
+def test_the_warehouses_file_under_another_spelling_is_left_untouched(tmp_path):
+    root = write_workspace(tmp_path, data="CREATE TABLE sales (id INTEGER)")
+    before = (root / "data.sqlite").read_bytes()
+    with Nexus.open(root, ledger="sqlite+pysqlite:///data.sqlite") as nexus, pytest.raises(InputError):
+        nexus.stores.ledger.revisions()
+    assert (root / "data.sqlite").read_bytes() == before
