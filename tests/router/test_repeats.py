@@ -56,7 +56,8 @@ def test_a_slow_reading_holds_up_no_other_question(fresh_demo, monkeypatch):
         assert slow.result().status == "answered"
 
 
-def test_a_plan_is_read_once_until_the_day_or_the_data_changes(company):
+def test_a_plan_is_read_once_until_the_day_or_the_data_changes(company, monkeypatch):
+    monkeypatch.setattr(readings, "monotonic", lambda: 0)
     nexus = company()
 
     def plan(today):
