@@ -6,13 +6,19 @@ from urllib.parse import quote
 
 from datanexus import documents
 from datanexus.answer.caller import Caller
-from datanexus.enforcer.lexicon import Meaning
+from datanexus.enforcer.lexicon import MAX_CANDIDATES, Meaning
+from datanexus.enforcer.near import NearLabels
 from datanexus.ontology import Ontology
 from datanexus.ontology.fact import IDENTIFIER, row_iri
 from datanexus.ontology.glossary import fold
+from datanexus.ontology.plan import Field, Plan
 from datanexus.ontology.triple import Candidate
+from datanexus.reader.values import Values
 from datanexus.stores import Stores
-from datanexus.stores.named_rows import rows_named
+from datanexus.stores.named_rows import name_seen, rows_named
+
+MAX_COMPARED_NAMES = 20_000
+"""The rows of an entity with more names than this are found only as they are spelt."""
 
 
 def instances(names: Collection[str], ontology: Ontology, stores: Stores, caller: Caller) -> dict[str, Meaning]:
@@ -21,6 +27,35 @@ def instances(names: Collection[str], ontology: Ontology, stores: Stores, caller
         for name, candidate, count in (*_identifiers(names, stores), *_rows(names, ontology, stores, caller)):
             found[name][candidate] = count
     return {name: _meaning(name, counts) for name, counts in found.items()}
+
+
+class NearRows:
+    def __init__(self, ontology: Ontology, stores: Stores, caller: Caller) -> None:
+        self._rows = _row_names(ontology, stores, caller)
+        self._labels = NearLabels(self._rows)
+
+    def added_to(self, doubtful: Collection[Meaning]) -> Iterator[Meaning]:
+        """Those of the names that are spelt nearly like a row's, with the rows ranked among their candidates."""
+        near = self._labels.of({fold(each.name) for each in doubtful}) if self._rows else {}
+        for meaning in doubtful:
+            labels = near.get(fold(meaning.name), {})
+            if rows := sorted((*row, score) for label, score in labels.items() for row in self._rows[label]):
+                more = (Candidate(row_iri(entity, name), name, score) for entity, name, score in rows)
+                ranked = sorted((*meaning.candidates, *more), key=lambda each: -each.similarity)
+                yield Meaning(meaning.name, "near", tuple(ranked[:MAX_CANDIDATES]))
+
+
+def _row_names(ontology: Ontology, stores: Stores, caller: Caller) -> dict[str, list[tuple[str, str]]]:
+    """Each entity and name that the caller sees, by the folded name."""
+    values, found = Values(ontology, stores, caller), defaultdict(list)
+    values.refresh()
+    for entity in ontology.bindings.entities:
+        if attribute := name_seen(entity, ontology, caller):
+            rows = values.rows(Plan(groups=(Field(attribute),)), MAX_COMPARED_NAMES + 1)
+            for (name,) in rows if len(rows) <= MAX_COMPARED_NAMES else ():
+                if name:
+                    found[fold(str(name))].append((entity, str(name)))
+    return found
 
 
 def _meaning(name: str, counts: dict[Candidate, int]) -> Meaning:

@@ -10,6 +10,7 @@ from datanexus.enforcer.lexicon import Meaning, predicate_lexicon, term_lexicon
 from datanexus.enforcer.literals import literal
 from datanexus.enforcer.meanings import Meanings
 from datanexus.messages import Message
+from datanexus.ontology.fact import row_iri
 from datanexus.ontology.signature import Signature, signatures
 from datanexus.stores.ledger import facts
 from datanexus.stores.ledger.facts import Statement
@@ -86,7 +87,8 @@ def _thing(
         return meaning.settled_on(left[0]) if len(left) == 1 else meaning
     given_type = getattr(submission.triple, f"{place}_type")
     if meaning.why in ("unknown", "near") and given_type and (kind := meanings.things[given_type].uri):
-        return replace(meaning, why="new" if meaning.why == "unknown" else "near", new_type=kind)
+        rows = tuple(row_iri(entity, meaning.name) for entity in knowledge.entities_of(kind))
+        return replace(meaning, why="new" if meaning.why == "unknown" else "near", new_type=kind, like_rows=rows)
     return meaning
 
 

@@ -80,7 +80,8 @@ class Judgment:
     def _about(self) -> list[str]:
         """What its two ends are, or could be."""
         ends = (self.meanings["subject"], self.meanings["object"])
-        return [candidate.uri for end in ends if not end.datatype for candidate in end.candidates]
+        candidates = (candidate.uri for end in ends if not end.datatype for candidate in end.candidates)
+        return [*candidates, *(iri for end in ends for iri in end.like_rows)]
 
     def _clash_detail(self, documents: list[str], language: Language) -> dict[str, Any]:
         quotes = [each for clash in self.clashes for each in clash.quotes or ()]

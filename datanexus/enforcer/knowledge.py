@@ -104,6 +104,7 @@ class Knowledge:
     def __init__(self, ontology: Ontology, tx: Transaction, *, whole: bool) -> None:
         self.ontology, self.tx, self.whole = ontology, tx, whole
         self._relations: dict[str, Relation] = {}
+        self._entities: dict[str, list[str]] = {}
 
     def relation(self, predicate: str) -> Relation:
         if predicate not in self._relations:
@@ -113,6 +114,15 @@ class Knowledge:
     def kinds(self, iri: str) -> set[str]:
         """The thing itself, and all that it is a kind or an instance of."""
         return {iri, *reachable(iri, self._parents)}
+
+    def entities_of(self, kind: str) -> list[str]:
+        """The bound entities of which a thing of this kind could be a row."""
+        if kind not in self._entities:
+            bindings, above = self.ontology.bindings, self.kinds(kind)
+            classes = {each: each for each in bindings.entities} | {k: x.entity for k, x in bindings.segments.items()}
+            iris = {self.ontology.term(name).iri: entity for name, entity in classes.items()}
+            self._entities[kind] = sorted({x for iri, x in iris.items() if iri in above or kind in self.kinds(iri)})
+        return self._entities[kind]
 
     def _parents(self, iri: str) -> Iterator[str]:
         yield from self.relation(v.IS_A).objects(iri)

@@ -35,6 +35,8 @@ class Meaning:
     """Best first. A name that is known has just one."""
     datatype: str | None = None
     new_type: str | None = None
+    like_rows: tuple[str, ...] = ()
+    """The IRIs that a new instance would have as a row. Who may not see all such rows may not see its name."""
 
     @cached_property
     def status(self) -> Standing:

@@ -1,9 +1,10 @@
 """Looks up the names of many triples at once, each distinct name once."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 from datanexus.answer.caller import Caller
-from datanexus.enforcer.instances import instances
+from datanexus.enforcer.instances import NearRows, instances
 from datanexus.enforcer.lexicon import Meaning, predicate_lexicon, term_lexicon
 from datanexus.ontology import Ontology
 from datanexus.ontology.triple import Triple
@@ -21,7 +22,14 @@ class Meanings:
         self.predicates |= verbs.meanings({triple.predicate for triple in triples} - self.predicates.keys())
         new = {name for triple in triples for name in _names(triple) if name is not None} - self.things.keys()
         named = instances([name for name in new if not terms.known(name)], self.ontology, self._stores, self._caller)
-        self.things |= named | terms.meanings(new - named.keys())
+        others = terms.meanings(new - named.keys())
+        self.things |= named | others
+        if doubtful := [each for each in others.values() if each.why in ("near", "unknown")]:
+            self.things |= {each.name: each for each in self._near_rows.added_to(doubtful)}
+
+    @cached_property
+    def _near_rows(self) -> NearRows:
+        return NearRows(self.ontology, self._stores, self._caller)
 
 
 def _names(triple: Triple) -> tuple[str | None, ...]:

@@ -10,6 +10,7 @@ from datanexus.errors import InputError
 from datanexus.messages import language_of
 from datanexus.ontology import Ontology
 from datanexus.ontology.edits import AmendTerm, Edit
+from datanexus.ontology.fact import row_of
 from datanexus.review.teaching import named_term, new_term, synonym
 from datanexus.stores import Stores
 from datanexus.stores.ledger.queue import Item, State
@@ -71,16 +72,17 @@ def _best_candidate(item: Item) -> str:
 
 def _remapped(name: str, decision: Decision, item: Item, ontology: Ontology) -> Ruling:
     proposal = item.proposal
-    if name not in ontology.glossary.terms and any(
-        name == each["uri"] for each in proposal.detail.get("candidates", ())
-    ):
-        term = ontology.term(name)
+    offered = [each["uri"] for each in proposal.detail.get("candidates", ()) if name in (each["uri"], each["label"])]
+    if len(offered) == 1 and offered[0] not in ontology.glossary.terms:
+        term = ontology.term(offered[0])
     else:
         term = named_term(name, ontology)
     if proposal.kind == "name" and (term.iri in ontology.glossary.predicates) != proposal.detail["predicate"]:
         raise InputError("review.wrong_kind_of_term", name=proposal.title, term=name)
     teaches = proposal.kind == "name" and not decision.once and proposal.detail["why"] not in AMBIGUOUS
-    return Ruling(item, "remapped", (synonym(proposal.title, term),) if teaches else (), term.iri)
+    return Ruling(
+        item, "remapped", (synonym(proposal.title, term),) if teaches and not row_of(term.iri) else (), term.iri
+    )
 
 
 def _created(decision: Decision, item: Item, ontology: Ontology) -> Ruling:

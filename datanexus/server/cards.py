@@ -72,7 +72,9 @@ def card(item: Item, ontology: Ontology, language: Language) -> Card:
     own = {
         "actions": _actions(proposal) if item.state == "open" else [],
         "candidates": candidates,
-        "teaches": proposal.kind == "name" and detail["why"] not in AMBIGUOUS and bool(detail["candidates"]),
+        "teaches": proposal.kind == "name"
+        and detail["why"] not in AMBIGUOUS
+        and any(not row_of(x.iri) for x in candidates),
         "new_type": detail.get("type") and ontology.label(detail["type"], language),
         "changes": [vars(each) for each in history.records(shown, ontology)],
         "change_count": len(proposal.edits),

@@ -16,17 +16,23 @@ NAMES_A_QUERY = 900
 """Under Oracle's limit on the length of an IN list."""
 
 
+def name_seen(entity: str, ontology: Ontology, caller: Caller) -> str | None:
+    """The text attribute that names the entity's rows, if the caller may read it."""
+    bound = ontology.bindings.entities.get(entity)
+    if not bound or not bound.name or not ontology.settings.database:
+        return None
+    is_text = ontology.bindings.attributes[bound.name].type == "text"
+    return bound.name if is_text and not visibility(ontology, caller).hides(bound.name) else None
+
+
 def rows_named(
     entity: str, names: Iterable[str], ontology: Ontology, stores: Stores, caller: Caller
 ) -> Iterator[tuple[str, int]]:
     """Each of the names that the caller sees on the entity, with the number of rows that bear it."""
-    bound = ontology.bindings.entities.get(entity)
-    if not bound or not bound.name or not ontology.settings.database:
-        return
-    if visibility(ontology, caller).hides(bound.name) or ontology.bindings.attributes[bound.name].type != "text":
+    if not (attribute := name_seen(entity, ontology, caller)):
         return
     for batch in batches(names, NAMES_A_QUERY):
-        plan = Plan((Count(entity),), (Field(bound.name),), (OneOf(Field(bound.name), tuple(batch)),))
+        plan = Plan((Count(entity),), (Field(attribute),), (OneOf(Field(attribute), tuple(batch)),))
         found = stores.warehouse.run(compile_plan(plan, ontology).tree, ontology, caller, compiled=True)
         yield from ((str(name), int(count or 0)) for name, count in found.rows)
 

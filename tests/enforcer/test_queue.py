@@ -165,3 +165,17 @@ def test_drafts_wait_in_the_queue(open_workspace, scripted_model):
     term = shop.ontology.glossary.labelled("총판매액")[0]
     assert (term.id, term.definition("ko")) == ("총매출", "할인 전 금액")
     assert shop.review.backlog().drafts_unchanged == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("meant", [None, "강남점"])
+def test_a_misspelt_row_waits_with_the_row_as_its_candidate_and_teaches_no_synonym(shop, meant):
+    verdict = submit(shop, "북부영업팀 | 운영 | 강냠점")
+    assert (verdict.status, [each.label for each in verdict.candidates]) == ("REVIEW", ["강남점"])
+    [item], terms = verdict.review_ids, len(shop.ontology.glossary.terms)
+    assert (shop.review.remap(item, meant) if meant else shop.review.approve(item)).released == 1
+    assert [fact.object_label for fact in shop.triples.facts("강남점")] == ["강남점"]
+    assert len(shop.ontology.glossary.terms) == terms
+
+
+def test_a_misspelt_name_that_several_rows_bear_is_queued_too(shop):
+    assert [each.label for each in submit(shop, "북부영업팀 | 운영 | 역젼점").candidates] == ["역전점"]

@@ -76,7 +76,7 @@ def test_a_hidden_item_is_as_one_that_does_not_exist(client):
     seen = {item["id"] for item in client.get("/api/review").json()["items"]}
     everything = client.nexus.review.page(states=("open", "rejected")).items
     hidden = [item.id for item in everything if item.id not in seen]
-    assert len(hidden) == 9
+    assert len(hidden) == 10
     for item in hidden:
         tries = [
             client.get(f"/api/review/items/{item}"),
@@ -127,3 +127,18 @@ def test_a_conflict_is_shown_if_all_that_it_quotes_may_be_seen(client):
     assert len(nexus.review.items("triple")) == 3
     shown = client.get("/api/review", params={"kind": "triple"}).json()["items"]
     assert [each["title"] for each in shown] == ["marketing team — based at → store"]
+
+
+@pytest.mark.parametrize("name", ["Zanzibarr", "the Zanzibar outlet"])
+def test_a_proposed_instance_could_name_a_hidden_row(client, name):
+    [verdict] = client.nexus.triples.submit([triple(f"logistics team | visits | {name}", object_type="store")])
+    assert verdict.status == "REVIEW"
+    assert told(client) == []
+    plain = bearer(client.nexus.users.add("pia", "steward").token)
+    assert name in client.get("/api/review", headers=plain).text
+
+
+def test_a_hidden_row_is_no_candidate_for_a_misspelling(client):
+    given = [triple(f"logistics team | visits | {name}") for name in ("Zanzibarr", "Harbourr")]
+    verdicts = client.post("/api/triples", json={"triples": given}).json()
+    assert [[each["label"] for each in verdict["candidates"]] for verdict in verdicts] == [[], ["Harbour"]]
