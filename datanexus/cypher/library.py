@@ -9,7 +9,7 @@ from time import monotonic
 
 from datanexus.cypher import words
 from datanexus.cypher.relations import relation_of
-from datanexus.cypher.template import Phrasing, Template, read_template
+from datanexus.cypher.template import Gives, Phrasing, Template, read_template
 from datanexus.errors import InputError, NotFoundError, Problem, ProblemsError
 from datanexus.language.phrases import Phrases
 from datanexus.language.text import key
@@ -70,6 +70,11 @@ class Library:
     def _look(self) -> dict[Path, tuple[int, int]]:
         stats = ((path, path.stat()) for path in _files(self._folder))
         return {path: (stat.st_mtime_ns, stat.st_size) for path, stat in stats}
+
+
+def gives(template_id: str | None, stores: Stores) -> Gives:
+    template = stores.shared(Library).current().by_id.get(template_id or "")
+    return template.written.gives if template else "findings"
 
 
 def template_problems(root: Path, ontology: Ontology) -> list[Problem]:

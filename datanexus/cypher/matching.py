@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from datanexus.answer.question import Question
 from datanexus.cypher.fitting import Filled, Fitting, is_bound, qualifies
-from datanexus.cypher.library import Library, Templates
+from datanexus.cypher.library import Library, Templates, gives
 from datanexus.cypher.names import nodes_named, unshared_name
 from datanexus.cypher.parameters import Arguments, frozen, typed
 from datanexus.cypher.relations import Relation
@@ -165,7 +165,7 @@ def _followed_up(spans: Spans, stores: Stores) -> Match | None:
     value: Hashable = _iris(span)[0] if name == "term" else span.value
     # After the teams under a division, "net sales?" may well ask for a figure.
     was, now = (qualifies(spans.ontology.term(str(x)), "metric", spans.ontology) for x in (arguments["term"], value))
-    confidence = LOOSE if now and not was and last.template_id != "DEFINITION" else 1.0
+    confidence = LOOSE if now and not was and gives(last.template_id, stores) != "meaning" else 1.0
     return replace(last, confidence=confidence, arguments=frozen(arguments | {name: value}))
 
 

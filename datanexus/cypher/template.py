@@ -17,6 +17,8 @@ from datanexus.workspace.yaml_file import YamlFile, read_yaml
 
 T = TypeVar("T")
 Type = Literal["term", "relation", "text", "number", "date"]
+Gives = Literal["findings", "parts", "meaning"]
+"""What an answer holds of its term, which decides what a follow-up is about."""
 COMMON: Mapping[str, Type] = {"as_of": "date", "depth": "number", "kind": "term"}
 """Every template takes these."""
 QUALIFIERS = {
@@ -75,6 +77,7 @@ class Example(_Part):
 class TemplateFile(_Part):
     id: str = Field(pattern=r"^[A-Z][A-Z0-9_]*$")
     description: Wording = Wording()
+    gives: Gives = "findings"
     parameters: dict[
         _Name, Annotated[Parameter, BeforeValidator(lambda x: {"type": x} if isinstance(x, str) else x)]
     ] = {}

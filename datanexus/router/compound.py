@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from datanexus.cypher import gives
 from datanexus.language.labels import LabelSpan, find_labels, longest
 from datanexus.language.periods import find_periods
 from datanexus.ontology.plan import Plan
@@ -70,9 +71,9 @@ def about_the_last(case: Case) -> Choice | None:
     if not previous or find_labels(text, case.ontology) or not (_PRONOUN.search(text) or _AMOUNT.search(text)):
         return None
     before = _sure(case, previous[-1], previous[:-1])
-    if not before or _means_the_results(text, before):
+    if not before or _means_the_results(text, before, case):
         return None
-    if before.route != "GOVERNED_SQL" and before.template_id not in ("DEFINITION", "CALCULATED_FROM"):
+    if before.route != "GOVERNED_SQL" and gives(before.template_id, case.stores) == "findings":
         return None
     subjects = [previous[-1][each.start : each.end] for each in longest(find_labels(previous[-1], case.ontology))]
     wordings = [_with_subject(text, subject, case) for subject in subjects]
@@ -120,7 +121,7 @@ def _split(case: Case, joint: re.Match[str]) -> list[Parts]:
     """The readings of the question as two parts that meet at this joint."""
     first_text, rest = joint.string[: joint.start()].strip(), joint.string[joint.end() :].strip()
     first = _sure(case, first_text, case.question.previous)
-    if first is None or _means_the_results(rest, first):
+    if first is None or _means_the_results(rest, first, case):
         return []
     is_sentence = joint["sentence"] is not None
     previous = (*case.question.previous, first_text) if is_sentence else ()
@@ -158,9 +159,10 @@ def _wordings(rest: str, first: str, case: Case, *, carry: bool) -> Iterator[str
         yield _with_subject(rest, subject, case)
 
 
-def _means_the_results(text: str, before: Choice) -> bool:
+def _means_the_results(text: str, before: Choice, case: Case) -> bool:
     """After "what depends on X", "they" are the things that were found, and not X."""
-    return before.route == "CYPHER_TEMPLATE" and before.template_id != "DEFINITION" and bool(_PLURAL.search(text))
+    is_plural = before.route == "CYPHER_TEMPLATE" and bool(_PLURAL.search(text))
+    return is_plural and gives(before.template_id, case.stores) != "meaning"
 
 
 def _with_subject(text: str, subject: str, case: Case) -> str:

@@ -224,3 +224,11 @@ def test_the_structure_of_documents_can_be_walked(fresh_demo):
     cypher = "MATCH (a)-[:REFERS_TO]->(b) WHERE a.name CONTAINS $top RETURN b"
     add_template(fresh_demo, template(cypher, parameters={"top": "text"}))
     assert names(fresh_demo.execute_template("LEAVES", {"top": "제6조"})) == ["반품규정 제5조"]
+
+
+@pytest.mark.parametrize(("gives", "route"), [("meaning", "GOVERNED_SQL"), ("findings", "LLM_FALLBACK")])
+def test_a_follow_up_asks_for_the_figure_of_a_term_that_was_explained(fresh_demo, gives, route):
+    cypher, phrasings = "MATCH (found {iri: $top}) RETURN found.kind AS gist", {"en": ["Give the gist of <top>"]}
+    example = {"question": "Give the gist of net sales", "expect": ["metric"]}
+    assert add_template(fresh_demo, template(cypher, phrasings=phrasings, example=example, gives=gives)) == []
+    assert fresh_demo.ask("How much was it last month?", previous=[example["question"]]).route == route

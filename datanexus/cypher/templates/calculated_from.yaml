@@ -2,6 +2,7 @@ id: CALCULATED_FROM
 description:
   ko: "{term}의 산식과 그 구성 항목입니다."
   en: "The formula of {term}, and its parts."
+gives: parts
 parameters:
   term: term
   base: {type: term, optional: true}

@@ -2,6 +2,7 @@ id: DEFINITION
 description:
   ko: "용어집에 적힌 {term}의 정의와, 데이터에 적용되는 조건입니다."
   en: "The glossary's definition of {term}, and the condition that the data is held to."
+gives: meaning
 parameters:
   term: {type: term, sure_if: defined}
   noun: {type: term, optional: true}
