@@ -48,6 +48,8 @@ class Findings:
     meter: Meter | None = field(default=None, compare=False)
     asks_what_holds: bool = False
     """It asks what may or must be done, as "can I see" does not."""
+    frame: str = ""
+    """The question with `@` for each statute that it names, if it names one."""
 
     @property
     def citations(self) -> tuple[Citation, ...]:
@@ -73,7 +75,8 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     exact, faults = resolve(match, shelf) if match else ([], [])
     notes = [fault.message for fault in faults]
     meter = Meter.of(question, "documents")
-    text, favoured = _pointed(question.text, ontology, shelf)
+    frame, favoured = _pointed(question.text, ontology, shelf)
+    text, frame = frame.replace("@", ""), frame if "@" in frame else ""
     focus = Focus(favoured, wanted_kind(text) if shelf.defined else None)
     only_names = match and match.references and not match.spare
     hits = [] if only_names else _hits(text, focus, ontology, shelf, limit)
@@ -95,7 +98,7 @@ def search(question: Question, ontology: Ontology, shelf: Shelf, limit: int, res
     titled = bool(chosen) and _holds_title(text, chosen[0].passage.title, ontology)
     like_rules = about or (needed < inf and (titled or _worded_as("about_rules", question.text)))
     what_holds = like_rules and not _worded_as("about_showing", question.text)
-    return Findings(tuple(chosen), coverage, about, needed, said, meter, what_holds)
+    return Findings(tuple(chosen), coverage, about, needed, said, meter, what_holds, frame)
 
 
 def _holds_title(text: str, title: str, ontology: Ontology) -> bool:
@@ -104,14 +107,14 @@ def _holds_title(text: str, title: str, ontology: Ontology) -> bool:
 
 
 def _pointed(text: str, ontology: Ontology, shelf: Shelf) -> tuple[str, set[str]]:
-    """The question without the statutes' names, and the documents that it points at by name or by collection."""
-    favoured: set[str] = set()
+    """The question with `@` for the statutes' names, and the documents that it points at by name or by collection."""
+    text, favoured = text.replace("@", " "), set[str]()
     for naming in reversed(statutes_named(text, ontology, shelf)):
         if held := {shelf.statutes[fold(name)].name for name in naming.names if fold(name) in shelf.statutes}:
             favoured |= held
             rest = re.sub(r"^상(?![가-힣])", "", text[naming.end :])
             if not all(map(is_empty, words(f"{text[: naming.start]} {rest}"))):
-                text = f"{text[: naming.start]} {rest}"
+                text = f"{text[: naming.start]} @{rest}"
     said = f" {stems(text)} "
     for phrase, documents in shelf.pointers.items():
         if f" {phrase} " in said:

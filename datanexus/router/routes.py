@@ -13,6 +13,7 @@ from datanexus.ontology import Ontology
 from datanexus.reader.reading import Declined, Understood, Unread
 from datanexus.router import governed, unanswered
 from datanexus.router.choice import Choice
+from datanexus.router.figures import asks_for_a_figure
 from datanexus.router.readings import read_once
 from datanexus.stores import Stores
 
@@ -47,6 +48,18 @@ class Case:
     def findings(self) -> "Findings | None":
         return documents.search(*self.given, restate=False) if "documents" in self.sources else None
 
+    @cached_property
+    def wants_figure(self) -> bool:
+        """Though it names a passage or a document, none would answer it."""
+        if self.reference:
+            frame = self.reference.frame if self.reference.spare else ""
+        else:
+            frame = self.findings.frame if self.findings else ""
+        if not frame or "ontology" not in self.sources:
+            return False
+        # An identifier may also be a stored value, such as a product's code.
+        return isinstance(self.reading, Understood) or asks_for_a_figure(frame, *self.given)
+
     @property
     def about_data(self) -> bool:
         return not isinstance(self.reading, Unread) or self.reading.about_data
@@ -76,7 +89,7 @@ def governed_plan(case: Case) -> Choice | None:
 
 
 def loose_reference(case: Case) -> Choice | None:
-    if not (match := case.reference):
+    if not (match := case.reference) or case.wants_figure:
         return None
     return Choice("DOCUMENT_SEARCH", match.template_id, match.confidence, partial(documents.answer, match, *case.given))
 
@@ -113,7 +126,7 @@ def loose_template(case: Case) -> Choice | None:
 def passages(case: Case) -> Choice | None:
     """A data question that was not understood is never passed off as answered by a passage that shares its words."""
     found = case.findings
-    if not found or not (found.answers or (found.about_documents and not case.about_data)):
+    if not found or case.wants_figure or not (found.answers or (found.about_documents and not case.about_data)):
         return None
     if case.about_data and not found.about_documents and not (found.asks_what_holds and found.strength == "strong"):
         return None

@@ -160,3 +160,16 @@ def test_a_passages_own_title_finds_it_though_it_names_a_metric(company):
     ask = company(규정="## 반품 기간\n고객은 14일 이내에 반품을 신청한다.").ask
     assert "14일" in ask("반품 기간은 며칠이야?", TODAY).text
     assert {ask(each, TODAY).status for each in ("평균 반품 기간", "지난달 반품 기간")} == {"refused"}
+
+
+def test_a_figure_is_not_answered_with_the_passage_that_its_question_names(company):
+    nexus = company(반품규정=RULES)
+    figures = [
+        "반품규정 제1조에 따른 지난달 반품은?",
+        "반품규정 제1조 적용 주문 몇 건?",
+        "반품규정 기준 지난달 반품 합계",
+        "반품규정 제1조에 따라 지난달 고객이 신청한 반품 금액 합계",
+        "How many orders under article 1 of 반품규정?",
+    ]
+    rules = ["반품규정 제1조 반품은 몇 일 이내?", "반품규정 제2조 할인은 얼마?", "올해 반품규정에서 반품 기간은?"]
+    assert [x for x in figures + rules if nexus.ask(x, today=TODAY).route == "DOCUMENT_SEARCH"] == rules
