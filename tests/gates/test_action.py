@@ -31,6 +31,7 @@ def run_action(root):
 
 
 def test_a_change_that_breaks_an_answer_fails_the_job_and_is_summarised(shop):
+    (shop / ".git").mkdir()
     assert "./.github/actions/datanexus" in add_workflow(shop).read_text()
     (shop / "competency_questions.yaml").write_text(SUITE)
     for command in ("init", "add .", "-c user.name=CI -c user.email=ci@example.com commit -m Start"):

@@ -163,8 +163,9 @@ def test_the_command_founds_offers_a_workflow_and_then_reports_drift(cli, tmp_pa
     command = ("init", "w", "--database", "sqlite:///data.sqlite", "--language", "en")
     assert "5 entities" in cli(*command, cwd=tmp_path).stdout
     assert not (tmp_path / "w/.github").exists()
+    (tmp_path / ".git").mkdir()
     assert "matches the database" in cli(*command, "--workflow", cwd=tmp_path).stdout
-    assert list(tmp_path.rglob(".github/workflows/*.yml"))
+    assert 'workspace: "w"' in (tmp_path / ".github/workflows/datanexus.yml").read_text()
     assert cli("init", "w", "--database", "sqlite:///other.sqlite", cwd=tmp_path).returncode == 2
     run_script(tmp_path, "DROP TABLE tags")
     done = cli("init", "w", cwd=tmp_path)

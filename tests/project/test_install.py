@@ -71,6 +71,7 @@ def test_the_demo_answers_and_serves_its_pages(installed, tmp_path):
 
 
 def test_init_writes_the_workflow_and_names_a_missing_extra(installed, tmp_path):
+    (tmp_path / ".git").mkdir()
     run(installed, "init", "new", "--workflow", cwd=tmp_path)
     assert list(tmp_path.rglob(".github/actions/datanexus/action.yml"))
     assert "extra" in run(installed, "init", "other", "--database", "duckdb:///shop.duckdb", cwd=tmp_path, status=2)

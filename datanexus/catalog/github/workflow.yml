@@ -15,8 +15,9 @@ jobs:
           fetch-depth: 0
       - uses: ./.github/actions/datanexus
         with:
+          workspace: "."
           # A repository variable: the git URL or wheel that your team installs DataNexus from.
           package: ${{ vars.DATANEXUS_PACKAGE }}
         # Pass each secret that datanexus.yaml reads as ${NAME}:
         # env:
-        #   DATABASE_PASSWORD: ${{ secrets.DATABASE_PASSWORD }}
+        #   DATANEXUS_DATABASE: ${{ secrets.DATANEXUS_DATABASE }}
