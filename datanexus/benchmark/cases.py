@@ -10,6 +10,7 @@ from datanexus.errors import InputError, Problem, ProblemsError
 from datanexus.messages import Message
 from datanexus.workspace.days import Day, in_one_order
 from datanexus.workspace.json_lines import json_values
+from datanexus.workspace.yaml_file import cause_of
 
 
 class Cited(BaseModel):
@@ -26,7 +27,7 @@ class Case(BaseModel):
     previous: tuple[str, ...] = ()
     tier: Literal["governed", "open", "decline"] = "governed"
     """An open question may go unanswered; one to decline must."""
-    sql: str | None = Field(None, validation_alias=AliasChoices("sql", "gold_sql"))
+    sql: str | None = Field(None, validation_alias=AliasChoices("sql", "gold_sql", "query"))
     sql_alternatives: tuple[str, ...] = ()
     rows: tuple[tuple[Cell, ...], ...] | None = None
     ordered: bool = False
@@ -56,7 +57,7 @@ def read_cases(path: Path) -> list[Case]:
         try:
             case = Case.model_validate({"id": position} | given if isinstance(given, dict) else given)
         except ValidationError as error:
-            causes = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()]
+            causes = [f"{'.'.join(map(str, each['loc']))}: {cause_of(each)}" for each in error.errors()]
             problems.append(Problem(Message("gates.bad_case", {"position": position, "causes": causes}), path.name))
             continue
         if case.id in cases:
@@ -71,4 +72,7 @@ def read_cases(path: Path) -> list[Case]:
 
 def _objects(path: Path) -> list[Any]:
     listed = (value.get("questions", value) if isinstance(value, dict) else value for value in json_values(path))
-    return in_one_order([each for value in listed for each in (value if isinstance(value, list) else [value])], "today")
+    given = (each for value in listed for each in (value if isinstance(value, list) else [value]))
+    # An unknown key is ignored, so gold under "SQL" would leave its question unjudged.
+    folded = [{key.lower(): x for key, x in each.items()} if isinstance(each, dict) else each for each in given]
+    return in_one_order(folded, "today")

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, CommentedSeq
 
 from datanexus.catalog.competency import run_suite
 from datanexus.catalog.competency.questions import FILE, CompetencyQuestion, Suite, read_suite
@@ -79,11 +79,19 @@ def _verified(ontology: Ontology) -> Iterator[Draft]:
         yield {"question": each.question, "type": "validating", "priority": "critical", "sql": each.sql, **dated}
 
 
+def _on_one_line(value: object) -> object:
+    if not isinstance(value, list):
+        return value
+    listed = CommentedSeq(value)
+    listed.fa.set_flow_style()
+    return listed
+
+
 def _append(path: Path, drafts: list[Draft]) -> None:
     yaml, written = YAML(), StringIO()
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.preserve_quotes, yaml.width = True, 4096
     listing = yaml.load(read_text(path)) if path.exists() else {"questions": []}
-    listing["questions"] += drafts
+    listing["questions"] += [{key: _on_one_line(value) for key, value in each.items()} for each in drafts]
     yaml.dump(listing, written)
     replace_file(path, written.getvalue().encode())

@@ -49,7 +49,13 @@ class YamlFile:
                 keys = {"key": place, "known": _keys_at(model, path)}
                 yield self.problem(path, Message("workspace.not_a_section", keys))
             else:
-                yield self.problem(path, Message("workspace.bad_value", {"key": place, "cause": fault["msg"]}))
+                yield self.problem(path, Message("workspace.bad_value", {"key": place, "cause": cause_of(fault)}))
+
+
+def cause_of(fault: Mapping[str, Any]) -> str:
+    """What pydantic found, without the names of Python's types, which a file's author never wrote."""
+    said = re.sub("valid (?:tuple|frozenset|set|list)$", "list, as in [a, b]", fault["msg"])
+    return said.removeprefix("Value error, ").replace("a valid dictionary", "`key: value` lines")
 
 
 def did_you_mean(name: str, known: Sequence[str]) -> Message | None:

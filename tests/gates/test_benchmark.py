@@ -198,6 +198,7 @@ def test_a_test_set_however_it_was_saved(tmp_path, encoding, layout):
     ],
     ids=range(4),
 )
+@pytest.mark.usefixtures("collector_off")
 def test_a_bad_test_set_is_named(tmp_path, text, said):
     (tmp_path / "set").write_text(text)
     with pytest.raises(InputError, match=said):
@@ -208,3 +209,9 @@ def test_gold_that_fails_is_the_test_sets_fault(shop, gate):
     cases = write_cases(shop, {"id": "typo", "question": "sales", "sql": "SELECT nothing FROM nowhere"})
     with pytest.raises(InputError, match="gold SQL of question typo"):
         gate("benchmark", shop, "run", "--test-set", cases)
+
+
+@pytest.mark.parametrize("key", ["SQL", "query", "Gold_SQL"])
+def test_gold_is_found_under_the_keys_that_people_use(tmp_path, key):
+    (tmp_path / "set.json").write_text(json.dumps({"Question": "orders", key: "SELECT 1"}))
+    assert read_cases(tmp_path / "set.json")[0].golds == ("SELECT 1",)

@@ -34,6 +34,7 @@ def test_every_files_problems_come_at_once_with_line_and_suggestion(tmp_path):
         ("language: ko\nlanguage: en", "datanexus.yaml:2: The key language stands twice."),
         ("language: ko\ndatabase: ${NO_SUCH}", "datanexus.yaml:2: The environment variable NO_SUCH is not set."),
         ("language: fr", "datanexus.yaml:1: language: Input should be 'ko' or 'en'."),
+        ("language: ko\nsources: graph", "datanexus.yaml:2: sources: Input should be a list, as in [a, b]."),
         ("language: ko\n\tx: 1", "datanexus.yaml:2: Not valid YAML"),
         ("language: ko\nx: 2026-13-45", "datanexus.yaml:2: Not valid YAML"),
         ("", "datanexus.yaml: language is missing."),
