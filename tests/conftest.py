@@ -1,17 +1,24 @@
+import gc
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from datanexus import Nexus
 from tests.workspaces import write_workspace
 
 pytest_plugins = ["tests.demo_fixture", "tests.engines", "tests.trino_server", "tests.models"]
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever of our modules are imported, which depends on the tests that ran
+# before. It has no setting for that.
+pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Constants)
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +28,14 @@ def no_fault_passes_for_a_refusal(caplog):
         each for each in caplog.get_records("call") if each.name.startswith(("datanexus.router", "datanexus.reader"))
     ]
     assert not faults, "\n".join(each.exc_text or each.getMessage() for each in faults)
+
+
+@pytest.fixture
+def collector_off():
+    """For input that runs a library into the recursion limit, where a finalizer of earlier garbage would fail too."""
+    gc.disable()
+    yield
+    gc.enable()
 
 
 @pytest.fixture

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-import sqlglot
 from sqlglot import exp
 
 from datanexus.benchmark.trials import Trial
+from datanexus.compiler.parsing import only_tree
+from datanexus.errors import Refusal
 
 
 def kind_of(trial: Trial, dialect: str) -> str:
@@ -26,8 +27,8 @@ def kind_of(trial: Trial, dialect: str) -> str:
 
 def parsed(sql: str | None, dialect: str) -> exp.Expr | None:
     try:
-        return sqlglot.parse_one(sql, dialect) if sql else None
-    except sqlglot.errors.SqlglotError:
+        return only_tree(sql, dialect) if sql else None
+    except Refusal:
         return None
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-import sqlglot
 from sqlglot import exp
 
 from datanexus.compiler.names import identifier
-from datanexus.errors import InputError
+from datanexus.compiler.parsing import only_tree
+from datanexus.errors import InputError, Refusal
 from datanexus.ontology import Ontology
 from datanexus.ontology.bindings import Bindings
 from datanexus.settings.warehouse import dialect_of
@@ -17,16 +17,15 @@ def parse_expression(sql: str, dialect: str) -> exp.Expr:
     if sql.lstrip().lower().startswith("replace"):
         # At the very start, sqlglot takes the function for the REPLACE statement of SQLite and MySQL.
         return _parse(f"({sql}\n)", dialect, exp.Condition).unnest().copy()
-    tree = _parse(sql, dialect, exp.Condition)
-    if isinstance(tree, exp.Block):
-        raise InputError("compiler.bad_sql", sql=sql, dialect=dialect)
-    return tree
+    return _parse(sql, dialect, exp.Condition)
 
 
 def _parse(sql: str, dialect: str, into: type[exp.Expr] | None = None) -> exp.Expr:
     try:
-        tree: exp.Expr = sqlglot.parse_one(sql, dialect=dialect, into=into)
-    except (sqlglot.errors.SqlglotError, RecursionError) as error:
+        tree = only_tree(sql, dialect, into)
+    except Refusal as error:
+        if error.code.startswith("sql_too_"):
+            raise InputError(error.message.key, **error.message.params) from None
         raise InputError("compiler.bad_sql", sql=sql, dialect=dialect) from error
     for node in tree.walk():
         node.comments = None

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-import sqlglot
 from sqlglot import exp
 
-from datanexus.errors import InputError
+from datanexus.compiler.parsing import only_tree
+from datanexus.errors import InputError, Refusal
 from datanexus.ontology.bindings import Bindings
 from datanexus.ontology.glossary import reachable
 
@@ -16,8 +16,8 @@ _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Paren, exp.Colum
 def parse_formula(formula: str) -> exp.Expr:
     """The tree is shared: copy it before changing it. An id that is no plain word stands in double quotes."""
     try:
-        tree = sqlglot.parse_one(formula)
-    except (sqlglot.errors.SqlglotError, RecursionError) as error:
+        tree = only_tree(formula, None)
+    except Refusal as error:
         raise InputError("compiler.bad_formula", formula=formula) from error
     if not all(isinstance(node, _ARITHMETIC) or node.is_number for node in tree.walk()):
         raise InputError("compiler.bad_formula", formula=formula)

@@ -79,6 +79,7 @@ def test_snapshots_and_proposals_share_one_file(sync):
     ],
     ids=lambda each: each[:12],
 )
+@pytest.mark.usefixtures("collector_off")
 def test_a_bad_file_names_its_fault(sync, text, code):
     with pytest.raises(InputError) as raised:
         sync(text, "mce.json")

@@ -122,6 +122,7 @@ def test_words_automatic_numbers_are_read():
         ("a.html", lambda: b"", "no text"),
     ],
 )
+@pytest.mark.usefixtures("collector_off")
 def test_a_bad_file_is_named_and_skipped(library, name, content, cause):
     outcome = library.docs.upload(name, content())
     assert outcome.status == "skipped"

@@ -20,7 +20,7 @@ from datanexus.server.agents.protocol import agent_server
 from datanexus.server.agents.tools import TOOLS
 from datanexus.server.answering import Answering
 from datanexus.server.metrics import Metrics
-from tests.serving import bearer, eventually, server_process
+from tests.serving import PATIENCE, bearer, eventually, server_process
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
@@ -56,7 +56,7 @@ def connected(server, mode="auto"):
 @asynccontextmanager
 async def over_http(url, token):
     async with (
-        httpx2.AsyncClient(headers=bearer(token), timeout=60) as http,
+        httpx2.AsyncClient(headers=bearer(token), timeout=PATIENCE) as http,
         streamable_http_client(f"{url}/mcp", http_client=http) as streams,
     ):
         yield streams
@@ -133,11 +133,12 @@ def test_stdio_never_starts_as_nobody(chain, cli, monkeypatch):
     assert (unnamed.returncode, unnamed.stdout) == (2, "") and "DATANEXUS_TOKEN" in unnamed.stderr
 
 
+@pytest.mark.usefixtures("collector_off")
 def test_http_refuses_strangers_other_origins_and_bad_bodies(chain, url):
     call = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
-    assert httpx.post(f"{url}/mcp", json=call).status_code == 401
+    assert httpx.post(f"{url}/mcp", json=call, timeout=PATIENCE).status_code == 401
     headers = bearer(chain.users.add("otto").token) | {"Accept": "application/json", "Content-Type": "application/json"}
-    with httpx.Client(base_url=url, headers=headers) as http:
+    with httpx.Client(base_url=url, headers=headers, timeout=PATIENCE) as http:
         assert http.post("/mcp", json=call).json()["result"]["tools"]
         assert http.post("/mcp", json=call, headers={"Origin": "https://elsewhere.example"}).status_code == 403
         assert http.get("/mcp").status_code == 405

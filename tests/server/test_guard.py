@@ -51,6 +51,7 @@ def test_every_endpoint_names_its_role_and_holds_to_it(serve_chain):
             assert code(client.request(method, path, headers=bearer(below[role]))) == (403, "role_needed"), path
 
 
+@pytest.mark.usefixtures("collector_off")
 def test_every_error_has_one_shape(serve_chain):
     client = serve_chain()
     client.headers.update(bearer(client.nexus.users.add("vera").token))

@@ -9,6 +9,7 @@ from sqlglot import exp
 from datanexus.catalog.draft import Draft
 from datanexus.catalog.drafting.labels import term_of
 from datanexus.catalog.drafting.words import tokens
+from datanexus.compiler.parsing import only_tree
 from datanexus.errors import Refusal
 from datanexus.messages import Message
 from datanexus.ontology.bindings import Metric
@@ -20,8 +21,8 @@ _ADDITIVE = (exp.Sum, exp.Count, exp.Column)
 
 def parsed(sql: str, dialect: str) -> exp.Expr:
     try:
-        return sqlglot.parse_one(sql, dialect)
-    except (sqlglot.errors.SqlglotError, RecursionError):
+        return only_tree(sql, dialect)
+    except Refusal:
         raise Refusal("imports.bad_sql", sql=sql) from None
 
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-import sqlglot
-from sqlglot import exp
-from sqlglot.errors import ErrorLevel, ParseError, SqlglotError, UnsupportedError
+from sqlglot import TokenType, exp
+from sqlglot.errors import ErrorLevel, UnsupportedError
 
+from datanexus.compiler.parsing import MAX_SQL_NESTING, statements
 from datanexus.errors import Refusal
 from datanexus.stores.warehouse.allowed import FUNCTION_NAMES, NODES
 
 MAX_SQL_CHARACTERS = 100_000
-MAX_SQL_NESTING = 40
 
+_STARTS = (TokenType.SELECT, TokenType.WITH, TokenType.L_PAREN, TokenType.FROM)
 _WORDS = re.compile(r"[\w$#]+( \w+)*")
 _TABLE_PARTS = {"this", "db", "catalog", "alias", "joins"}
 
@@ -21,7 +21,7 @@ _TABLE_PARTS = {"this", "db", "catalog", "alias", "joins"}
 def parse(text: str, dialect: str) -> exp.Expr:
     if len(text) > MAX_SQL_CHARACTERS:
         raise Refusal("warehouse.sql_too_long", limit=MAX_SQL_CHARACTERS)
-    return _only_statement(text, dialect, MAX_SQL_NESTING)
+    return _only_statement(text, dialect)
 
 
 def check(query: exp.Expr, dialect: str, functions: Collection[str]) -> list[exp.Table]:
@@ -52,39 +52,16 @@ def printed(query: exp.Expr, dialect: str) -> str:
 
 def proofread(sql: str, query: exp.Expr, dialect: str, functions: Collection[str]) -> None:
     """The database gets the text, not the tree: a string that the printer failed to escape must not become SQL."""
-    tables = check(_only_statement(sql, dialect, 3 * MAX_SQL_NESTING), dialect, functions)
+    tables = check(_only_statement(sql, dialect, room=3), dialect, functions)
     if sorted(table.name for table in tables) != sorted(table.name for table in query.find_all(exp.Table)):
         raise Refusal("warehouse.not_read_only")
 
 
-def _only_statement(text: str, dialect: str, nesting: int) -> exp.Expr:
-    reader = sqlglot.Dialect.get_or_raise(dialect)
-    try:
-        tokens = reader.tokenize(text)
-        _check_tokens(tokens, nesting)
-        statements = [each for each in reader.parser().parse(tokens, text) if each and each.key != "semicolon"]
-    except ParseError as error:
-        where = error.errors[0] if error.errors else {}
-        raise Refusal("warehouse.bad_sql", cause=where.get("description", error), near=where.get("highlight")) from None
-    except (SqlglotError, ValueError, TypeError, AttributeError, LookupError):
-        # sqlglot's builders fail in all these ways on a function that is given the wrong arguments.
-        raise Refusal("warehouse.unreadable_sql") from None
-    except RecursionError:
-        raise Refusal("warehouse.sql_too_deep", limit=MAX_SQL_NESTING) from None
-    if len(statements) != 1:
+def _only_statement(text: str, dialect: str, room: int = 1) -> exp.Expr:
+    found = statements(text, dialect, starts=_STARTS, room=room)
+    if len(found) != 1:
         raise Refusal("warehouse.not_read_only")
-    return statements[0]
-
-
-def _check_tokens(tokens: list[Any], nesting: int) -> None:
-    depth = 0
-    for token in tokens:
-        kind = token.token_type.name
-        depth += (kind in ("L_PAREN", "L_BRACKET")) - (kind in ("R_PAREN", "R_BRACKET"))
-        if depth > nesting:
-            raise Refusal("warehouse.sql_too_deep", limit=MAX_SQL_NESTING)
-    if tokens and tokens[0].token_type.name not in ("SELECT", "WITH", "L_PAREN", "FROM"):
-        raise Refusal("warehouse.not_read_only")
+    return found[0]
 
 
 def _check_unlisted(node: exp.Expr, dialect: str, functions: Collection[str]) -> None:

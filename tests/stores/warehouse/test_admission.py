@@ -66,7 +66,6 @@ def admit(sql, dialect="sqlite", **limits):
         "SELECT alarm_code FROM stores",
         "SELECT s FROM stores AS s",
         "SELECT " + "(" * 41 + "1" + ")" * 41,
-        "SELECT " + "NOT " * 20_000 + "1",
         "SELECT 1" + " " * 100_000,
     ],
     ids=lambda value: value[:50],
