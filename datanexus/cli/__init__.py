@@ -1,5 +1,6 @@
 """The command line. Each module's `app` holds one topic's commands, and imports the engines only when one runs."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -43,4 +44,8 @@ def datanexus(
 
 
 def main() -> None:
+    words = sys.argv[3:] if sys.argv[1:2] in (["-w"], ["--workspace"]) else sys.argv[1:]
+    if words[:1] == ["ask"]:
+        # Typer builds every command before it runs one, and a question should not wait for sixty others.
+        app.registered_groups = [each for each in app.registered_groups if each.typer_instance is asking.app]
     run(app)

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,10 +55,9 @@ def _file(language: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "words" / f"{language}.toml").read_text("utf-8"))
 
 
-def _spelt_out(written: str) -> Iterator[str]:
+def _spelt_out(written: str) -> list[str]:
     """`gr{ow|ew}` is "grow" and "grew"."""
-    if choice := _CHOICE.search(written):
-        for option in choice[1].split("|"):
-            yield from _spelt_out(written[: choice.start()] + option + written[choice.end() :])
-    else:
-        yield written.strip()
+    if not (choice := _CHOICE.search(written)):
+        return [written.strip()]
+    before, after = written[: choice.start()], written[choice.end() :]
+    return [word for option in choice[1].split("|") for word in _spelt_out(before + option + after)]

@@ -95,6 +95,7 @@ def singular(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def _word_key(word: str) -> str:
     stem = singular(plain(word))
     # Long words run together, so "line item" finds "lineitem". Short ones may not, or "are a" would find "area".

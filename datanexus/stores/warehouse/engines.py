@@ -9,11 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Engine
+from sqlalchemy.dialects import registry
 
 from datanexus.settings import Settings
 
 CONNECT_SECONDS = 10
 MAX_SQLITE_VALUE_BYTES = 100_000_000
+
+# SQLAlchemy would read the metadata of every installed package to find it.
+registry.register("duckdb", "duckdb_engine", "Dialect")
 
 
 @dataclass(frozen=True)
