@@ -20,7 +20,7 @@ demo: $(SETUP)
 	$(BIN)/datanexus demo .
 
 test: $(SETUP)
-	$(BIN)/pytest -n auto -m "not ($(NEEDS_MORE))" $(PYTEST_FLAGS)
+	$(BIN)/pytest -n auto --dist loadfile -m "not ($(NEEDS_MORE))" $(PYTEST_FLAGS)
 
 lint: $(SETUP)
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ browser:
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends chromium fonts-noto-cjk; }
 
 test-browser: $(SETUP) browser
-	$(BIN)/pytest -n auto -m browser
+	$(BIN)/pytest -n auto --dist loadfile -m browser
 
 # A browser cannot resolve the interpreter's one import, so it takes the same names from Vega's bundle.
 vendor:
