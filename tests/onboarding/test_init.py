@@ -291,3 +291,13 @@ def test_postgresql_partitions_domains_and_materialised_views(postgres_url, tmp_
     founded = found(tmp_path, postgres_url, "en", Scope())
     assert (founded.entities, founded.attributes) == (2, 3)
     assert "bill.extra" in founded.notes[0].text()
+
+
+def test_a_date_that_ends_in_its_year_is_read_if_the_values_prove_the_order(drafted):
+    nexus = drafted("""
+        CREATE TABLE orders (id INTEGER PRIMARY KEY, order_date TEXT, ship_date TEXT, due_date TEXT);
+        INSERT INTO orders VALUES (1, '04/03/2025', '03/25/2025 9:30', '03/04/2025'),
+          (2, '25/03/2025', '04/03/2025 17:00', '05/04/2025'), (3, '03/04/2025', '', '03/04/2025');""")
+    asked = (f"number of orders with {day} in March 2025" for day in ("order date", "ship date"))
+    assert [nexus.ask(question).rows[0][0] for question in asked] == [2, 1]
+    assert nexus.ontology.bindings.attributes[called(nexus, "due date")].type == "text"

@@ -22,6 +22,11 @@ _MONTH = r"(0[1-9]|1[0-2])"
 _YEAR = r"(1[89]\d\d|2\d\d\d|9999)"
 _ISO = re.compile(rf"\d{{4}}-{_MONTH}-{_DAY}([ T]\d\d:\d\d.*)?")
 _PUNCTUATED = re.compile(rf"{_YEAR}([./]){_MONTH}\2{_DAY}( \d\d:\d\d.*)?")
+_YEAR_LAST = {
+    (4, 1): re.compile(rf"{_DAY}[-./]{_MONTH}[-./]{_YEAR}( \d\d?:\d\d.*)?"),
+    (1, 4): re.compile(rf"{_MONTH}[-./]{_DAY}[-./]{_YEAR}( \d\d?:\d\d.*)?"),
+}
+"""By where the month and the day start."""
 _PUNCTUATED_MONTH = re.compile(rf"{_YEAR}[-./]{_MONTH}")
 _PACKED_TIME = re.compile(rf"{_YEAR}{_MONTH}{_DAY}[0-2]\d[0-5]\d([0-5]\d(\d{{3}})?)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3}){1,4}(\.\d+)?")
@@ -101,7 +106,14 @@ def _as_date(node: exp.Expr, field: Field, values: Collection[object]) -> tuple[
         node = _without(node, {str(value)[4] for value in values})
         timed = any(":" in str(value) for value in values)
         return _day_of(node) if timed else node, {"type": "date", "format": "%Y%m%d"}
-    return None
+    orders = [starts for starts, pattern in _YEAR_LAST.items() if all(pattern.fullmatch(str(x)) for x in values)]
+    # Values that fit both orders stay text, as a guess would move rows to other months.
+    return (_year_first(node, *orders[0]), {"type": "date", "format": "%Y%m%d"}) if len(orders) == 1 else None
+
+
+def _year_first(text: exp.Expr, month_at: int, day_at: int) -> exp.Expr:
+    year, month, day = (_part(text.copy(), *place) for place in ((7, 4), (month_at, 2), (day_at, 2)))
+    return exp.DPipe(this=exp.DPipe(this=year, expression=month), expression=day)
 
 
 def _without(node: exp.Expr, marks: set[str]) -> exp.Expr:
@@ -111,7 +123,11 @@ def _without(node: exp.Expr, marks: set[str]) -> exp.Expr:
 
 
 def _day_of(digits: exp.Expr) -> exp.Expr:
-    return exp.Substring(this=digits, start=exp.Literal.number(1), length=exp.Literal.number(8))
+    return _part(digits, 1, 8)
+
+
+def _part(text: exp.Expr, start: int, length: int) -> exp.Expr:
+    return exp.Substring(this=text, start=exp.Literal.number(start), length=exp.Literal.number(length))
 
 
 def _aggregate(table: Surveyed, field: Field) -> Literal["sum", "none"]:
