@@ -1,6 +1,7 @@
 """Near misses. They only ever suggest: 총매출 and 순매출 are close too."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from datanexus.language.hangul import jamo
 from datanexus.language.text import plain
@@ -37,5 +38,6 @@ def _labels(ontology: Ontology) -> Spellings:
     return Spellings(label.text for term in ontology.glossary for label in term.labels if label.kind != "hidden")
 
 
+@lru_cache(maxsize=256)
 def _letters(text: str) -> str:
     return jamo("".join(filter(str.isalnum, plain(text))))

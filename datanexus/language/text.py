@@ -11,6 +11,7 @@ _PIECE = re.compile(
     rf"([{_SYLLABLES}]+)|[\u1100-\u115f][\u1160-\u11ff]+|[^\W\d_{_SYLLABLES}\u1100-\u11ff]+|\d+"
     r"|!=|[%$~+<>=#&₩€£¥≥≤≠↑↓×÷℃℉\u3380-\u33ff]"
 )
+_UNACCENTED = re.compile(r"[\x00-\x7f가-힣]*")
 _IRREGULAR = {
     "people": "person",
     "children": "child",
@@ -76,7 +77,7 @@ def is_hangul(character: str) -> bool:
 
 def plain(text: str) -> str:
     """Without case, width or accents."""
-    if text.isascii():
+    if _UNACCENTED.fullmatch(text):
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold())
     return unicodedata.normalize("NFC", "".join(c for c in letters if not unicodedata.combining(c)))

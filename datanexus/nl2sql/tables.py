@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -27,6 +28,11 @@ def terms_on(ontology: Ontology) -> dict[str, list[str]]:
         for home in homes(term, ontology)[:1]:
             found[home].append(term)
     return dict(found)
+
+
+@lru_cache(maxsize=4096)
+def _quoted(name: str, dialect: str) -> str:
+    return exp.to_identifier(name).sql(dialect)
 
 
 @dataclass(frozen=True)
@@ -99,7 +105,7 @@ class Describer:
         return self.schema.parsed.table(entity).sql(self.schema.dialect)
 
     def _typed(self, origin: Origin) -> str:
-        name = exp.to_identifier(origin.table.columns[origin.column]).sql(self.schema.dialect)
+        name = _quoted(origin.table.columns[origin.column], self.schema.dialect)
         return f"{name} {self.schema.type(origin) or ''}".strip()
 
     def _remark(self, origin: Origin) -> str:
