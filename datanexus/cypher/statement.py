@@ -8,6 +8,8 @@ from datanexus.errors import InputError
 
 MAX_CYPHER_CHARACTERS = 20_000
 MAX_NESTING = 20
+MAX_TOKENS = 1_000
+"""Ladybug reads a long run of operators slowly, and crashes on one of some thousands."""
 
 LABEL = "Term"
 TRANSLATED = ("name", "definition", "formula")
@@ -99,8 +101,9 @@ class Statement:
 
 def parse(cypher: str) -> Statement:
     if len(cypher) > MAX_CYPHER_CHARACTERS:
-        raise InputError("cypher.too_long", limit=MAX_CYPHER_CHARACTERS, nesting=MAX_NESTING)
-    tokens = _tokens(cypher.strip().removesuffix(";"))
+        raise _too_long()
+    if len(tokens := _tokens(cypher.strip().removesuffix(";"))) > MAX_TOKENS:
+        raise _too_long()
     parser = _Parser(tokens)
     while parser.next.kind != "end":
         parser.step()
@@ -110,6 +113,10 @@ def parse(cypher: str) -> Statement:
     if not tokens or tokens[0].mark not in ("MATCH", "OPTIONAL") or all(each.mark != "RETURN" for each in tokens):
         raise InputError("cypher.not_a_query")
     return Statement(tuple(parser.pieces), tuple(tokens))
+
+
+def _too_long() -> InputError:
+    return InputError("cypher.too_long", limit=MAX_CYPHER_CHARACTERS, words=MAX_TOKENS, nesting=MAX_NESTING)
 
 
 def _tokens(cypher: str) -> list[Token]:
@@ -133,6 +140,7 @@ class _Parser:
     pieces: list[Token | Patterns] = field(default_factory=list)
     variables: set[str] = field(default_factory=set)
     open: list[str] = field(default_factory=list)
+    cases: int = 0
     conditions: list[int] = field(default_factory=list)
     """How deep in brackets each unfinished WHERE of a MATCH began."""
 
@@ -153,6 +161,10 @@ class _Parser:
         else:
             self._sign(token, previous)
             self.pieces.append(token)
+        if previous != "AS":
+            self.cases = max(0, self.cases + (token.mark == "CASE") - (token.mark == "END"))
+        if len(self.open) + self.cases > MAX_NESTING:
+            raise _too_long()
 
     def end_condition(self) -> None:
         if self.conditions and self.conditions[-1] == len(self.open):
@@ -180,8 +192,6 @@ class _Parser:
             self.open.append(_BRACKETS[mark])
         elif mark in _BRACKETS.values() and (not self.open or self.open.pop() != mark):
             raise InputError("cypher.unbalanced", found=mark)
-        if len(self.open) > MAX_NESTING:
-            raise InputError("cypher.too_long", limit=MAX_CYPHER_CHARACTERS, nesting=MAX_NESTING)
 
     def _patterns(self) -> None:
         chains = [self._chain()]

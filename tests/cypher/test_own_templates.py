@@ -11,7 +11,7 @@ from datanexus.cypher import library, template_problems
 from datanexus.cypher.expansion import Expansion
 from datanexus.cypher.phrasing import Grammar, required
 from datanexus.cypher.relations import Relation
-from datanexus.cypher.statement import MAX_CYPHER_CHARACTERS, MAX_NESTING, parse
+from datanexus.cypher.statement import MAX_CYPHER_CHARACTERS, MAX_NESTING, MAX_TOKENS, parse
 from datanexus.errors import InputError
 from tests.cypher.asking import add_template, concepts, matched, names
 
@@ -76,6 +76,8 @@ def test_text_number_and_date_parameters(nexus):
         "MATCH (n)-[:$top]->(m) RETURN m",
         f"MATCH (n) RETURN {'(' * (MAX_NESTING + 1)}1{')' * (MAX_NESTING + 1)}",
         "MATCH (n) RETURN n" + " " * MAX_CYPHER_CHARACTERS,
+        "MATCH (n) RETURN 1" + "+1" * MAX_TOKENS,
+        "MATCH (n) RETURN " + "CASE WHEN true THEN " * (MAX_NESTING + 1) + "1" + " END" * (MAX_NESTING + 1),
     ],
     ids=lambda cypher: cypher[:50],
 )
