@@ -101,7 +101,8 @@ class Database:
             try:
                 yield connection, running.cursor
             except self._faults as error:
-                raise (watch.fired and deadline.refusal()) or self._named(error, connection) from None
+                # On a busy host the server's own limit can stop the query before the watch does.
+                raise deadline.refusal() or self._named(error, connection) from None
             finally:
                 watch.end()
                 with suppress(*self._faults):

@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
@@ -9,7 +10,7 @@ from sqlglot import parse_one
 from datanexus import Nexus
 from datanexus.errors import InputError, NexusError, Refusal, ServiceError
 from datanexus.stores.ledger import audit
-from datanexus.stores.warehouse import deadline, results
+from datanexus.stores.warehouse import deadline, results, trail
 from tests.engines import PASSWORD, execute, free_port
 from tests.serving import eventually
 from tests.stores.warehouse.chain import BINDINGS, DATA
@@ -78,6 +79,13 @@ def test_the_deadline_stops_the_query_in_the_database(open_gate, engine_url, mon
         eventually(lambda: execute(engine_url, probe) == [(0,)])
     monkeypatch.setattr(deadline, "monotonic", lambda: 0)
     assert gate.rows("SELECT COUNT(*) FROM stores") == [(2,)]
+
+
+@pytest.mark.engines
+def test_the_deadline_is_named_when_the_servers_own_stops_the_query_first(open_gate, postgres_url, monkeypatch):
+    monkeypatch.setattr(deadline.Watch, "keep", lambda _: None)
+    with pytest.raises(Refusal, match="stopped after 1 seconds"):
+        open_gate(postgres_url, warehouse={"deadline_seconds": 1}).run(ENDLESS)
 
 
 def test_the_asker_can_cancel(open_gate, engine_url):
@@ -293,19 +301,24 @@ def test_text_that_cannot_be_stored_does_not_stop_the_audit(open_gate):
     eventually(lambda: len(gate.nexus.operations.audit()) == 2)
 
 
-def test_fifty_million_rows_take_no_more_of_our_memory_than_fifty(open_gate, tmp_path):
+def test_fifty_million_rows_take_no_more_of_our_memory_than_fifty(open_gate, tmp_path, monkeypatch):
+    # Neither the audit's thread nor the collector may move a peak.
+    monkeypatch.setattr(trail, "FLUSH_SECONDS", 3600)
+
     def peak(rows):
         sales = f"SELECT i AS id, 1 + i % 2 AS store_id, 1 AS amount, 0 AS deleted FROM range({rows}) AS t(i)"
         gate = open_gate(
             f"duckdb:///{tmp_path}/{rows}.duckdb", f"{DATA} DROP TABLE sales; CREATE VIEW sales AS {sales}"
         )
         gate.run("SELECT 1")
+        gc.disable()
         tracemalloc.start()
         try:
             assert gate.rows("SELECT Region, MEASURE(Revenue) FROM semantic GROUP BY Region")[0][1] == rows / 2
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
+            gc.enable()
 
     peak(2)
     assert peak(50_000_000) < peak(50) + 100_000
