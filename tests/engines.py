@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -18,11 +19,17 @@ from sqlalchemy.exc import DBAPIError
 
 START_SECONDS = 90
 PASSWORD = "test-only-password"
+_reserved = []
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Nothing listens on it. On Linux it stays bound, so that only a server that names it can take it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    _reserved.append(holder) if sys.platform == "linux" else holder.close()
+    return port
 
 
 def execute(url, *statements):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import time
 import zlib
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.engines import free_port
 from tests.serving import in_thread
 
 TOOLS = Path(__file__).parent.parent / ".tools"
@@ -69,10 +69,10 @@ class Endpoint:
 
 
 class ScriptedModel(Endpoint):
-    def __init__(self, url):
-        super().__init__(url, "scripted")
+    def __init__(self, otherwise):
+        super().__init__("", "scripted")
         self.script, self.requests, self.heads = deque(), [], []
-        self.otherwise = lambda request: Failure(400, "script_used_up")
+        self.otherwise = otherwise
 
     def say(self, *replies):
         self.script.extend(replies)
@@ -163,9 +163,9 @@ def _embeddings(request):
 
 
 @contextmanager
-def scripted(port=0):
-    with in_thread(_Handler, port) as server:
-        server.model = ScriptedModel(f"{server.url}/v1")
+def scripted(port=0, otherwise=lambda request: Failure(400, "script_used_up")):
+    with in_thread(_Handler, port, model=ScriptedModel(otherwise)) as server:
+        server.model.url = f"{server.url}/v1"
         yield server.model
 
 
@@ -181,9 +181,7 @@ def ollama():
     program, home = TOOLS / "ollama/bin/ollama", TOOLS / "ollama-home"
     assert program.exists(), "Run `make model` first."
     home.mkdir(exist_ok=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = free.getsockname()
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "OLLAMA_HOST": "{}:{}".format(*address)}
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "OLLAMA_HOST": f"127.0.0.1:{free_port()}"}
     quiet = {"env": environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([program, "serve"], **quiet) as server:
         try:

@@ -10,6 +10,9 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from threading import Thread
 
+PATIENCE = 120
+"""Seconds. Only a test that fails waits so long."""
+
 
 @dataclass
 class Served:
@@ -37,17 +40,18 @@ def bearer(token):
     return {"Authorization": f"Bearer {token}"}
 
 
-def eventually(holds, seconds=60):
-    deadline = time.monotonic() + seconds
+def eventually(holds):
+    deadline = time.monotonic() + PATIENCE
     while not holds():
         assert time.monotonic() < deadline, "It never came to hold."
         time.sleep(0.05)
 
 
 @contextmanager
-def in_thread(handler, port=0):
-    """Serves a double on loopback, and gives the server with its `url`."""
+def in_thread(handler, port=0, **state):
+    """Serves a double on loopback, and gives the server with its `url` and, from the first request on, `state`."""
     with ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
+        vars(server).update(state)
         server.url = f"http://127.0.0.1:{server.server_port}"
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -4,6 +4,7 @@ from threading import Event
 
 from datanexus import cypher
 from datanexus.workspace.live import LiveOntology
+from tests.serving import eventually
 from tests.workspaces import PREFIXES
 
 BATCHES = [[f"N{batch}x{n}" for n in range(40)] for batch in range(8)]
@@ -35,9 +36,14 @@ def concepts(*lines):
     )
 
 
+def write_template(root, text, name="own.yaml"):
+    (root / "templates").mkdir(exist_ok=True)
+    (root / "templates" / name).write_text(text, "utf-8")
+
+
 def add_template(nexus, text, name="own.yaml"):
-    (nexus.stores.root / "templates").mkdir(exist_ok=True)
-    (nexus.stores.root / "templates" / name).write_text(text, "utf-8")
+    """Runs its example too."""
+    write_template(nexus.stores.root, text, name)
     return nexus.templates.check()
 
 
@@ -48,20 +54,21 @@ def rewrite_glossary(nexus, turtle):
 
 def counts_seen_while_writing(reader, writer):
     """How many terms readers find under Top while BATCHES are put there, one at a time."""
-    done = Event()
+    done, seen = Event(), set()
 
     def read():
-        seen = set()
         while not done.is_set():
             seen.add(len(names(reader.ask("What is under Top?"))))
-        return seen
 
     with ThreadPoolExecutor() as pool:
         readers = [pool.submit(read) for _ in range(2)]
         try:
-            for batch in BATCHES:
+            for number, batch in enumerate(BATCHES, 1):
                 writer.triples.submit({"subject": name, "predicate": "PartOf", "object": "Top"} for name in batch)
                 writer.ask("What is under Top?")
+                eventually(lambda whole=number * len(batch): whole in seen or any(each.done() for each in readers))
         finally:
             done.set()
-    return set().union(*(each.result() for each in readers))
+    for each in readers:
+        each.result()
+    return seen

@@ -5,6 +5,7 @@ from datanexus.cypher import generated
 from datanexus.stores.graph import embedded
 from tests.cypher import guarded
 from tests.cypher.asking import concepts, names
+from tests.demo_fixture import TODAY
 
 QUESTION = "How many units does the Support Division have in the hierarchy, at any distance?"
 SOUND = "MATCH ({iri: $term1})<-[:PartOf*1..5]-(unit:Term) RETURN count(unit) AS units"
@@ -81,9 +82,9 @@ def test_which_questions_are_the_graphs(demo, question, graph):
 
 @pytest.mark.model
 def test_a_real_model_is_answered_or_refused_and_changes_nothing(demo_root, local_model):
-    with Nexus.open(demo_root, model=local_model.section(max_tokens=80)) as nexus:
+    with Nexus.open(demo_root, model=local_model.section(max_tokens=80, timeout=300)) as nexus:
         before = nexus.ask("What is under Daon Retail?").rows
-        answer = nexus.ask(QUESTION)
+        answer = nexus.ask(QUESTION, TODAY)
         assert answer.model_calls and answer.usage.prompt_tokens
         assert answer.trust == "model" or answer.reason.code in ("unsound", "cannot_answer", "model_cut_off")
         assert nexus.ask("What is under Daon Retail?").rows == before

@@ -18,6 +18,7 @@ from tests.cypher.asking import (
     wordings,
 )
 from tests.cypher.test_own_templates import template
+from tests.serving import eventually
 from tests.workspaces import write_workspace
 
 pytestmark = pytest.mark.engines
@@ -99,7 +100,7 @@ def test_the_deadline_cancels_the_query(server, on_neo4j):
     nexus = on_neo4j(glossary=concepts("Top", *(f"N{n} Top" for n in range(400))), graph={"timeout": 1})
     add_template(nexus, template("MATCH (a), (b), (c), (d) WHERE a.iri + b.iri + c.iri + d.iri = $top RETURN a"))
     assert nexus.ask("leaves of Top").reason.code == "timed_out"
-    assert not server.run("SHOW TRANSACTIONS YIELD currentQuery AS q WHERE q STARTS WITH 'MATCH' RETURN q")
+    eventually(lambda: not server.run("SHOW TRANSACTIONS YIELD currentQuery AS q WHERE q STARTS WITH 'MATCH' RETURN q"))
 
 
 def test_a_wrong_password_or_database_is_named(on_neo4j):

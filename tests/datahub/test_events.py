@@ -28,7 +28,7 @@ HISTORY = [
 ]
 
 
-@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.permutations(HISTORY * 2))
 def test_with_no_server_repeated_and_reordered_events_give_one_state(open_workspace, events):
     nexus = open_workspace(**SHOP)

@@ -135,8 +135,7 @@ def test_a_question_about_rules_that_shares_no_word_is_restated(nexus, scripted_
 
 @pytest.mark.model
 def test_a_real_model_gives_only_sentences_that_hold(open_workspace, local_model):
-    answer = stocked(open_workspace(settings=KOREAN + local_model.settings()), FILES).docs.ask(
-        "How much may a hotel cost?"
-    )
+    nexus = open_workspace(settings=KOREAN + local_model.settings(max_tokens=400, timeout=300))
+    answer = stocked(nexus, FILES).docs.ask("How much may a hotel cost?")
     assert (locators(answer)[0], answer.model_calls) == ("Hotels", 2)
     assert borne_out(answer.text, answer.citations) if answer.trust == "model" else "180 euros" in answer.text

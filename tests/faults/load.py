@@ -10,7 +10,7 @@ from threading import Event
 import httpx
 
 from datanexus import Nexus
-from tests.serving import bearer, eventually
+from tests.serving import PATIENCE, bearer, eventually
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
@@ -70,9 +70,7 @@ class Load:
         """Waits until each kind of call has ended so, several times in a row, from now on."""
         before = {kind: len(self.outcomes[kind]) for kind in wanted}
         try:
-            eventually(
-                lambda: all(self.outcomes[k][before[k] :][-times:] == [v] * times for k, v in wanted.items()), 90
-            )
+            eventually(lambda: all(self.outcomes[k][before[k] :][-times:] == [v] * times for k, v in wanted.items()))
         except AssertionError:
             raise AssertionError((wanted, self.seen, self.messages)) from None
 
@@ -86,7 +84,7 @@ def load_on(served, token, **kinds):
     load, done, numbers = Load(), Event(), count()
 
     def user(kind):
-        with httpx.Client(base_url=served.url, headers=bearer(token), timeout=60) as client:
+        with httpx.Client(base_url=served.url, headers=bearer(token), timeout=PATIENCE) as client:
             while not done.wait(0.02):
                 load.call(kind, kinds[kind], client, next(numbers))
 

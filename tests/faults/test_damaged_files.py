@@ -3,7 +3,7 @@
 import io
 import re
 from random import Random
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import docx
 import pytest
@@ -33,6 +33,20 @@ def whole(suffix):
             page = Canvas(file, pageCompression=0, invariant=True)
             page.drawString(50, 700, "Returns are free.")
             page.save()
+            return file.getvalue()
+    return rewritten(file.getvalue(), lambda _, part: the_same_each_time(part))
+
+
+def the_same_each_time(part):
+    """The writers put in the time of day, and draw paragraphs' ids at random."""
+    part = re.sub(rb"\d{4}-\d\d-\d\dT[\d:]+Z", b"2020-01-01T00:00:00Z", part)
+    return re.sub(rb'<hp:p id="\d+"', b'<hp:p id="1"', part)
+
+
+def rewritten(archive, change):
+    with ZipFile(io.BytesIO(archive)) as source, ZipFile(file := io.BytesIO(), "w") as copy:
+        for name in source.namelist():
+            copy.writestr(ZipInfo(name), change(name, source.read(name)), ZIP_DEFLATED)
     return file.getvalue()
 
 
@@ -48,12 +62,8 @@ def with_bad_xml(raw, random):
     def attribute(found):
         return random.choice([b"", found[1] + b'"-1"', found[1] + b'"Z9:A2"']) if random.random() < 0.2 else found[0]
 
-    with ZipFile(io.BytesIO(raw)) as source, ZipFile(file := io.BytesIO(), "w") as copy:
-        chosen = random.choice(source.namelist())
-        for name in source.namelist():
-            part = source.read(name)
-            copy.writestr(name, re.sub(rb'( (?!xmlns)[\w:]+=)"[^"]*"', attribute, part) if name == chosen else part)
-    return file.getvalue()
+    chosen, attributes = random.choice(ZipFile(io.BytesIO(raw)).namelist()), re.compile(rb'( (?!xmlns)[\w:]+=)"[^"]*"')
+    return rewritten(raw, lambda name, part: attributes.sub(attribute, part) if name == chosen else part)
 
 
 @pytest.mark.parametrize("suffix", ["docx", "xlsx", "hwpx", "pdf"])

@@ -17,7 +17,7 @@ from datanexus.server.failures import Failure
 from tests import stewarded
 from tests.enforcer.shop import triple
 from tests.faults.load import tracebacks, workspace
-from tests.serving import bearer, server_process
+from tests.serving import PATIENCE, bearer, server_process
 
 EXAMPLES = int(os.environ.get("DATANEXUS_FUZZ_EXAMPLES", 4))
 AWKWARD = [
@@ -131,7 +131,7 @@ def test_no_request_breaks_the_server(tmp_path, request, ledger):
     with server_process(tmp_path) as served, requests.Session() as session:
         session.headers.update(bearer(token))
         described = schemathesis.openapi.from_dict(
-            httpx.get(f"{served.url}/openapi.json", headers=bearer(token)).json()
+            httpx.get(f"{served.url}/openapi.json", headers=bearer(token), timeout=PATIENCE).json()
         )
         described.config.update(base_url=served.url)
         described.config.generation.update(with_security_parameters=False)
@@ -142,14 +142,14 @@ def test_no_request_breaks_the_server(tmp_path, request, ledger):
             @given(operation.as_strategy() | operation.as_strategy(GenerationMode.NEGATIVE), st.data())
             def call(case, data):
                 sent = request_of(case, data.draw, known)
-                response = session.request(**sent, timeout=60, allow_redirects=False)
+                response = session.request(**sent, timeout=PATIENCE, allow_redirects=False)
                 statuses[case.operation.label].add(response.status_code)
                 if said := complaint(response):
                     complaints[case.operation.label] = said, ascii(sent)[:1000]
 
             call()
         for sent in (each for text in (*AWKWARD, *SQL, HALF_A_PAIR) for each in tool_calls(text)):
-            response = session.post(f"{served.url}/mcp", json=sent, timeout=60)
+            response = session.post(f"{served.url}/mcp", json=sent, timeout=PATIENCE)
             assert response.status_code in (200, 400), ascii(sent)
         assert (complaints, tracebacks(served)) == ({}, [])
 

@@ -1,6 +1,7 @@
 """The table of limits is true, and input past a limit is refused before it costs much."""
 
 import json
+import os
 import re
 import sys
 from importlib import import_module
@@ -14,7 +15,7 @@ from openpyxl import Workbook
 
 from datanexus.settings import Settings
 from tests.faults.load import outcome, workspace
-from tests.serving import bearer, server_process
+from tests.serving import PATIENCE, bearer, server_process
 from tests.workspaces import PREFIXES
 
 resource = pytest.importorskip("resource")
@@ -100,8 +101,10 @@ def cap():
 def cap_from_now(process):
     """A server reserves gigabytes of address space for the graph as it starts, and touches little of it."""
     reserved = int(re.search(r"VmData:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) * 1024
+    ticks = sum(map(int, Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]))
+    used = {resource.RLIMIT_DATA: reserved, resource.RLIMIT_CPU: ticks // os.sysconf("SC_CLK_TCK")}
     for kind, most in CAPS.items():
-        resource.prlimit(process, kind, (most + reserved * (kind == resource.RLIMIT_DATA),) * 2)
+        resource.prlimit(process, kind, (used[kind] + most,) * 2)
 
 
 @on_linux
@@ -130,7 +133,7 @@ def test_a_request_past_a_limit_is_refused_within_the_caps(chain):
 
     with (
         server_process(chain[0]) as served,
-        httpx.Client(base_url=served.url, headers=bearer(chain[1]), timeout=60) as http,
+        httpx.Client(base_url=served.url, headers=bearer(chain[1]), timeout=PATIENCE) as http,
     ):
         http.get("/healthz")
         cap_from_now(served.process.pid)

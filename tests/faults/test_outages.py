@@ -1,13 +1,11 @@
 """Each outside service stops and starts again under a running server."""
 
-from urllib.parse import urlsplit
-
 import pytest
 
 from tests import neo4j_server
-from tests.engines import execute
+from tests.engines import execute, free_port
 from tests.faults.load import asking, load_on, submitting, workspace
-from tests.models import scripted
+from tests.models import Endpoint, scripted
 from tests.serving import server_process
 from tests.stores.warehouse.chain import DATA
 
@@ -55,13 +53,12 @@ def test_the_model(tmp_path):
         return "```sql\nSELECT SUM(amount * amount) FROM refunds\n```"
 
     kinds = {"data": REVENUE, "model": asking("the sum of squares of refund amount")}
-    with scripted() as model:
-        token, port = workspace(tmp_path, model.settings(retries=0)), urlsplit(model.url).port
+    port = free_port()
+    token = workspace(tmp_path, Endpoint(f"http://127.0.0.1:{port}/v1", "scripted").settings(retries=0))
     with server_process(tmp_path) as served, load_on(served, token, **kinds) as load:
         for _ in range(2):
             load.until(data="ok", model="model_unreachable")
-            with scripted(port) as model:
-                model.otherwise = reply
+            with scripted(port, reply):
                 load.until(model="ok")
     assert load.seen == {"data": {"ok"}, "model": {"ok", "model_unreachable"}}
     assert rows(load, "model") == {"[[401]]"}

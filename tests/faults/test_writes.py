@@ -8,7 +8,7 @@ import pytest
 
 from datanexus import Nexus
 from tests.faults.load import asking, load_on, outcome, searching, submitting, uploading, workspace
-from tests.serving import bearer, eventually, server_process
+from tests.serving import PATIENCE, bearer, eventually, server_process
 
 WRITES = {"questions": asking("what is related to store?"), "facts": submitting, "documents": uploading}
 ALL_OK = dict.fromkeys(WRITES, "ok")
@@ -35,10 +35,13 @@ def test_a_full_disk(tmp_path):
         allow(0)
         load.until(**dict.fromkeys(WRITES, "ledger_failed"))
         large = {"file": ("large.md", "word " * 10**6)}
-        assert outcome(httpx.post(f"{served.url}/api/documents", files=large, headers=bearer(token))) == "disk_failed"
-        assert httpx.get(f"{served.url}/readyz").status_code == 503
+        assert (
+            outcome(httpx.post(f"{served.url}/api/documents", files=large, headers=bearer(token), timeout=PATIENCE))
+            == "disk_failed"
+        )
+        assert httpx.get(f"{served.url}/readyz", timeout=PATIENCE).status_code == 503
         allow(resource.RLIM_INFINITY)
-        eventually(lambda: httpx.get(f"{served.url}/readyz").is_success)
+        eventually(lambda: httpx.get(f"{served.url}/readyz", timeout=PATIENCE).is_success)
         load.until(**ALL_OK)
     assert not any({"internal", "own_fault"} & ended for ended in load.seen.values())
     assert_nothing_lost(tmp_path, load)

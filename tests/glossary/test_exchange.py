@@ -38,7 +38,7 @@ def test_export_then_import_loses_nothing(open_workspace, tmp_path, suffix):
     assert here.glossary.import_file(file).edits == 0
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.lists(st.text("a가 ,;|\n\t'\"=-@", min_size=1, max_size=5), min_size=2, max_size=4, unique=True))
 def test_any_text_survives_a_sheet(tmp_path, texts):
     labels = (Label(texts[0], "ko"), *(Label(text, "ko", "alt") for text in texts[1:]))

@@ -11,6 +11,7 @@ from datanexus.ontology.plan import Compare, Count, Field, Plan
 from datanexus.reader.reading import read
 from datanexus.router import readings
 from tests.engines import execute
+from tests.serving import PATIENCE
 
 
 def test_a_plan_is_compiled_once_and_an_equal_one_that_is_spelt_otherwise_apart(demo):
@@ -44,13 +45,13 @@ def test_a_slow_reading_holds_up_no_other_question(fresh_demo, monkeypatch):
     def slowly(question, *given):
         if question.text == "총매출":
             begun.set()
-            assert overtaken.wait(20)
+            assert overtaken.wait(PATIENCE)
         return read(question, *given)
 
     monkeypatch.setattr(readings, "read", slowly)
     with ThreadPoolExecutor() as threads:
         slow = threads.submit(fresh_demo.ask, "총매출")
-        assert begun.wait(20)
+        assert begun.wait(PATIENCE)
         assert fresh_demo.ask("순매출").status == "answered"
         overtaken.set()
         assert slow.result().status == "answered"

@@ -1,14 +1,16 @@
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from threading import Event, Semaphore
 
-import httpx
 import pytest
 
 from datanexus import Nexus
 from datanexus.stores.warehouse.database import Database
 from tests.engines import execute
-from tests.serving import bearer, eventually, server_process
+from tests.serving import PATIENCE, bearer, eventually, server_process
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
@@ -99,11 +101,11 @@ def test_questions_that_wait_for_the_model_do_not_hold_up_the_rest(serve_chain, 
     monkeypatch.setattr("datanexus.server.answering.MAX_OTHER_QUESTIONS", 1)
     client = signed_in(serve_chain(scripted_model.settings() + "server: {max_model_questions: 2}"))
     arrived, released = Semaphore(0), Event()
-    scripted_model.otherwise = lambda _: arrived.release() or (released.wait(60) and "I cannot say.")
+    scripted_model.otherwise = lambda _: arrived.release() or (released.wait(PATIENCE) and "I cannot say.")
     with ThreadPoolExecutor() as threads:
         try:
             slow = [threads.submit(client.post, "/api/chat", json=FOR_THE_MODEL) for _ in range(2)]
-            assert all(arrived.acquire(timeout=60) for _ in slow)
+            assert all(arrived.acquire(timeout=PATIENCE) for _ in slow)
             assert client.post("/api/chat", json=FOR_THE_MODEL).json()["reason"]["code"] == "model_busy"
             assert client.post("/api/chat", json={"question": "revenue"}).json()["rows"] == [[740.5]]
             assert not any(each.done() for each in slow)
@@ -111,13 +113,23 @@ def test_questions_that_wait_for_the_model_do_not_hold_up_the_rest(serve_chain, 
             released.set()
 
 
+def is_being_read(database):
+    with closing(sqlite3.connect(database, timeout=0)) as writer:
+        try:
+            writer.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            return True
+    return False
+
+
 @pytest.mark.parametrize("accept", [STREAM, {}])
 def test_a_client_that_leaves_cancels_its_query(tmp_path, accept):
     with Nexus.open(write_workspace(tmp_path, **CHAIN)) as nexus:
         nexus.queries.verify("the countdown", COUNTDOWN, force=True)
         execute(f"sqlite:///{tmp_path}/data.sqlite", "UPDATE refunds SET amount = 1e15")
-        headers = bearer(nexus.users.add("vera").token) | accept
+        headers = bearer(nexus.users.add("vera").token) | accept | {"Content-Type": "application/json"}
         with server_process(tmp_path) as served:
-            with pytest.raises(httpx.ReadTimeout):
-                httpx.post(f"{served.url}/api/chat", json={"question": "the countdown"}, headers=headers, timeout=2)
+            with closing(HTTPConnection(served.url.removeprefix("http://"))) as client:
+                client.request("POST", "/api/chat", json.dumps({"question": "the countdown"}), headers)
+                eventually(lambda: is_being_read(tmp_path / "data.sqlite"))
             eventually(lambda: any(each.detail.get("reason") == "cancelled" for each in nexus.operations.audit("vera")))

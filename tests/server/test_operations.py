@@ -18,7 +18,7 @@ from datanexus.server.logs import JsonLines
 from datanexus.settings import Settings
 from datanexus.stores.ledger.schema import now
 from tests.engines import PASSWORD, free_port
-from tests.serving import bearer, eventually, server_process
+from tests.serving import PATIENCE, bearer, eventually, server_process
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
@@ -133,20 +133,23 @@ def test_a_ledger_moves_to_postgres_and_back(tmp_path, postgres_url):
 
 
 def test_the_server_is_on_loopback_logs_json_and_finishes_its_work_when_stopped(tmp_path):
-    with Nexus.open(chain(tmp_path)) as nexus:
-        token = nexus.users.add("vera").token
-    with server_process(tmp_path) as served, closing(sqlite3.connect(tmp_path / "data.sqlite")) as holder:
+    with Nexus.open(chain(tmp_path, f"server: {{grace_seconds: {PATIENCE}}}")) as nexus:
+        token, ledger = nexus.users.add("vera").token, nexus.stores.ledger.url.database
+    with server_process(tmp_path) as served, closing(sqlite3.connect(ledger, timeout=PATIENCE)) as holder:
         assert served.url.startswith("http://127.0.0.1:")
-        holder.execute("BEGIN EXCLUSIVE")
+        # No answer is given until it is recorded.
+        holder.execute("BEGIN IMMEDIATE")
         headers = bearer(token) | {"Accept": "text/event-stream"}
-        with httpx.stream("POST", f"{served.url}/api/chat", json=REVENUE, headers=headers, timeout=30) as response:
+        with httpx.stream(
+            "POST", f"{served.url}/api/chat", json=REVENUE, headers=headers, timeout=PATIENCE
+        ) as response:
             lines = response.iter_lines()
             assert next(lines) == "event: progress"
             served.process.send_signal(signal.SIGTERM)
             eventually(lambda: not listening(served.url))
             holder.rollback()
             assert '"rows":[[740.5]]' in "".join(lines)
-        assert served.process.wait(30) == 0
+        assert served.process.wait(PATIENCE) == 0
         log = served.log.read_text()
     (request,) = [line for line in map(json.loads, log.splitlines()) if line["message"] == "request"]
     assert (request["user"], request["route"], request["status"]) == ("vera", "/api/chat", 200)
@@ -162,7 +165,7 @@ def test_a_killed_server_has_recorded_every_answer_that_it_gave(tmp_path):
     answered, enough = [], Event()
 
     def keep_asking(url):
-        with httpx.Client(headers=headers, timeout=30) as client, suppress(httpx.TransportError):
+        with httpx.Client(headers=headers, timeout=PATIENCE) as client, suppress(httpx.TransportError):
             while True:
                 answered.append(client.post(f"{url}/api/chat", json=REVENUE).json()["id"])
                 if len(answered) >= 60:
@@ -173,7 +176,7 @@ def test_a_killed_server_has_recorded_every_answer_that_it_gave(tmp_path):
     with ThreadPoolExecutor(6) as threads, server_process(tmp_path) as served:
         for _ in range(6):
             threads.submit(keep_asking, served.url)
-        assert enough.wait(60)
+        assert enough.wait(PATIENCE)
         served.process.kill()
     with Nexus.open(tmp_path) as nexus:
         assert set(answered) <= asked(nexus)
@@ -193,8 +196,8 @@ def test_the_server_starts_while_the_warehouse_is_down_and_keeps_its_address_pri
     ) as nexus:
         headers = bearer(nexus.users.add("vera").token)
     with server_process(tmp_path) as served:
-        assert httpx.get(f"{served.url}/readyz").status_code == 503
-        answer = httpx.post(f"{served.url}/api/chat", json=REVENUE, headers=headers)
+        assert httpx.get(f"{served.url}/readyz", timeout=PATIENCE).status_code == 503
+        answer = httpx.post(f"{served.url}/api/chat", json=REVENUE, headers=headers, timeout=PATIENCE)
         assert answer.json()["reason"]["code"] == "unreachable"
         assert PASSWORD not in answer.text + served.log.read_text()
 
@@ -206,7 +209,7 @@ def test_processes_on_one_postgres_ledger_see_each_others_changes_and_reconnect(
     with ExitStack() as stack, ThreadPoolExecutor() as threads:
         one, two = threads.map(lambda host: stack.enter_context(server_process(host)).url, hosts)
         nexus = stack.enter_context(Nexus.open(hosts[0]))
-        client = stack.enter_context(httpx.Client(headers=bearer(nexus.users.add("vera").token), timeout=30))
+        client = stack.enter_context(httpx.Client(headers=bearer(nexus.users.add("vera").token), timeout=PATIENCE))
 
         def ask(url, question, **more):
             return client.post(f"{url}/api/chat", json={"question": question, **more})

@@ -13,7 +13,7 @@ from datanexus.settings.server import OidcSettings
 from datanexus.stores.ledger import users
 from datanexus.stores.ledger.schema import now
 from tests.engines import free_port
-from tests.serving import bearer
+from tests.serving import PATIENCE, bearer
 
 OIDC = """
 server:
@@ -40,8 +40,9 @@ def client(serve_chain, provider):
 
 def sent_back(client, provider, subject, **claims):
     """Signs in at the provider, and gives the address to which it returns the browser."""
-    httpx.put(f"{provider}/users/{subject}", json=claims).raise_for_status()
-    return httpx.post(client.get("/auth/oidc/login").headers["location"], data={"sub": subject}).headers["location"]
+    httpx.put(f"{provider}/users/{subject}", json=claims, timeout=PATIENCE).raise_for_status()
+    form = client.get("/auth/oidc/login").headers["location"]
+    return httpx.post(form, data={"sub": subject}, timeout=PATIENCE).headers["location"]
 
 
 def test_a_token_opens_a_session_that_needs_its_csrf_header(serve_chain):

@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 
 from datanexus.stores.ledger import audit
-from tests.serving import eventually
+from tests.serving import PATIENCE, eventually
 
 
 @pytest.mark.parametrize(("faulty", "commits"), [(None, 1), (3, 7)])
@@ -21,8 +21,8 @@ def test_waiting_writes_share_a_commit_and_a_faulty_one_fails_alone(open_workspa
         ledger.append(work)
 
     with ThreadPoolExecutor(9) as threads:
-        threads.submit(ledger.append, lambda _: begun.set() or released.wait(20))
-        begun.wait(20)
+        threads.submit(ledger.append, lambda _: begun.set() or released.wait(PATIENCE))
+        assert begun.wait(PATIENCE)
         writes = [threads.submit(write, number) for number in range(8)]
         eventually(lambda: len(ledger._group._waiting) == 8)
         released.set()

@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlglot import parse_one
 
@@ -251,7 +251,7 @@ def test_a_restricted_user_gets_what_a_database_of_only_their_rows_would_give(op
     ]
     children = st.lists(PARENTS, max_size=6).map(lambda parents: dict(enumerate(parents)))
 
-    @settings(max_examples=100, suppress_health_check=[HealthCheck.too_slow])
+    @settings(max_examples=100)
     @given(
         SOURCES, st.sets(REGIONS, min_size=1), st.lists(st.none() | REGIONS, max_size=5), children, children, children
     )
