@@ -1,20 +1,21 @@
 """Questions that are understood, and whose answer from this data would mislead."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from datanexus.compiler.fields import fields_in, flattened
 from datanexus.errors import Refusal
 from datanexus.ontology.plan import PERIOD, AllOf, Compare, Field, InSegment, MetricOf, OneOf, Plan
 from datanexus.reader.decided import Decided
-from datanexus.reader.doubts import Unmet
+from datanexus.reader.doubts import Unmet, Unsaid
+from datanexus.reader.parts import Filter
 from datanexus.reader.values import Values
 
 _MAN = 10_000
 _FAR = 100
 
 
-def conflict(decided: Decided, values: Values) -> Refusal | Unmet | None:
-    checks = left_out, no_hours, never_together, unsaid_scale
+def conflict(decided: Decided, values: Values) -> Refusal | Unmet | Unsaid | None:
+    checks = left_out, no_hours, never_together, every_value, unsaid_scale
     return next(filter(None, (each(decided, values) for each in checks)), None)
 
 
@@ -57,13 +58,36 @@ def never_together(decided: Decided, values: Values) -> Unmet | None:
     """ "Online offline sales" lists two kinds of rows, if no row is of both."""
     scene = decided.scene
     picks = [each for each in decided.plan.conditions if isinstance(each, Compare | OneOf | InSegment | AllOf)]
+    filters = pairwise(each for each in decided.parts if isinstance(each, Filter))
+    listed = [
+        (a.condition, b.condition)
+        for a, b in filters
+        if scene.follows(a, b) and scene.close(a, b, "and") and "and" in scene.between(a, b)
+    ]
     for pair in combinations(picks, 2):
         one, other = (next(fields_in([each])) for each in pair)
         entity = str(scene.home(one))
-        if one.via or other.via or not scene.meanings.columns(one.term) & scene.meanings.columns(other.term):
+        is_alike = scene.meanings.columns(one.term) & scene.meanings.columns(other.term)
+        if one.via or other.via or not (is_alike or (pair in listed and scene.home(other) == entity)):
             continue
         if values.may_show(one.term) and not values.rows(Plan((), (Field(entity),), pair, entity=entity), 1):
             return Unmet("conditions that no row meets together")
+    return None
+
+
+def every_value(decided: Decided, values: Values) -> Unsaid | None:
+    """ "Domestic and foreign sales", added up, would be just the sales."""
+    plan, scene = decided.plan, decided.scene
+    if not plan.measures or plan.limit or scene.said & {"combined", "total"} or scene.spoken("word", "function"):
+        return None
+    for part in (each for each in decided.parts if isinstance(each, Filter) and each.joint == "and"):
+        match part.condition:
+            case OneOf(Field(term), tuple() as listed) if (
+                part.condition in plan.conditions and term in scene.bindings.attributes
+            ):
+                held = values.sample(term, len(listed) + 1)
+                if held and {*held} <= {*listed} and all(each.term != term for each in plan.groups):
+                    return Unsaid(part, "for_each", "together")
     return None
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from datanexus.compiler.compiled import Compiled
 from datanexus.ontology.plan import AllOf, Condition, Has, Not, Plan
 from datanexus.reader.parts import Part, Thing
 from datanexus.reader.scene import Scene
 from datanexus.reader.senses import Choice
+
+N = TypeVar("N")
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,22 @@ class Decided:
     @cached_property
     def things(self) -> list[Thing]:
         return [each for each in self.parts if isinstance(each, Thing)]
+
+    @cached_property
+    def nodes(self) -> list[object]:
+        """Every measure, field, condition and inner plan."""
+        nodes: list[object] = [self.plan]
+        for node in nodes:
+            for value in vars(node).values():
+                held = value if isinstance(value, tuple) else (value,)
+                nodes += [each for each in held if hasattr(each, "__dataclass_fields__")]
+        return nodes
+
+    def all(self, kind: type[N]) -> list[N]:
+        return [each for each in self.nodes if isinstance(each, kind)]
+
+    def has(self, *kinds: type) -> bool:
+        return any(isinstance(each, kinds) for each in self.nodes)
 
     @cached_property
     def child_tests(self) -> list[Has]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from datanexus.language.lexicon import keys
 from datanexus.language.text import key
-from datanexus.ontology.plan import Count, MetricOf
+from datanexus.ontology.plan import Count, MetricOf, Share, Within
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Figure, Filter, Group, Part, Rank, Thing, Trait, When, Word, nouns_in
 from datanexus.reader.replacements import replaces
@@ -70,3 +70,17 @@ def is_another_count(part: Part, earlier: Decided, scene: Scene) -> bool:
         if isinstance(each, Figure) and isinstance(each.measure, MetricOf)
     ]
     return part.noun.entity in map(scene.meanings.counts, named)
+
+
+def is_faithful(earlier: Decided, parts: Sequence[Part], later: Decided) -> bool:
+    """The question that a follow-up was written into keeps what the follow-up does not speak of."""
+    kinds = {type(each) for each in parts}
+    picks = {
+        each.term for each in earlier.choice if each and (each.values or each.term in earlier.scene.bindings.segments)
+    }
+    loses_value = Filter not in kinds and not picks <= {*later.compiled.terms}
+    loses_period = earlier.has(Within) and not later.has(Within) and bool(earlier.scene.spoken("period"))
+    # "What share of them are women" is a part of the earlier rows, and not the other way round.
+    parts_shared = {each for share in later.all(Share) for each in share.part}
+    is_turned = Filter in kinds and not earlier.has(Share) and not parts_shared.isdisjoint(earlier.plan.conditions)
+    return not (loses_value or (loses_period and When not in kinds) or is_turned)

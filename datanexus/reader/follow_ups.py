@@ -70,6 +70,10 @@ def _is_marked(scene: Scene) -> bool:
 
 def _is_bare(parts: Sequence[Part], scene: Scene) -> bool:
     """ "Returns?", 직원 수는?; and "how many orders?", as all that ever were are seldom meant."""
+    if scene.after(scene.tokens[-1]) & {"topic", "request", "how_much", "asking", "who"} == {
+        "topic"
+    } and not scene.spoken("period"):
+        return True
     if len(parts) > 1 or scene.said & {"total", "all", "listing", "there"}:
         return False
     if "adding" in scene.after(scene.tokens[-1]):  # 부서도, "salary too"
@@ -82,9 +86,8 @@ def _is_bare(parts: Sequence[Part], scene: Scene) -> bool:
         and "request" not in scene.said
     ):
         return True
-    is_topic = "topic" in scene.after(scene.tokens[-1]) and len(scene.tokens) <= 2
     is_word = isinstance(part, Figure) and len(scene.tokens) == 1
-    return (is_topic or is_word) and not scene.said & {"asking", "request", "how_much"}
+    return is_word and not scene.said & {"asking", "request", "how_much"}
 
 
 def refers_back(scene: Scene) -> bool:

@@ -20,6 +20,7 @@ from datanexus.reader.conflicts import conflict
 from datanexus.reader.decided import Decided
 from datanexus.reader.deciding import Doubt, area_of, decide, scenes
 from datanexus.reader.doubts import Absent, Ambiguous, Unmet, Unsaid
+from datanexus.reader.follow_up_doubts import is_faithful
 from datanexus.reader.hearing import Heard, hear
 from datanexus.reader.meanings import Meanings
 from datanexus.reader.namesakes import namesakes, told_apart
@@ -120,9 +121,12 @@ class _Reader:
                 return self.alone(before.question, text) if text else _Attempt(question, heard, None)
             if refers and not parts:
                 return _Attempt(question, heard, None)
-            text = follow_ups.picked(heard, self.asked_back(before), last)
-            if text := text or (follow_ups.merged(decided, parts, scene) if decided and parts and scene else None):
+            if text := follow_ups.picked(heard, self.asked_back(before), last):
                 return self.alone(before.question, text)
+            if decided and parts and scene and (text := follow_ups.merged(decided, parts, scene)):
+                later = self.alone(before.question, text)
+                is_sound = not isinstance(later.outcome, Decided) or is_faithful(decided, parts, later.outcome)
+                return later if is_sound else _Attempt(question, heard, None)
             if parts and not follow_ups.may_stand_alone(parts, decided):
                 return _Attempt(question, heard, None)
         return _Attempt(question, heard, decide(heard, question, self.ontology))

@@ -43,6 +43,7 @@ class Scene:
         self._before: dict[int, Tags] = {}
         self._after: dict[int, Tags] = {}
         self.fillers = [each for each in cover if each.kind == "light"]
+        self.particles = [each for each in cover if each.kind == "ending"]
         self._read_gaps(cover)
         self.said: Tags = NONE.union(*self._before.values(), *self._after.values())
         opens = (

@@ -9,7 +9,7 @@ CHECKS: list[tuple[frozenset[str], Check]] = []
 
 
 def check(*tags: str) -> Callable[[Check], Check]:
-    """With tags, it runs only on a question that has a light word with one of them."""
+    """With tags, it runs only on a question that has a light word or an operator with one of them."""
 
     def enter(function: Check) -> Check:
         CHECKS.append((frozenset(tags), function))

@@ -1,10 +1,10 @@
 """Light words that are not always idle: where one is said, the plan must already do what it could mean."""
 
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import Compare, Count, Has, MetricOf, Not
+from datanexus.ontology.plan import Aggregate, Compare, Count, Has, Not
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Figure, Filter, Trait, nouns_in
+from datanexus.reader.parts import Figure, Filter, Trait
 
 
 @check("how_much")
@@ -69,14 +69,36 @@ def with_and_without(decided: Decided) -> bool:
 
 @check("distinct")
 def distinct(decided: Decided) -> bool:
-    """ "Unique clicks" are fewer than the sum of the clicks."""
-    scene = decided.scene
-    metrics = (
-        each for each in nouns_in(decided.parts) if isinstance(each, Figure) and isinstance(each.measure, MetricOf)
+    """ "Unique clicks" are fewer than the sum of the clicks, and "a different reviewer" is not just any."""
+    scene, plan = decided.scene, decided.plan
+    marked = [
+        each
+        for token, each in zip(scene.tokens, decided.choice, strict=True)
+        if each and "distinct" in scene.before(token)
+    ]
+    if any(each.term in scene.bindings.metrics and not scene.meanings.counts_distinct(each.term) for each in marked):
+        return True
+    counted = [each.field for each in decided.all(Aggregate) if each.function == "count_distinct"]
+    once = {
+        *decided.subjects,
+        *map(scene.home, (*plan.groups, *counted)),
+        *(scene.bindings.home(e.term) for e in decided.all(Count)),
+    }
+    roles = {each.term for each in (*plan.groups, *counted)} | {
+        step for each in (*plan.groups, *counted) for step in each.via
+    }
+    return any(
+        each.term not in roles if each.term in scene.bindings.roles else scene.bindings.home(each.term) not in once
+        for each in marked
+        if each.term not in scene.bindings.metrics
     )
-    inside = (token for each in metrics for token in scene.tokens if each.start <= token.start < each.end)
-    marked = [token.meaning[0].term for token in inside if token.kind == "term" and "distinct" in scene.before(token)]
-    return any(each in scene.bindings.metrics and not scene.meanings.counts_distinct(each) for each in marked)
+
+
+@check("more")
+def more_than_what(decided: Decided) -> bool:
+    """여성이 더 많은 지역 are not all the regions, in order."""
+    is_marked = any("more" in decided.scene.before(each) for each in decided.scene.spoken("word", "extreme"))
+    return is_marked and not decided.plan.limit
 
 
 @check("noun")

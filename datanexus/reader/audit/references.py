@@ -46,3 +46,13 @@ def of_those(decided: Decided) -> bool:
     scene = decided.scene
     opening = scene.before(scene.tokens[0])
     return "again" in opening or ({"anaphor", "their"} <= opening and len(scene.tokens) == 1)
+
+
+@check("weekdays", "grain")
+def one_of_those_days(decided: Decided) -> bool:
+    """ "This weekend", "last Monday" and 첫 주 are one, which no rule places."""
+    scene = decided.scene
+    steps = {each.end for each in scene.spoken("word", "extreme") if each.meaning.get("dimension") == "time"}
+    steps |= {each.end for each in scene.fillers if "deictic" in each.meaning and not scene.text.joined(each.start)}
+    days = scene.spoken("word", "weekdays", *(["grain"] if decided.plan.measures and decided.plan.limit else []))
+    return any(each.start in steps for each in days)

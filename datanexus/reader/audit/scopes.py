@@ -2,6 +2,7 @@
 
 from datanexus.ontology.plan import (
     PERIOD,
+    Arithmetic,
     Compare,
     Condition,
     Count,
@@ -15,23 +16,47 @@ from datanexus.ontology.plan import (
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unsaid
-from datanexus.reader.parts import Filter, Group, Rank, Thing
-from datanexus.reader.scene import NONE
+from datanexus.reader.parts import Figure, Filter, Group, Part, Rank, Thing, Trait, When, noun_of
 
 
 @check("all")
 def every_child(decided: Decided) -> bool:
-    """ "Who cancelled all orders" and "whose orders are all late" is more than one of them."""
+    """ "All" is idle before the rows that are asked about. "Who cancelled all orders" and 주문이 다 취소된 say more."""
     scene = decided.scene
     parents = [str(scene.home(each.parent)) for each in decided.plan.conditions if isinstance(each, Has)]
-    if parents and any({"all", "copula"} <= scene.before(each) for each in scene.tokens[1:]):
+    if not parents:
+        return False
+    if any({"all", "copula"} <= scene.before(each) for each in scene.tokens[1:]):
         return True
-    marked = [
-        each
-        for each in decided.things
-        if (scene.before(each) | (NONE if scene.korean else scene.after(each))) & {"all", "any"} == {"all"}
-    ]
-    return any(not scene.leads(parent, each.entity) for parent in parents for each in marked)
+    for part in decided.parts:
+        gap, noun = scene.before(part), noun_of(part)
+        if gap & {"all", "any", "both"} != {"all"} and not (
+            scene.korean and "all" in gap and not any(map(_is_listed, decided.parts))
+        ):
+            continue
+        is_theirs = isinstance(noun, Thing | Trait) and all(scene.reaches(each, noun.field) for each in parents)
+        if not (is_theirs or isinstance(part, Figure | Group | When)):
+            return True
+    return not scene.korean and scene.after(scene.tokens[-1]) & {"all", "any"} == {"all"}
+
+
+def _is_listed(part: Part) -> bool:
+    return isinstance(part, Filter | When) and part.joint is not None
+
+
+@check("all")
+def part_of_all(decided: Decided) -> bool:
+    """서울은 전체의 얼마 and 전체와 서울 set a part against the whole."""
+    scene, plan = decided.scene, decided.plan
+    if not scene.korean or len(plan.measures) != 1 or plan.groups or decided.has(Share, Arithmetic):
+        return False
+    gaps = [scene.after(each) for each in scene.tokens]
+    gaps += [scene.before(each) | scene.after(each) for each in scene.spoken("term") if "all" in scene.before(each)]
+    is_whole = any(
+        "all" in each and "total" not in each and each & {"owning", "from", "and"} and each & {"how_much", "and"}
+        for each in gaps
+    )
+    return is_whole and any(isinstance(each, Filter) for each in decided.parts)
 
 
 @check()

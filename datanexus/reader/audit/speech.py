@@ -49,3 +49,11 @@ def permission(decided: Decided) -> bool:
         return False
     asks = scene.said & {"how_much", "asking", "who", "request", "in_what_way"}
     return not asks and not scene.spoken("word", "count", "count_after", "share", "asks_when", "measured", "ratio")
+
+
+@check("link")
+def what_did_it(decided: Decided) -> bool:
+    """ "What caused the last outage" asks for something that the question does not name."""
+    scene = decided.scene
+    opening = scene.before(scene.tokens[0]) & {"asking", "link", "who", "request", "aux", "copula", "have"}
+    return opening == {"asking", "link"} and not scene.korean

@@ -1,6 +1,7 @@
 """Everyday verbs that say more than that two things belong together."""
 
 from datanexus.language.roots import is_conjugated
+from datanexus.language.text import key
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Trait, nouns_in
@@ -125,3 +126,37 @@ def paid(decided: Decided) -> bool:
     scene = decided.scene
     is_paid = any(scene.is_word(each, "labels", "paying") for each in scene.fillers)
     return is_paid and "how_much" in scene.said and not any(map(scene.is_number, decided.parts))
+
+
+@check("uses")
+def used_or_held(decided: Decided) -> bool:
+    """Members who "used" a card have payments with it. Having one is less."""
+    scene, bindings = decided.scene, decided.scene.bindings
+    touched = {bindings.home(each) for each in decided.compiled.terms}
+    held = (each.meaning[0].term for each in scene.spoken("term") if not scene.before(each) & {"place", "by", "of"})
+    for entity in (each for each in held if each in bindings.entities and bindings.entities[each].time):
+        uses = {each.child for each in bindings.children[entity] if bindings.entities[each.child].time}
+        if uses and touched.isdisjoint(uses) and any(each.parent in touched for each in bindings.parents[entity]):
+            return True
+    return False
+
+
+@check("link")
+def date_by_another_name(decided: Decided) -> bool:
+    """Where rows have a "created at", those "created in March" do not go by their usual date."""
+    scene = decided.scene
+    verbs = (
+        {key(scene.typed(each)) for each in scene.fillers if "link" in each.meaning}
+        if decided.compiled.times
+        else set()
+    )
+    held = (
+        name
+        for each in decided.subjects
+        if verbs and each in scene.bindings.entities
+        for name in scene.bindings.entities[each].attributes
+    )
+    others = (
+        each for each in held if each not in decided.compiled.terms and scene.meanings.says(each, "date", last=True)
+    )
+    return any(key(words[0]) in verbs for each in others for words in scene.meanings.labels(each))

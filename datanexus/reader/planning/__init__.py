@@ -55,6 +55,7 @@ STEPS = (
     times.segment_date,
     times.periods_apart,
     times.in_each_year,
+    times.within_its_year,
     times.running_until,
     implied.counting_metric,
 )

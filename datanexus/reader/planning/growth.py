@@ -58,7 +58,8 @@ def _refuse_action(outline: Outline, words: list[Word]) -> None:
         )
         counted = [each for each in outline.figures if scene.typed(each).lower().startswith("how many")]
         is_particle = scene.typed(word).lower() in ("up", "down") and "link" in scene.before(word)
-        if has_object or is_particle or any(each.end == word.start for each in counted):
+        is_ours = "we" in scene.before(word) and any(each.end <= word.start for each in outline.named_things)
+        if has_object or is_particle or is_ours or any(each.end == word.start for each in counted):
             raise Unreadable("something that was done, not a change over time")
 
 

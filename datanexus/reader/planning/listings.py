@@ -33,8 +33,8 @@ def listing(outline: Outline) -> Plan:
 
 def _fields(outline: Outline) -> list[Field]:
     scene, opening = outline.scene, outline.scene.before(outline.scene.tokens[0])
-    if "how" in opening or opening & {"asking", "link", "who", "request", "aux"} == {"asking", "link"}:
-        raise Unreadable("how, or what makes it so, which no list answers")
+    if "how" in opening:
+        raise Unreadable("how, which no list answers")
     outline.shown += [each for each in outline.named_things if _is_listed_beside(each, outline)]
     nouns = (each for each in outline.parts if isinstance(each, Thing | Trait | Group))
     fields = [each.field for each in nouns if not isinstance(each, Thing) or each in (outline.head, *outline.shown)]

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from datanexus.ontology.plan import PERIOD, Aggregate, Count, Field
 from datanexus.reader.doubts import Unreadable, Unsaid
-from datanexus.reader.parts import Figure, Group, Number, Rank, Sort, Thing, Trait
+from datanexus.reader.parts import Figure, Filter, Group, Number, Rank, Sort, Thing, Trait
 from datanexus.reader.planning.children import year_of
 from datanexus.reader.planning.outline import Outline, at_most_one
+from datanexus.reader.planning.restrictions import timed_segment
 from datanexus.reader.rules.counts import count_of
 from datanexus.reader.rules.ranks import merged_ranks, merged_sorts, whole
 from datanexus.reader.rules.thresholds import of_dimension
@@ -146,9 +147,7 @@ def _by_dimension(outline: Outline, dimension: str) -> Trait | None:
     wanted = "age" if dimension == "youth" else dimension
     if wanted == "time":
         said = [each for each in named if scene.is_time(each.field)]
-        name = next(
-            filter(None, (scene.bindings.entities[each].time or year_of(each, scene) for each in entities)), None
-        )
+        name = next(filter(None, (_time_of(outline, each) for each in entities)), None)
     else:
         said = [each for each in named if meanings.says(each.field.term, "dimension", wanted)]
         name = None if said else of_dimension(scene, wanted, entities)
@@ -156,6 +155,13 @@ def _by_dimension(outline: Outline, dimension: str) -> Trait | None:
         return (said[0] if wanted == "time" else replace(said[0])) if len(said) == 1 else None
     name = name or (_beginning(outline, entities[0]) if wanted == "age" and entities else None)
     return Trait(Field(name)) if name else None
+
+
+def _time_of(outline: Outline, entity: str) -> str | None:
+    """The latest leavers are those who left last."""
+    scene = outline.scene
+    rows = timed_segment(entity, [each.condition for each in outline.all(Filter)], scene)
+    return (scene.bindings.segments.get(rows) or scene.bindings.entities[entity]).time or year_of(entity, scene)
 
 
 def _beginning(outline: Outline, entity: str) -> str | None:

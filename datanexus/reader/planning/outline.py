@@ -113,7 +113,9 @@ class Outline:
         return any(each.noun is noun for each in self.all(Filter))
 
     def is_pinned(self, noun: Part) -> bool:
-        return any(each.noun is noun and self.scene.names_rows(each.condition) for each in self.all(Filter))
+        """Whether it is picked by its own name, rather than by a parent's."""
+        named = (each for each in self.all(Filter) if each.noun is noun and self.scene.names_rows(each.condition))
+        return any(each.noun and self.scene.home(each.condition) == each.noun.entity for each in named)
 
     def is_negated(self, part: Part) -> bool:
         """Whether it is the noun nearest to a "not", on the side that that looks to."""

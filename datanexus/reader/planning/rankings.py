@@ -28,6 +28,10 @@ def choose_ranked(outline: Outline) -> None:
     asks_how_many = scene.korean and scene.tokens[-1] in scene.spoken("word", "count")
     if asks_how_many and not (rank.count or is_single(rank, scene)):
         raise Unreadable("how many are high, but not how high")
+    if _is_a_column(outline, rank):
+        outline.swap(rank, extreme(rank))
+        outline.head = outline.head if isinstance(outline.head, Trait) else None
+        return
     outline.ranked = _ranked_noun(outline, rank) or _ranked_group(outline, rank)
     if outline.ranked:
         return
@@ -42,6 +46,19 @@ def choose_ranked(outline: Outline) -> None:
     else:
         outline.swap(rank, extreme(rank))
         outline.head = outline.head if isinstance(outline.head, Trait) else None
+
+
+def _is_a_column(outline: Outline, rank: Rank) -> bool:
+    """ "For each store, its name and its lowest price"."""
+    scene, groups = outline.scene, [each for each in outline.all(Group) if each.each and each.start < rank.start]
+    if not groups or not isinstance(rank.by, Trait) or rank.count or rank.place > 1 or "and" not in scene.before(rank):
+        return False
+    is_shared = (scene.reaches(str(scene.home(groups[0].field)), each.field) for each in outline.all(Trait))
+    return (
+        scene.type_of(groups[0].field) == "rows"
+        and all(is_shared)
+        and not any(scene.compound(rank, e) for e in outline.nouns)
+    )
 
 
 def _ranked_noun(outline: Outline, rank: Rank) -> Noun | None:
@@ -144,7 +161,10 @@ def limited(plan: Plan, rank: Rank, field: Field, within: tuple[Field, ...], sce
 def is_single(rank: Rank, scene: Scene) -> bool:
     """ "Top customers" are all of them, best first; "the top customer" is whoever ties for first."""
     if scene.korean:
-        return "open_ended" not in rank.tags or "most" in scene.said or rank.place > 1
+        of_two = any(isinstance(e, Filter) and len(e.choices) == 2 and "among" in scene.after(e) for e in scene.aside)
+        return (
+            "open_ended" not in rank.tags or "most" in scene.said or rank.place > 1 or (of_two and not scene.all(Thing))
+        )
     noun = next((each for each in scene.parts if isinstance(each, Thing | Trait)), None)
     is_open = "open_ended" in rank.tags or any(isinstance(each, Sort) for each in scene.parts)
     if "article" in scene.before(rank) and "place" in scene.before(rank) and isinstance(rank.by, Trait):

@@ -4,7 +4,9 @@ from dataclasses import replace
 from itertools import product
 
 from datanexus.compiler.dates import MONTHS
-from datanexus.ontology.plan import PERIOD, Aggregate, Count, DatePart, Field, InSegment, OneOf
+from datanexus.language.lexicon import keys
+from datanexus.language.periods import Dated
+from datanexus.ontology.plan import PERIOD, Aggregate, Count, DatePart, Field, InSegment, OneOf, Period
 from datanexus.reader.doubts import Unreadable
 from datanexus.reader.parts import Base, Filter, Group, Rank, Thing, Trait, When
 from datanexus.reader.planning.outline import Outline
@@ -194,6 +196,24 @@ def in_each_year(outline: Outline) -> None:
             outline.swap(when, Filter(OneOf(replace(when.field, grain=_PARTS_OF_YEAR[grain]), numbers)))
         elif len(when.periods) == 1:
             raise Unreadable("a period within one of the units that it is broken down by")
+
+
+def within_its_year(outline: Outline) -> None:
+    """올해 3월까지 매출 begins with this year."""
+    scene, years = outline.scene, keys("calendar", "own_year")
+    for when in (each for each in _open_periods(outline) if len(each.periods) == 1):
+        start, end = when.periods[0].period.start, when.periods[0].period.end
+        is_relative = any(each in scene.text.key[when.start : when.end] for each in years)
+        if not start and end and is_relative and (end.month, end.day) != (1, 1) and _is_flow(outline):
+            outline.swap(when, replace(when, periods=(Dated(Period(end.replace(month=1, day=1), end)),)))
+
+
+def _is_flow(outline: Outline) -> bool:
+    meanings, figures = outline.scene.meanings, [*outline.figures, *outline.ordering_figures]
+    return bool(figures) and all(
+        not meanings.has_balance(each.measure) and all(map(meanings.changes, meanings.homes(each.measure)))
+        for each in figures
+    )
 
 
 def running_until(outline: Outline) -> None:

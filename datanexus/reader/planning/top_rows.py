@@ -13,7 +13,7 @@ def is_as_one(outline: Outline) -> bool:
     scene, rank, ranked = outline.scene, outline.rank, outline.ranked
     if not rank or not ranked or "apart" in scene.said:
         return False
-    said = _said_of_the_rows(outline, rank, ranked)
+    said = _said_of_the_rows(outline, rank, ranked) | ({"total"} if _asks_for_a_sum(outline, rank) else set())
     if "combined" in scene.said:
         return bool(outline.figures or said)
     if isinstance(ranked, Group) and ranked.start > rank.start:  # 상위 5개 고객별
@@ -32,6 +32,7 @@ def _said_of_the_rows(outline: Outline, rank: Rank, ranked: Part) -> set[str]:
     """The functions that stand on the outer side of the ranked rows, rather than in what ranks them."""
     scene, rows = outline.scene, Part().at(rank, ranked)
     words = [*scene.spoken("word", "function", "share"), *(each for each in scene.fillers if "total" in each.meaning)]
+    words += scene.spoken("word", "count") if rank.count and not _is_beside(outline) else []
     if scene.korean:
         is_owner = not scene.after(rows) & {"and", "comma"} and "by" not in scene.after(scene.tokens[-1])
         outer = [each for each in words if each.start >= rows.end]
@@ -41,8 +42,22 @@ def _said_of_the_rows(outline: Outline, rank: Rank, ranked: Part) -> set[str]:
     else:
         is_owner = bool(scene.before(rows) & {"of", "from", "across", "by"}) and "and" not in scene.before(rows)
         outer = [each for each in words if each.end <= rows.start]
-    said = {each.meaning.get("function", "share" if each.kind == "word" else "total") for each in outer}
+    said = {each.meaning.get("function", "share" if "share" in each.meaning else "total") for each in outer}
     return said - {"min", "max"} if is_owner else set()
+
+
+def _asks_for_a_sum(outline: Outline, rank: Rank) -> bool:
+    """ "How much do the top five make", "top five sales total"; but not "the top five by sales total"."""
+    scene, last = outline.scene, outline.scene.tokens[-1]
+    if scene.korean or not rank.count or _is_beside(outline):
+        return False
+    is_basis = "by" in scene.before(last) or rank.end == last.end
+    return {"how_much", "aux"} <= scene.said or ("total" in scene.after(last) and not is_basis)
+
+
+def _is_beside(outline: Outline) -> bool:
+    """ "The top five and how many each has"."""
+    return bool(outline.scene.said & {"and", "their", "who"})
 
 
 def combined(plan: Plan, outline: Outline) -> Plan:

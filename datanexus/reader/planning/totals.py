@@ -24,7 +24,7 @@ from datanexus.ontology.plan import (
     Threshold,
 )
 from datanexus.reader.doubts import Unreadable
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, When, Word
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Rank, Sort, Thing, Trait, When, Word
 from datanexus.reader.planning.averages import average_over_groups
 from datanexus.reader.planning.groupings import as_group, bounds_are_of_groups, groups_of
 from datanexus.reader.planning.measures import counted_per_group, refuse_run_together, timed, with_own_conditions
@@ -63,15 +63,15 @@ def totals(outline: Outline) -> Plan:
 def _settle_rows(outline: Outline) -> None:
     refuse_run_together(outline)
     ranked = outline.ranked
+    is_nested = outline.figures and outline.rank and isinstance(outline.rank.by, Trait)
+    as_one = is_nested and is_as_one(outline)
     if outline.figures:
         nest_rank(outline, [])
     of_them = isinstance(ranked, Thing) and all(
         isinstance(e.measure, Aggregate) and outline.scene.home(e.measure.field) == ranked.entity
         for e in outline.figures
     )
-    if isinstance(ranked, Thing) and not (
-        outline.rank or of_them or "combined" in outline.scene.said or outline.words("share")
-    ):
+    if isinstance(ranked, Thing) and not (outline.rank or of_them or as_one or outline.words("share")):
         outline.shown.append(ranked)
     average_over_groups(outline)
 

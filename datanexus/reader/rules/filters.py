@@ -51,6 +51,8 @@ def joint_of(scene: Scene, first: Part, last: Part) -> Joint | None:
         return "both"
     if "and" not in gap:
         return None
+    if "how_much" in gap:  # 서울은 얼마고 부산은 얼마
+        return "versus"
     is_another = "any" in scene.before(last) and not scene.korean  # "A red and a blue one".
     return "both" if is_another or "both" in scene.before(first) | scene.after(last) else "and"
 
@@ -71,11 +73,14 @@ def alternatives(scene: Scene, first: Filter, *rest: Word | Filter) -> Made:
     joint = "versus" if len(rest) > 1 else joint_of(scene, first, last)
     (field, values), (other, more) = _values(first.condition), _values(last.condition)
     choices = (*(first.choices or [first.condition]), last.condition)
-    if field and other and field.term == other.term and other.via in (field.via, ()):
+    if field and other and field.grain == other.grain == "weekday" and len(values) > 1 and joint != "or":
+        condition: Condition = AnyOf(choices)
+        joint = "both" if joint == "both" else "versus"  # Weekdays and weekends, taken together, are every day.
+    elif field and other and field.term == other.term and other.via in (field.via, ()):
         moves = "from" in scene.marks(first) and "to" in scene.marks(last)
         if moves or (not joint and (scene.between(first, last) or scene.type_of(field) == "number")):
             return None
-        condition: Condition = OneOf(field, tuple(dict.fromkeys((*values, *more))))
+        condition = OneOf(field, tuple(dict.fromkeys((*values, *more))))
         if joint in ("and", None) and scene.meanings.says(field.term, "sex") and "combined" not in scene.said:
             joint = "versus"  # Taken together they would be everyone.
     elif joint in ("or", "versus") or (joint and _are_alike(scene, first, last)):

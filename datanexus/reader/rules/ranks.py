@@ -163,6 +163,9 @@ def sorted_by(scene: Scene, sort: Sort, noun: Figure | Trait | Thing) -> Made:
         return None
     if scene.korean:
         return _sorted_after(scene, sort, noun) if noun.start < sort.start else None
+    earlier = [each for each in scene.all(Thing) if each.start < min(sort.start, noun.start)]
+    if isinstance(noun, Thing) and scene.is_plural(noun) and any(scene.leads(noun.entity, e.entity) for e in earlier):
+        return replace(sort, by=Figure(count_of(noun)).at(noun))  # "Stores ranked by orders"
     if "by" in scene.before(noun):
         # "Sales by region, descending" are sorted by the sales.
         is_group = not isinstance(noun, Figure) and scene.type_of(noun.field) in ("text", "rows") and scene.all(Figure)

@@ -80,8 +80,9 @@ def _numbers_of(scene: Scene, entities: Iterable[str]) -> list[str]:
 
 
 def of_dimension(scene: Scene, dimension: str, entities: Iterable[str]) -> str | None:
-    """The one number attribute of these entities that is an age, a price or a length."""
+    """The one number attribute of these entities that is an age, a price or a length. A limit on one is none."""
     found = [each for each in _numbers_of(scene, entities) if scene.meanings.says(each, "dimension", dimension)]
+    found = [each for each in found if not scene.meanings.says(each, "limit")]
     if len(found) > 1:
         raise Unreadable(f"several kinds of {dimension}")
     return next(iter(found), None)

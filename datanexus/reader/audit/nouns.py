@@ -1,12 +1,10 @@
-"""Each noun and operator must leave its trace in the plan."""
-
-from itertools import pairwise
+"""Each noun must leave its trace in the plan."""
 
 from datanexus.ontology.plan import Aggregate, MetricOf, Over
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unsaid
-from datanexus.reader.parts import Figure, Filter, Group, Thing, Trait, When
+from datanexus.reader.parts import Figure, Filter, Thing, Trait
 
 
 @check()
@@ -28,7 +26,9 @@ def unshown_subject(decided: Decided) -> bool:
         return True
     if scene.korean:
         asked = [
-            each for each in things[-1:] if each.end == scene.tokens[-1].end and scene.before(each) & {"does", "link"}
+            each
+            for each in things[-1:]
+            if each.end == scene.tokens[-1].end and scene.before(each) & {"does", "link", "being"}
         ]
     else:
         asked = [each for each in things if scene.is_which(each)]
@@ -85,20 +85,6 @@ def uncounted(decided: Decided) -> bool:
 
 
 @check()
-def place_in_ranking(decided: Decided) -> bool:
-    """ "The rank of one store" and "ranked 4 to 6" ask for places, which a plan does not number."""
-    scene, plan = decided.scene, decided.plan
-    words = scene.spoken("word", "ranking")
-    if not words:
-        return False
-    numbered = any(
-        scene.follows(word, each) and scene.close(word, each) for word in words for each in scene.spoken("number")
-    )
-    pinned = {scene.home(each) for each in plan.conditions if scene.names_rows(each) and hasattr(each, "value")}
-    return (decided.shown <= pinned and not any(each.grain for each in plan.groups)) or (numbered and not scene.korean)
-
-
-@check()
 def length_of_time(decided: Decided) -> bool:
     """In "within 30 days of", the days are no unit to group by. "Orders a day" are a rate, not a row for each day."""
     scene, plan = decided.scene, decided.plan
@@ -128,34 +114,6 @@ def mean_of_means(decided: Decided) -> bool:
     return is_metric and any("across" in scene.before(each) for each in others)
 
 
-@check("and")
-def and_the_whole(decided: Decided) -> bool:
-    """ "Seoul sales and the total", 전체와 서울 매출 and "in 2025 and now" ask for two numbers."""
-    scene, plan = decided.scene, decided.plan
-    gaps = [
-        scene.after(part)
-        for part, later in pairwise(decided.parts)
-        if isinstance(part, Filter | When) and (isinstance(later, Figure) or "all" in scene.after(part))
-    ]
-    gaps += [] if plan.groups else [scene.before(scene.tokens[0]), scene.after(scene.tokens[-1])]
-    is_one_part = len(plan.measures) == 1 and bool(plan.conditions)
-    listed = [each for each in gaps if is_one_part and each & {"all", "total", "all_time"}]
-    listed += [
-        gap for each in scene.spoken("period") for gap in (scene.before(each), scene.after(each)) if "now" in gap
-    ]
-    goes_on = any(each.start == 0 and "and" in each.meaning for each in scene.fillers)
-    return any(each & {"and", "comma"} == {"and"} for each in listed) and not goes_on
-
-
-@check("and")
-def whole_and_part(decided: Decided) -> bool:
-    """ "Overall and for seniors" asks for two numbers."""
-    scene = decided.scene
-    first = next((each for each in decided.parts if isinstance(each, Filter | When | Group)), None)
-    is_second = isinstance(first, Filter | When) and scene.before(first) & {"and", "comma", "of"} == {"and", "of"}
-    return is_second and not scene.korean and bool(decided.plan.measures) and first is not decided.parts[0]
-
-
 @check()
 def lost_term(decided: Decided) -> bool:
     """The query rests on every attribute, value, segment and metric that the question names."""
@@ -166,14 +124,6 @@ def lost_term(decided: Decided) -> bool:
     # A count of rows stands for the metric that counts them, and a row for its name or key.
     counted = {each for each in lost if each in bindings.metrics and meanings.counted_by(each)}
     return any(each not in bindings.attributes or not meanings.identifies(each) for each in lost - counted)
-
-
-@check("and")
-def measure_named_twice(decided: Decided) -> bool:
-    """음료 매출과 전체 매출 are two numbers."""
-    figures = [each for each in decided.parts if isinstance(each, Figure)]
-    gaps = (decided.scene.between(a, b) for a, b in pairwise(figures) if (a.measure, a.over) == (b.measure, b.over))
-    return any(each & {"and", "stop"} == {"and"} for each in gaps) and len(decided.plan.measures) == 1
 
 
 @check()

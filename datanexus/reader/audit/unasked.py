@@ -1,0 +1,84 @@
+"""The other way round: what a plan does, some word must have asked for."""
+
+from datanexus.ontology.plan import Compare, Count, MetricOf
+from datanexus.reader.audit.check import check
+from datanexus.reader.decided import Decided
+from datanexus.reader.parts import Group, Trait
+
+
+@check("by")
+def pairs_with_children(decided: Decided) -> bool:
+    """ "Customers by orders" asks how many each has, not for a row for each order."""
+    scene, plan = decided.scene, decided.plan
+    first = next(iter(decided.things), None)
+    groups = (each for each in decided.parts if isinstance(each, Group) and not each.each)
+    rows = [each.field for each in groups if "link" not in scene.before(each)]
+    return not plan.measures and any(
+        first and each.term == plan.entity != first.entity and scene.leads(each.term, first.entity) for each in rows
+    )
+
+
+@check()
+def row_for_each_amount(decided: Decided) -> bool:
+    """ "Orders by postage" are sorted by it, or counted in bands. Nobody asks for a count of each amount."""
+    scene, plan = decided.scene, decided.plan
+    groups = [each.field for each in decided.parts if isinstance(each, Group) and each.field in plan.groups]
+    numbers = (each.term for each in groups if scene.type_of(each) == "number")
+    return bool(plan.measures) and any(map(scene.meanings.is_summed, numbers))
+
+
+@check("per")
+def row_for_each_event(decided: Decided) -> bool:
+    """ "Sales per order" is one mean."""
+    scene, plan = decided.scene, decided.plan
+    per = [each.field for each in decided.parts if isinstance(each, Group) and each.per and each.field in plan.groups]
+    events = [each for each in per if each.term in scene.bindings.entities and scene.meanings.is_event(each.term)]
+    return bool(events and plan.measures) and not (plan.limit or plan.thresholds)
+
+
+@check("link", "does", "across")
+def column_of_a_clause(decided: Decided) -> bool:
+    """In 한도 다 쓴 카드 and "cards that used their limit" the attribute says which rows. It is not asked for."""
+    scene, plan = decided.scene, decided.plan
+    asked = decided.parts[:-1] if scene.korean else decided.parts[1:]
+    columns = (each for each in asked if isinstance(each, Trait) and each.field in plan.groups)
+    gaps = (scene.marks(each) for each in columns if not plan.order and not plan.measures)
+    return any(each & {"link", "across"} and not each & {"and", "stop", "including", "request"} for each in gaps)
+
+
+@check("how", "in_what_way")
+def count_for_how(decided: Decided) -> bool:
+    """ "How did Japan do last year" names no measure, and a count of its rows is none."""
+    scene = decided.scene
+    is_asked = scene.spoken("word") or "total" in scene.said or scene.korean
+    return (
+        not is_asked
+        and any(isinstance(each, Count) for each in decided.plan.measures)
+        and not scene.said & {"across", "by"}
+    )
+
+
+@check("each", "each_after")
+def nothing_for_each(decided: Decided) -> bool:
+    """ "What do we make per store" asks for something of each store, which no word names."""
+    return (
+        len(decided.parts) == 1
+        and isinstance(decided.parts[0], Group)
+        and (decided.parts[0].per or "link" in decided.scene.said)
+    )
+
+
+@check()
+def unnamed_length(decided: Decided) -> bool:
+    """3개월 매출 is of three months, whatever attribute is held in months."""
+    scene = decided.scene
+    lengths = {
+        each.meaning.value for each in scene.spoken("number") if each.meaning.unit in ("day", "week", "month", "year")
+    }
+    if not lengths or not any(isinstance(each, MetricOf) for each in decided.plan.measures):
+        return False
+    named = {each.term for each in decided.choice if each} | {
+        e.term for verb in scene.spoken("verb") for e in verb.meaning
+    }
+    equal = (each for each in decided.all(Compare) if each.operator == "=" and each.field.term not in named)
+    return any(isinstance(each.value, int) and each.value in lengths for each in equal)
