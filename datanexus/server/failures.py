@@ -22,7 +22,7 @@ from datanexus.errors import (
     ServiceError,
     disk_fault,
 )
-from datanexus.messages import Language
+from datanexus.messages import Language, Message
 from datanexus.stores.model.repair import Unsound
 
 _BY_CLASS = {NotFoundError: 404, InputError: 400, AccessError: 403, ConflictError: 409, Refusal: 422}
@@ -93,6 +93,9 @@ def report_failures(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        # FastAPI leaves a body as bytes unless its type is said to be JSON, and `curl -d` says that it is a form.
+        if isinstance(error.body, bytes):
+            return failure(request, InputError("server.bad_request", causes=Message("server.say_json")))
         return failure(request, invalid(error.errors()))
 
     @app.exception_handler(HTTPException)

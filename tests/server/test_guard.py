@@ -62,6 +62,8 @@ def test_every_error_has_one_shape(serve_chain):
     assert code(client.post("/api/chat", json={"question": "x" * 5000})) == (400, "question_too_long")
     for body in (b"{", b"\xff\xfe\xfd", b"[" * 100_000, b'{"\\ud800": 1}'):
         assert code(client.post("/api/chat", content=body, headers=as_json)) == (422, "bad_request")
+    as_form = {"Content-Type": "application/x-www-form-urlencoded"}
+    assert "application/json" in client.post("/api/chat", content=b'{"question": "x"}', headers=as_form).text
     korean = client.get("/nowhere", headers={"Accept-Language": "ko-KR,ko;q=0.9"})
     assert korean.json() == {"error": {"code": "not_found", "message": "없는 주소입니다."}}
 
