@@ -15,8 +15,11 @@ def send(page, question):
 
 
 def ask(page, question, status="answered"):
+    """Waits also for what follows an answer, which would move or replace things under a click: its terms and its entry."""
     turn = send(page, question)
     expect(turn.locator(".answer")).to_have_attribute("data-status", status)
+    expect(turn.locator(".terms:empty")).to_have_count(0)
+    expect(page.locator(".sidebar a[aria-current]")).to_have_count(1)
     return turn
 
 

@@ -36,8 +36,11 @@ class Site:
         return self.nexus.users.add(f"{role}-{uuid4().hex[:6]}", role, **more).token
 
     def verify(self, question, sql, **options):
-        """The server is another process, which looks at the ledger now and then, but always to say what is held."""
         self.nexus.queries.verify(question, sql, **options)
+        self.catch_up()
+
+    def catch_up(self):
+        """The server is another process, which looks at the ledger now and then, but always to say what is held."""
         steward = bearer(self.token("steward"))
         httpx.get(f"{self.url}/api/glossary/held", headers=steward, timeout=PATIENCE_MS / 1000).raise_for_status()
 

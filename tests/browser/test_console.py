@@ -33,6 +33,12 @@ def decided(site):
     return {item.proposal.title: item.state for item in items}
 
 
+def found(page, text):
+    """Not the branches of the tree, which stays until the search's results replace it."""
+    page.get_by_role("searchbox").fill(text)
+    return page.locator(".finder .twig:has(> a:first-child)")
+
+
 def test_a_question_fails_a_steward_adds_the_synonym_and_it_succeeds(site, open_page):
     chat = open_page(site)
     ask(chat, "kerching by store", "refused")
@@ -122,8 +128,7 @@ def test_an_edit_is_previewed_and_a_critical_question_stops_one(site, open_page)
     expect(page.get_by_role("alert")).to_contain_text("CQ-1")
     expect(button(page, "Save")).to_be_disabled()
     page.keyboard.press("Escape")
-    page.get_by_role("searchbox").fill("payroll")
-    page.get_by_role("link", name="payroll Metric", exact=True).click()
+    found(page, "payroll").get_by_role("link", name="payroll Metric", exact=True).click()
     expect(page.locator(".term h2")).to_have_text("payroll")
     button(page, "Edit").click()
     page.get_by_label("Aggregate (SQL)").fill("SUM(salary) * 12")
@@ -207,8 +212,7 @@ def test_a_glossary_is_imported_and_one_of_its_terms_deleted(site, open_page):
     assert site.nexus.glossary.unsaved() == []
     button(page.get_by_role("dialog"), "Import").click()
     expect(page.locator("dialog")).to_have_count(0)
-    page.get_by_role("searchbox").fill("미수금")
-    page.get_by_role("link", name="미수금").click()
+    found(page, "미수금").get_by_role("link", name="미수금").click()
     button(page, "Delete 미수금").click()
     button(page, "Delete").click()
     expect(page.get_by_text("No term matches.")).to_be_visible()
@@ -249,6 +253,7 @@ def test_markup_stays_text(site, open_page):
     nexus.docs.upload("memo.txt", f"Notes {MARKUP}".encode(), MARKUP)
     nexus.triples.submit([triple("research teem | visits | Harbour", evidence=f"research teem {MARKUP}")])
     propose(nexus, model_answer(MARKUP, f"SELECT '{MARKUP}'", "operator"), Proposal("conflict", "k", MARKUP, (MARKUP,)))
+    site.catch_up()
     page = open_page(site, "console", role="admin")
     for place in ("review", "answers", "conflicts", "glossary?term=Logistics", "unsaved", "documents", "audit"):
         page.goto(f"{site.url}/console#/{place}")

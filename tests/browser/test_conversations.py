@@ -62,6 +62,7 @@ def test_a_pinned_follow_up_runs_with_what_it_builds_on(site, open_page):
     expect(button(turn, "Pin")).to_have_attribute("aria-pressed", "true")
     page.get_by_role("link", name="revenue in north › what about south?").click()
     expect(page.locator("dd")).to_have_text(["10.5", "700"])
+    expect(page.locator(".sidebar li")).to_have_count(3)
     page.get_by_role("button", name="Unpin").press("Enter")
     expect(page.get_by_role("heading", name="Pinned")).to_be_hidden()
 
@@ -126,6 +127,14 @@ def test_a_question_that_could_not_be_sent_is_kept(site, open_page):
     page.context.set_offline(False)
     button(page, "Try again").click()
     expect(page.locator(".turn dd")).to_have_text(["740.5"])
+
+
+def test_a_reply_that_breaks_off_is_told_as_a_lost_connection(site, open_page):
+    page = open_page(site)
+    turn = ask(page, "revenue")
+    page.evaluate("() => { Response.prototype.text = () => Promise.reject(new TypeError('network error')) }")
+    button(turn, "Link").click()
+    expect(page.locator(".toast")).to_contain_text("cannot be reached")
 
 
 def test_the_subject_area_stays_with_a_pin_and_a_reopened_conversation(serve_site, open_page):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.browser.asking import ask, button, send
 from tests.engines import free_port
-from tests.serving import server_process
+from tests.serving import PATIENCE, server_process
 from tests.stores.warehouse.chain import CHAIN
 from tests.workspaces import write_workspace
 
@@ -70,11 +70,12 @@ def test_oidc_returns_to_the_link_that_was_opened_under_a_tenant(tmp_path, chrom
     port = free_port()
     with run_server_in_thread() as provider, chromium.new_context(locale="en") as context:
         issuer = f"http://localhost:{provider.server_port}"
-        httpx.put(f"{issuer}/users/olive", json={"groups": ["staff"]}).raise_for_status()
+        httpx.put(f"{issuer}/users/olive", json={"groups": ["staff"]}, timeout=PATIENCE).raise_for_status()
         oidc = f"{{issuer: '{issuer}', client_id: a, client_secret: b, roles: {{viewer: [staff]}}}}"
         settings = f"language: en\nserver: {{public_url: 'http://127.0.0.1:{port}', oidc: {oidc}}}"
         root = write_workspace(tmp_path, **CHAIN | {"settings": settings})
         with server_process(root, "--tenant", f"shop={root}", port=port):
+            context.set_default_timeout(PATIENCE * 1000)
             page = context.new_page()
             # The mock provider's own page names a style sheet on another host.
             context.route(re.compile("^https:"), lambda route: route.abort())

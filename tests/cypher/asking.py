@@ -66,7 +66,8 @@ def counts_seen_while_writing(reader, writer):
             for number, batch in enumerate(BATCHES, 1):
                 writer.triples.submit({"subject": name, "predicate": "PartOf", "object": "Top"} for name in batch)
                 writer.ask("What is under Top?")
-                eventually(lambda whole=number * len(batch): whole in seen or any(each.done() for each in readers))
+                total = number * len(batch)
+                eventually(lambda whole=total: whole in seen or any(each.done() for each in readers))
         finally:
             done.set()
     for each in readers:

@@ -22,7 +22,7 @@ export const api = {
 /** Saves a response as a file. With a `body` it is a POST. */
 export async function download(path, name, options = {}) {
   const response = await request(options.body ? "POST" : "GET", path, options);
-  const href = URL.createObjectURL(await response.blob());
+  const href = URL.createObjectURL(await response.blob().catch(rethrow));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -47,7 +47,7 @@ export function unreachable(status = 0) {
 }
 
 async function json(method, path, options) {
-  const text = await (await request(method, path, options)).text();
+  const text = await (await request(method, path, options)).text().catch(rethrow);
   return text ? parse(text) : null;
 }
 
