@@ -52,7 +52,7 @@ phrasings:
     en: |
       {ancestor|parent} {of|for} <term>
       <term> {ancestor|parent}
-      @where <term:metric> {sit|fit|belong|stand}
+      @where <term:metric> {sit|fit|belong|stand in hierarchy}
       [@notions|hierarchy] {sit|stand|come|} above <term>
       <term> @belongs
       {@things|@unit} {contain|include} <term:unbound>
