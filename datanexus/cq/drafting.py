@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, CommentedSeq
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedSeq
 
 from datanexus.catalog.competency import run_suite
 from datanexus.catalog.competency.questions import FILE, CompetencyQuestion, Suite, read_suite
