@@ -29,13 +29,30 @@ class Edit(NamedTuple):
     text: str
 
 
-def fragment(scene: Scene) -> list[Part] | None:
-    """The parts of a question that leans on the one before it; None if it stands alone."""
+def fragment(scene: Scene) -> tuple[list[Part], bool]:
+    """The parts of a question that may lean on the one before it, and whether it plainly does."""
     choice = tuple(each.meaning[0] if each.kind == "term" else None for each in scene.tokens)
     try:
         parts = attach(_wanted(parts_of(scene, choice)), scene)
     except (Unreadable, Unmet, Absent, Ambiguous):
-        return None
+        return [], False
+    if leaning := _leaning(parts, scene):
+        return leaning, True
+    is_bare = len(parts) == 1 and isinstance(parts[0], Figure | Trait)
+    return parts if is_bare and not scene.said & {"total", "all", "all_time", "listing"} else [], False
+
+
+def is_of_its_rows(part: Part, earlier: Decided | None) -> bool:
+    """After "sales in Seoul", "what were the discounts" are those in Seoul. The stock need not be."""
+    if not earlier or not (earlier.plan.conditions or earlier.plan.limit):
+        return False
+    scene = earlier.scene
+    if isinstance(part, Trait):
+        return any(scene.reaches(each, part.field) for each in filter(None, earlier.shown))
+    return isinstance(part, Figure) and {*scene.meanings.homes(part.measure)} <= {*earlier.subjects}
+
+
+def _leaning(parts: list[Part], scene: Scene) -> list[Part] | None:
     if not parts:
         return [Word({"listing": ""})] if "listing" in scene.said else None
     described = [each.noun for each in parts if isinstance(each, Filter)]

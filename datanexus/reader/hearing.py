@@ -77,10 +77,10 @@ def hear(question: Question, ontology: Ontology, values: Values | None) -> Heard
     calendar = Calendar(question.today, ontology.settings.fiscal_year_start)
     tokens = tag(text, ontology, calendar, values)
     heard = _covered(text, tokens)
-    if values and _open_spans(heard) and values.refresh():
+    if values and _open_spans(heard, ontology) and values.refresh():
         tokens = tag(text, ontology, calendar, values)
         heard = _covered(text, tokens)
-    spans = _open_spans(heard)
+    spans = _open_spans(heard, ontology)
     if values and 0 < len(spans) <= _MAX_UNKNOWN and (found := looked_up(text, _around(text, spans), values)):
         tokens += [
             each._replace(cost=0.9)
@@ -100,7 +100,7 @@ def _covered(text: Text, tokens: list[Token]) -> Heard:
     return Heard(text, found, () if found else partial_cover(text, tokens))
 
 
-def _open_spans(heard: Heard) -> list[Span]:
+def _open_spans(heard: Heard, ontology: Ontology) -> list[Span]:
     """Where a value that is not yet known may stand."""
     quotes = [(each.start, each.end) for each in heard.best if each.kind == "quote"]
     settled = [
@@ -110,8 +110,19 @@ def _open_spans(heard: Heard) -> list[Span]:
     return [
         *heard.unknown,
         *quotes,
+        *(span for span in _numbers_as_text(heard, ontology) if span not in codes),
         *(span for span in codes if not any(each.start <= span[0] and span[1] <= each.end for each in settled)),
     ]
+
+
+def _numbers_as_text(heard: Heard, ontology: Ontology) -> Iterator[Span]:
+    """ "Loan number 152", where that attribute is bound as text."""
+    attributes = ontology.bindings.attributes
+    for noun, number in pairwise(each for each in heard.best if each.kind not in ("light", "ending")):
+        if noun.kind == "term" and number.kind == "number" and not number.meaning.unit:
+            named = (attributes.get(each.term) for each in noun.meaning if not each.values)
+            if any(each and each.type == "text" for each in named):
+                yield number.start, number.end
 
 
 def _around(text: Text, spans: list[Span]) -> Iterator[Span]:

@@ -117,6 +117,8 @@ def _of_the_noun(scene: Scene, value: Token, found: list[Sense], noun: list[Sens
     if owners and leads and not reached and len(values) == len(found) and any(map(meanings.is_state, values)):
         raise Unreadable("the state of something else")
     alike = (name for each in values for name in meanings.siblings(each) if not meanings.identifies(name))
+    # One that names its own values is of another kind, though both may be a "type".
+    alike = (name for name in alike if not (reached and meanings.code_labels(name, "en")))
     if meant := next((name for name in alike if entity_of[name] in owners or Sense(name) in noun), None):
         raise Absent(value, meant)
     return []

@@ -110,12 +110,14 @@ class _Reader:
         """The question before is read only if this one leans on it, or may be the reply to it."""
         heard = hear(question, self.ontology, self.values)
         scene = next((each for _, each in scenes(heard, question, self.ontology)), None) if question.previous else None
-        parts, refers = (follow_ups.fragment(scene), follow_ups.refers_back(scene)) if scene else (None, False)
+        parts, leans = follow_ups.fragment(scene) if scene else ([], False)
+        refers = scene and follow_ups.refers_back(scene)
         if question.previous and (parts or refers or len(question.text.split()) <= _REPLY_WORDS):
             *earlier, last = question.previous
             language = language_of(last, question.language)
             before = self.in_conversation(replace(question, text=last, previous=tuple(earlier), language=language))
             decided = before.outcome if isinstance(before.outcome, Decided) else None
+            parts = parts if leans or (parts and follow_ups.is_of_its_rows(parts[0], decided)) else []
             if scene and decided and decided.plan.limit and "anaphor" in scene.said:
                 text = follow_ups.of_the_ranked(decided, scene)
                 return self.alone(before.question, text) if text else _Attempt(question, heard, None)
@@ -125,7 +127,7 @@ class _Reader:
                 return self.alone(before.question, text)
             if decided and parts and scene and (text := follow_ups.merged(decided, parts, scene)):
                 later = self.alone(before.question, text)
-                is_sound = not isinstance(later.outcome, Decided) or is_faithful(decided, parts, later.outcome)
+                is_sound = not isinstance(later.outcome, Decided) or is_faithful(decided, parts, scene, later.outcome)
                 return later if is_sound else _Attempt(question, heard, None)
             if parts and not follow_ups.may_stand_alone(parts, decided):
                 return _Attempt(question, heard, None)

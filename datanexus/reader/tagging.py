@@ -70,7 +70,9 @@ def _function_words(text: Text) -> Iterator[Token]:
     for section, kind, cost in sections:
         for start, end, tags in phrases(section).find(text):
             is_noun = "sort_before" in tags and _is_noun(text, start, end)
-            if not is_noun and not ("share" in tags and text.key[:start].rstrip("·")[-1:].isdigit()):
+            # 다 by itself is "all", and ends no word before it.
+            is_all = kind == "ending" and not text.joined(end - 1) and text.key[end - 1] in keys("light", "all")
+            if not is_noun and not is_all and not ("share" in tags and text.key[:start].rstrip("·")[-1:].isdigit()):
                 yield Token(start, end, kind, tags, LAST_RESORT if "sorts" in tags else cost)
 
 

@@ -27,7 +27,8 @@ def _as_filler(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens:
     if commands and not _may_be_imperative(text, token, tokens):
         return None
     rivals = {kind for kind in ("label", "term", "word", "number", "verb") if span in spans[kind]}
-    joined = any(e.start == token.end and e.kind == "light" and e.meaning.keys() & {"and", "by"} for e in tokens)
+    later = (each for each in tokens if each.start == token.end and each.kind in ("light", "word"))
+    joined = any(each.meaning.keys() & _AFTER_A_NOUN for each in later)
     asks = "request" in tags and not typed.endswith("s") and not (joined and "label" in rivals)
     if not rivals or (asks and _opens_clause(text, token, is_name=bool(rivals & {"label", "term"}))):
         return token.cost
@@ -86,6 +87,7 @@ def _as_term(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: l
 
 
 _LONGEST_YEARS = 200
+_AFTER_A_NOUN = frozenset({"and", "by", "for", "from", "place", "except", "per"})
 _OVER_LABELS = frozenset({"function", "extreme", "count"})
 _WEIGHERS = {"number": _as_number, "light": _as_filler, "verb": _as_verb, "term": _as_term}
 

@@ -283,6 +283,26 @@ CASES = [
     ),
     ("average age of the top 2 members by sales in 2026", 47.5, "top 2 branches with their discounts"),
     ("what share of sales comes from the top 2 branches", 250 / 300, "share of sales of the top 2 branches"),
+    # Superlatives, lists and periods that reach further than their neighbours
+    ("what do the top 2 branches by sales add up to", 250, "how much sales do the top 2 branches account for"),
+    (
+        "combined sales of the 2 largest branches by floor area",
+        210,
+        "total sales of the 2 largest branches by floor area",
+    ),
+    ("top 2 branches by sales total", [("Harbour", 160), ("서면점", 90)], "top 2 branches sales total"),
+    (
+        "for each branch, show its name and its lowest salary",
+        [("Harbour", 40000), ("서면점", 50000)],
+        "show the branch name and the lowest salary",
+    ),
+    ("branches ranked by orders", [("Harbour", 3), ("Hilltop", 2), ("서면점", 1)], "list branches by orders"),
+    ("sales on weekdays and weekends", [(170, 130)], "sales last weekend"),
+    ("골드랑 실버 중 어디가 매출이 높아", [("G", 220)], "골드랑 실버 중 매출이 더 많아진 곳"),
+    ("골드는 얼마고 실버는 얼마야 매출", [("G", 220), ("S", 80)], "flagship and kiosk sales"),
+    ("올해 4월까지 매출", 80, "올해 4월까지 매출 목표"),
+    ("where do sales stand", 300, "where do sales come from"),
+    ("the latest order at Hilltop", [(6, "2026-05-21")], "the order at Hilltop that we lost"),
 ]
 
 

@@ -61,11 +61,12 @@ def _rows(part: Part, scene: Scene) -> str | None:
 @check()
 def verbs_in_a_row(decided: Decided) -> bool:
     """가입 탈퇴 회원 수 are two counts, not one of those who did both."""
-    scene = decided.scene
-    return (
-        scene.korean
-        and any(one.end == other.start for one, other in pairwise(scene.spoken("verb")))
-        and len(decided.plan.measures) == 1
+    scene, segments = decided.scene, decided.scene.bindings.segments
+    verbs = {each.end for each in scene.spoken("verb")} if scene.korean else ()
+    later = (each for each in zip(scene.tokens, decided.choice, strict=True) if each[0].start in verbs)
+    return len(decided.plan.measures) == 1 and any(
+        token.kind == "verb" or (sense and sense.term in segments and segments[sense.term].time)
+        for token, sense in later
     )
 
 

@@ -133,3 +133,19 @@ def per_holder_of_a_role(decided: Decided) -> bool:
     per = {field.term for each in decided.plan.measures if isinstance(each, Over) for field in each.per}
     taken = (roles[each] for each in decided.compiled.terms if each in roles)
     return bool(decided.plan.groups) and any(each.parent in per for each in taken) and not scene.spoken("verb")
+
+
+@check()
+def year_or_code(decided: Decided) -> bool:
+    """ "Order number 2020" is no year."""
+    scene = decided.scene
+    return any(
+        later.kind == "period"
+        and scene.typed(later).isdigit()
+        and scene.close(noun, later)
+        and sense
+        and sense.term in scene.bindings.attributes
+        and scene.meanings.says(sense.term, "id", last=True)
+        and not sense.values
+        for noun, sense, later in zip(scene.tokens, decided.choice, scene.tokens[1:], strict=False)
+    )

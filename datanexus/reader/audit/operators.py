@@ -81,7 +81,7 @@ def _aggregated(decided: Decided, function: str) -> bool:
     return function == "avg" and (is_bound or not all(map(meanings.is_additive, metrics)))
 
 
-@trace("compare", "compare_after", "order", "order_after", "sign", "several", "comparative", "than")
+@trace("compare", "compare_after", "order", "order_after", "sign", "several", "often", "comparative", "than")
 def _compared(decided: Decided, _: str) -> bool:
     return decided.has(Compare, Threshold, Growth, Limit)
 
@@ -93,7 +93,8 @@ def _denied(decided: Decided, _: str) -> bool:
     if len(sets) < len(decided.all(Not)) + len(decided.all(IsNull)) - len(sets):
         return True
     words = decided.scene.spoken("word", "not", "null")
-    return len(words) > 1 or any(each.operator != "=" for each in (*decided.all(Compare), *decided.all(Threshold)))
+    tests: list[Compare | Threshold] = [*decided.all(Compare), *decided.all(Threshold)]
+    return len(words) > 1 or any(each.operator != "=" for each in tests)
 
 
 @trace("extreme", "first_time")
@@ -109,7 +110,7 @@ def _ranked(decided: Decided, _: str) -> bool:
     )
 
 
-@trace("direction", "sort_before", "sort_after", "ranking")
+@trace("direction", "sort_before", "sort_after", "ranking", "judging")
 def _sorted(decided: Decided, _: str) -> bool:
     return decided.has(Order)
 
@@ -121,9 +122,9 @@ def _divided(decided: Decided, _: str) -> bool:
     return bool(decided.plan.groups) or len(decided.plan.measures) > 1 or is_mean or decided.has(Over, Arithmetic)
 
 
-@trace("every", "trend")
+@trace("every", "trend", "grain", "weekdays")
 def _by_time(decided: Decided, _: str) -> bool:
-    return any(map(decided.scene.is_time, decided.all(Field)))
+    return any(map(decided.scene.is_time, decided.all(Field))) or decided.has(Growth)
 
 
 @trace("asks_when")

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from datanexus.ontology.plan import Aggregate, Limit, Order, Plan
+from datanexus.ontology.plan import Aggregate, Limit, Order, Plan, Share
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Filter, Group, Rank, Trait, When
@@ -60,7 +60,7 @@ def ranked_people(decided: Decided) -> bool:
     scene = decided.scene
     people = {each.meaning.value for each in scene.spoken("number") if each.meaning.unit == "people"}
     rows = (
-        [plan.entity, *map(scene.home, plan.groups)]
+        [plan.entity] if plan.entity else map(scene.home, plan.groups)
         for plan in decided.all(Plan)
         if plan.limit and plan.limit.count in people
     )
@@ -78,3 +78,10 @@ def place_in_ranking(decided: Decided) -> bool:
     )
     pinned = {scene.home(each) for each in plan.conditions if scene.names_rows(each) and hasattr(each, "value")}
     return (decided.shown <= pinned and not any(each.grain for each in plan.groups)) or (numbered and not scene.korean)
+
+
+@check("share")
+def share_of_the_first(decided: Decided) -> bool:
+    """ "The top store in each town and its share" may be of the town, or of all."""
+    limit = decided.plan.limit
+    return bool(limit and limit.within) and any(not each.part and not each.within for each in decided.all(Share))

@@ -1,14 +1,18 @@
 """Conditions that a plan would hold against other rows than the question means."""
 
+from itertools import pairwise
+
 from datanexus.ontology.plan import (
     PERIOD,
     Arithmetic,
     Compare,
     Condition,
     Count,
+    Field,
     Growth,
     Has,
     MetricOf,
+    Not,
     Plan,
     Share,
     Within,
@@ -44,12 +48,14 @@ def _is_listed(part: Part) -> bool:
     return isinstance(part, Filter | When) and part.joint is not None
 
 
-@check("all")
+@check("all", "total")
 def part_of_all(decided: Decided) -> bool:
-    """서울은 전체의 얼마 and 전체와 서울 set a part against the whole."""
+    """서울은 전체의 얼마 and "out of the total" set a part against the whole."""
     scene, plan = decided.scene, decided.plan
-    if not scene.korean or len(plan.measures) != 1 or plan.groups or decided.has(Share, Arithmetic):
+    if len(plan.measures) != 1 or plan.groups or decided.has(Share, Arithmetic):
         return False
+    if not scene.korean:
+        return {"among", "total"} <= scene.after(scene.tokens[-1])
     gaps = [scene.after(each) for each in scene.tokens]
     gaps += [scene.before(each) | scene.after(each) for each in scene.spoken("term") if "all" in scene.before(each)]
     is_whole = any(
@@ -176,3 +182,29 @@ def period_of_joining(decided: Decided) -> bool:
         if by_children or {*decided.subjects} != {count.term}:
             return True
     return False
+
+
+@check("each")
+def each_of_a_period(decided: Decided) -> bool:
+    """ "For each of the last two years" needs a unit of time, whatever else is grouped by."""
+    scene = decided.scene
+    words = pairwise(scene.tokens)
+    is_said = any(
+        one.kind == "word"
+        and "each" in one.meaning
+        and later.kind == "period"
+        and scene.before(later) & {"of", "link", "place"} == {"of"}
+        for one, later in words
+    )
+    return is_said and not any(each.grain for each in decided.all(Field))
+
+
+@check("not")
+def other_denial(decided: Decided) -> bool:
+    """ "With no orders" denies the orders. It does not list those of another time."""
+    scene, plan = decided.scene, decided.plan
+    senses = list(zip(scene.tokens, decided.choice, strict=True))
+    pairs = pairwise(senses[::-1] if scene.korean else senses)
+    denied = {noun.term for (word, _), (_, noun) in pairs if noun and word.kind == "word" and "not" in word.meaning}
+    is_dated = any(isinstance(each, Not) and isinstance(each.condition, Within) for each in plan.conditions)
+    return is_dated and not denied.isdisjoint(decided.subjects)

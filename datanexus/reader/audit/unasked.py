@@ -1,9 +1,9 @@
 """The other way round: what a plan does, some word must have asked for."""
 
-from datanexus.ontology.plan import Compare, Count, MetricOf
+from datanexus.ontology.plan import Compare, Count, MetricOf, Not
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Group, Trait
+from datanexus.reader.parts import Filter, Group, Trait
 
 
 @check("by")
@@ -33,7 +33,7 @@ def row_for_each_event(decided: Decided) -> bool:
     scene, plan = decided.scene, decided.plan
     per = [each.field for each in decided.parts if isinstance(each, Group) and each.per and each.field in plan.groups]
     events = [each for each in per if each.term in scene.bindings.entities and scene.meanings.is_event(each.term)]
-    return bool(events and plan.measures) and not (plan.limit or plan.thresholds)
+    return bool(events) and not (plan.limit or plan.thresholds)
 
 
 @check("link", "does", "across")
@@ -82,3 +82,12 @@ def unnamed_length(decided: Decided) -> bool:
     }
     equal = (each for each in decided.all(Compare) if each.operator == "=" and each.field.term not in named)
     return any(isinstance(each.value, int) and each.value in lengths for each in equal)
+
+
+@check()
+def rows_of_no_noun(decided: Decided) -> bool:
+    """ "List the kiosks" names rows by a value. A value after "for" or "except" only narrows down what is unnamed."""
+    scene, values = decided.scene, [each for each in decided.parts if isinstance(each, Filter)]
+    if decided.plan.measures or scene.korean or scene.asks_who or len(values) < len(decided.parts):
+        return False
+    return any("for" in scene.before(each) or isinstance(each.condition, Not) for each in values)

@@ -27,7 +27,8 @@ def asked_attribute(outline: Outline) -> None:
             and all(_is_no_length(each.measure, outline) for each in outline.figures)
         ):
             raise Unreadable("how long or how old, of money or of a count")
-        if (follows and not scene.korean and kind != "number") or _is_named(kind, outline):
+        is_level = kind == "text" and outline.figures and "stands" in scene.said  # "Where does the backlog stand?"
+        if is_level or (follows and not scene.korean and kind != "number") or _is_named(kind, outline):
             continue
         name = _attribute(word, outline)
         if name is None or outline.figures or (kind == "date" and outline.ordering_figures):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import Aggregate, Count
-from datanexus.reader.doubts import Unreadable
+from datanexus.reader.doubts import Unmet, Unreadable
 from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Thing, Trait, When, Word
 from datanexus.reader.planning.clauses import is_far
 from datanexus.reader.planning.outline import Outline, Restriction
@@ -36,7 +36,14 @@ def share_of_rows(outline: Outline) -> None:
         homes = {*outline.filter_homes()} or {*filter(None, (scene.home(each.field) for each in outline.all(Group)))}
         if len(homes) != 1:
             raise Unreadable("a share of nothing")
-        outline.add(Figure(Count(homes.pop())).at(words[0]))
+        (home,) = homes
+        if (
+            scene.meanings.is_event(home)
+            and scene.meanings.amounts(home)
+            and any(not each.noun for each in outline.all(Filter))
+        ):
+            raise Unmet("a share of the rows, or of their amounts")
+        outline.add(Figure(Count(home)).at(words[0]))
 
 
 def _whole(word: Word, outline: Outline) -> Thing | None:
