@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from datanexus.answer import Answer
 from datanexus.answer.caller import Caller
 from datanexus.answer.question import Question
-from datanexus.documents.library import Library, shelf_for
+from datanexus.documents.library import shelf_for
 from datanexus.ontology import Ontology
 from datanexus.ontology.passage import Passage
 from datanexus.ontology.term import Term
@@ -80,5 +80,6 @@ def hidden(caller: Caller, stores: Stores) -> frozenset[str]:
     return frozenset(shelf.edition.documents.keys() - shelf.documents.keys())
 
 
-def identifiers(stores: Stores) -> frozenset[str]:
-    return stores.shared(Library).current().identifiers
+def identifiers(caller: Caller, stores: Stores) -> list[str]:
+    shelf = shelf_for(caller, stores)
+    return [each.locator for each in shelf.edition.defined if each.document in shelf.documents]

@@ -54,10 +54,6 @@ class Edition:
             return ledger.defined(tx)
 
     @cached_property
-    def identifiers(self) -> frozenset[str]:
-        return frozenset(each.locator for each in self.defined)
-
-    @cached_property
     def definitions(self) -> Counter[tuple[str, PassageKind]]:
         """How many identifiers of each kind a document defines."""
         return Counter((each.document, each.kind) for each in self.defined)

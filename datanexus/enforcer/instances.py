@@ -24,7 +24,7 @@ MAX_COMPARED_NAMES = 20_000
 def instances(names: Collection[str], ontology: Ontology, stores: Stores, caller: Caller) -> dict[str, Meaning]:
     found: dict[str, dict[Candidate, int]] = defaultdict(dict)
     if names:
-        for name, candidate, count in (*_identifiers(names, stores), *_rows(names, ontology, stores, caller)):
+        for name, candidate, count in (*_identifiers(names, stores, caller), *_rows(names, ontology, stores, caller)):
             found[name][candidate] = count
     return {name: _meaning(name, counts) for name, counts in found.items()}
 
@@ -67,8 +67,8 @@ def _meaning(name: str, counts: dict[Candidate, int]) -> Meaning:
     return Meaning(name, "exact" if candidates[0].label == name else "synonym", candidates)
 
 
-def _identifiers(names: Collection[str], stores: Stores) -> Iterator[tuple[str, Candidate, int]]:
-    defined = {fold(identifier): identifier for identifier in documents.identifiers(stores)}
+def _identifiers(names: Collection[str], stores: Stores, caller: Caller) -> Iterator[tuple[str, Candidate, int]]:
+    defined = {fold(identifier): identifier for identifier in documents.identifiers(caller, stores)}
     for name in names:
         if identifier := defined.get(fold(name)):
             yield name, Candidate(IDENTIFIER + quote(identifier), identifier, 1.0), 1

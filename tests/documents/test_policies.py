@@ -77,3 +77,10 @@ def test_a_closed_document_reaches_no_prompt_and_no_similar_hit(open_workspace, 
     assert "Hotels" not in locators(answer)
     assert len(scripted_model.prompts) == 2
     assert not any("handbook" in prompt or "180" in prompt for prompt in scripted_model.prompts)
+
+
+def test_a_verdict_does_not_tell_that_a_hidden_document_defines_a_name(guarded):
+    given = [{"subject": "SYS-001", "predicate": "RelatedTo", "object": "SYS-001"}]
+    outsider = replace(guarded, caller=OUTSIDER)
+    statuses = [each.triples.submit(given, dry_run=True)[0].subject_status for each in (guarded, outsider)]
+    assert statuses == ["ACCEPT", "REJECT"]
