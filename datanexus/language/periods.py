@@ -201,6 +201,11 @@ class Calendar:
         first = part and year.merged(part)
         return self.between(first, "", last) if first else None
 
+    def until_day(self, first: Moment, _: str, day: int) -> Dated | None:
+        """ "May 1-5"."""
+        last = self.part(day, "day")
+        return self.between(first, "", last) if last and first.day and first.day < day else None
+
     def spanning(self, first: Dated | None, _: str, last: Dated | None) -> Dated | None:
         start, end = first and first.period.start, last and last.period.end
         return (
@@ -280,6 +285,7 @@ _GRAMMAR = _rules(
     ("article point", "point", Calendar.same),
     ("article moment", "moment", Calendar.same),
     ("moment through moment", "range", Calendar.between),
+    ("moment through number", "range", Calendar.until_day),
     ("number through moment", "range", Calendar.between_numbered),
     ("moment number through moment", "range", Calendar.between_within),
     ("between moment and moment", "period", Calendar.enclosed),

@@ -98,7 +98,8 @@ def singular(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 @lru_cache(maxsize=1 << 12)
 def _word_key(word: str) -> str:
-    stem = singular(plain(word))
+    is_initials = len(word) == 3 and word[:2].isupper() and word[2] == "s"  # "POs"
+    stem = singular(plain(word[:2] if is_initials else word))
     # Long words run together, so "line item" finds "lineitem". Short ones may not, or "are a" would find "area".
     return f"·{stem}·" if stem.isdigit() or (len(stem) < 3 and stem.isascii()) else stem
 

@@ -31,7 +31,8 @@ def replaced_by(part: Part, earlier: Decided, scene: Scene) -> Sequence[Spanning
     if scene.is_number(part):
         numbers = [each for each in nouns_in(old) if scene.is_number(each)]
         return [each for each in numbers if isinstance(each, Figure)] or numbers
-    if isinstance(part, Thing) or (isinstance(part, Trait) and "topic" in scene.after(part) and earlier.plan.measures):
+    is_instead = "topic" in scene.after(part) or replaces(scene)
+    if isinstance(part, Thing) or (isinstance(part, Trait) and is_instead and earlier.plan.measures):
         things = [each for each in old if isinstance(each, Thing) and not each.verbal]
         groups = [each for each in old if isinstance(each, Group) and not each.field.grain]
         grouped = _inside(groups, earlier.scene.spoken("term"))

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import pairwise, permutations
+from typing import TypeVar
 
+from datanexus.language.chart import Chart
 from datanexus.language.labels import label_phrases
 from datanexus.language.lexicon import keys, phrases
 from datanexus.language.numbers import Quantity, number_chart
@@ -32,6 +34,8 @@ from datanexus.reader.values import Values
 from datanexus.reader.vocabulary import PARTICLES, Sense, Stem, Vocabulary
 from datanexus.reader.weighing import weighed
 
+T = TypeVar("T")
+_SPLIT = re.compile(r"(?<=much )(\w+) (?:was|were|is|(?:has|have|had) (?:been|we)) (\w+ed)\b")
 _PAUSE = re.compile(r"[?;,] ")
 _QUOTED = re.compile(r"""(?<![A-Za-z0-9])(?:``|["“‘'「])\s*([^"“”‘「」]+?)\s*(?:''|["”’'」])(?![A-Za-z0-9])""")
 
@@ -72,7 +76,8 @@ def _function_words(text: Text) -> Iterator[Token]:
             is_noun = "sort_before" in tags and _is_noun(text, start, end)
             # 다 by itself is "all", and ends no word before it.
             is_all = kind == "ending" and not text.joined(end - 1) and text.key[end - 1] in keys("light", "all")
-            if not is_noun and not is_all and not ("share" in tags and text.key[:start].rstrip("·")[-1:].isdigit()):
+            is_unit = "share" in tags and text.key[start:end] in keys("numbers", "unit", "%")
+            if not is_noun and not is_all and not (is_unit and text.key[:start].rstrip("·")[-1:].isdigit()):
                 yield Token(start, end, kind, tags, LAST_RESORT if "sorts" in tags else cost)
 
 
@@ -85,7 +90,8 @@ def _is_noun(text: Text, start: int, end: int) -> bool:
 def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dict[Span, list[Sense]], list[Token]]:
     senses: dict[Span, list[Sense]] = defaultdict(list)
     others = []
-    for start, end, iris in ontology.derived(label_phrases).find(text):
+    labels = ontology.derived(label_phrases)
+    for start, end, iris in (*labels.find(text), *_split_labels(text, labels.by_key)):
         if verbs := vocabulary.hidden_verbs.get(text.key[start:end]):
             usual = _as_event(text.key[start:end], vocabulary.verb([as_stem(text.typed(start, end))]))
             others.append(
@@ -101,6 +107,13 @@ def _labels(text: Text, ontology: Ontology, vocabulary: Vocabulary) -> tuple[dic
     for start, end, short in vocabulary.short_forms.find(text):
         senses[start, end] += short
     return senses, others
+
+
+def _split_labels(text: Text, labels: Mapping[str, T]) -> Iterator[tuple[int, int, T]]:
+    """ "How much rent was collected" names the "rent collected"."""
+    for start, end, match in Chart(text).matches(_SPLIT) if "much" in text.key else ():
+        if found := labels.get(key(f"{match[1]} {match[2]}")):
+            yield start, end, found
 
 
 def _add_overlapped(senses: dict[Span, list[Sense]], metrics: Container[str]) -> None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from datanexus.ontology.plan import Arithmetic
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
-from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Rank, Sort, Thing, When
+from datanexus.reader.parts import Bound, Figure, Filter, Group, Part, Rank, Sort, Thing, Trait, When
 from datanexus.reader.scene import Scene
 
 
@@ -25,7 +25,7 @@ def fewer_figures(decided: Decided) -> bool:
     scene, plan, joints = decided.scene, decided.plan, _joints(decided)
     tests = [each for each in decided.parts if isinstance(each, Filter | Bound | Rank | Sort)]
     asks = [
-        *scene.spoken("word", "count", "count_after", "function"),
+        *scene.spoken("word", "count", "count_after", "function", "share"),
         *(each for each in scene.fillers if each.meaning.keys() & {"total", "all_time"} and "all" not in each.meaning),
         *(each for each in scene.spoken("term") if each.meaning[0].term in scene.bindings.metrics),
     ]
@@ -104,3 +104,17 @@ def measure_named_twice(decided: Decided) -> bool:
     figures = [each for each in decided.parts if isinstance(each, Figure)]
     gaps = (decided.scene.between(a, b) for a, b in pairwise(figures) if (a.measure, a.over) == (b.measure, b.over))
     return any(each & {"and", "stop"} == {"and"} for each in gaps) and len(decided.plan.measures) == 1
+
+
+@check("count")
+def counted_by_its_neighbour(decided: Decided) -> bool:
+    """ "How many genres and years" counts both. The second is no group of the first."""
+    scene = decided.scene
+    return not scene.korean and any(
+        isinstance(figure, Figure)
+        and getattr(figure.measure, "function", "") == "count_distinct"
+        and isinstance(trait, Trait)
+        and trait.field in decided.plan.groups
+        and scene.before(trait) & {"and", "their", "article", "request", "stop"} == {"and"}
+        for figure, trait in pairwise(decided.parts)
+    )

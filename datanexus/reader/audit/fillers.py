@@ -1,7 +1,7 @@
 """Light words that are not always idle: where one is said, the plan must already do what it could mean."""
 
 from datanexus.compiler.fields import fields_in
-from datanexus.ontology.plan import Aggregate, Compare, Count, Has, Not
+from datanexus.ontology.plan import Aggregate, Compare, Count, Has, InSegment, Not
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Figure, Filter, Trait
@@ -114,7 +114,11 @@ def noun_asked_for(decided: Decided) -> bool:
 def as_well(decided: Decided) -> bool:
     """취소까지 합쳐서 is not the cancelled ones alone."""
     scene = decided.scene
-    return "total" in scene.said and any("until" in scene.after(e) for e in decided.parts if isinstance(e, Filter))
+    values = (each for each in decided.parts if isinstance(each, Filter) and "until" in scene.after(each))
+    return any(
+        isinstance(each.condition, InSegment) or "total" in scene.said or scene.spoken("word", "function")
+        for each in values
+    )
 
 
 @check("between")

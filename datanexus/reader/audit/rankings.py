@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from datanexus.ontology.plan import Aggregate, Limit, Order, Plan, Share
+from datanexus.ontology.plan import Aggregate, Field, Has, Limit, Order, Plan, Share
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Filter, Group, Rank, Trait, When
@@ -85,3 +85,25 @@ def share_of_the_first(decided: Decided) -> bool:
     """ "The top store in each town and its share" may be of the town, or of all."""
     limit = decided.plan.limit
     return bool(limit and limit.within) and any(not each.part and not each.within for each in decided.all(Share))
+
+
+@check("extreme")
+def first_by_another_date(decided: Decided) -> bool:
+    """ "The first film that Kim rented" goes by the renting, and "the first floor" by no date."""
+    scene = decided.scene
+    words = {each.end for each in scene.spoken("word", "extreme") if each.meaning.get("dimension") == "time"}
+    dates = {scene.home(each.by) for each in decided.all(Order) if isinstance(each.by, Field)} if words else set()
+    children = {scene.bindings.home(each.child) for each in decided.all(Has) if scene.home(each.parent) in dates}
+    is_done = bool(scene.spoken("verb")) or "link" in scene.said
+    traits = (each for each in decided.parts if isinstance(each, Trait) and each.start in words)
+    return (is_done and any(scene.meanings.changes(str(each)) for each in children)) or any(
+        dates and scene.is_number(each) and not scene.is_time(each.field) and scene.home(each.field) not in dates
+        for each in traits
+    )
+
+
+@check("alphabetical")
+def not_by_letter(decided: Decided) -> bool:
+    """ "The three youngest, alphabetically" are picked by one thing and sorted by another."""
+    keys = (each.by for each in decided.plan.order)
+    return not any(isinstance(each, Field) and decided.scene.type_of(each) in ("text", "rows") for each in keys)

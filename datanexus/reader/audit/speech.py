@@ -4,6 +4,9 @@ from datanexus.language.lexicon import keys
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 
+_OPENING = frozenset({"filler", "opens", "following"})
+_DETERMINING = frozenset({"filler", "grammar", "plain", "article", "any", "all", "deictic"})
+
 
 @check()
 def yes_or_no(decided: Decided) -> bool:
@@ -20,7 +23,14 @@ def command(decided: Decided) -> bool:
     scene = decided.scene
     if scene.korean:
         acts = scene.tokens[-1].kind in ("term", "verb") and not scene.said & {"request", "to", "only", "total"}
-        return acts and scene.text.key.endswith(tuple(keys("closings", "command")))
+        last = scene.tokens[-1]
+        is_bare = (
+            last.kind == "verb"
+            and not decided.plan.measures
+            and scene.after(last) <= {"filler", "request", "alone", "clings"}
+        )
+        is_for_one = is_bare and any(scene.names_rows(each) for each in decided.plan.conditions)
+        return is_for_one or (acts and scene.text.key.endswith(tuple(keys("closings", "command"))))
     opening = (each for each in scene.fillers if each.end <= scene.tokens[0].start and "opens" not in each.meaning)
     verb = next((each for each in opening if each.meaning.keys() != {"filler"}), None)
     if verb is None or scene.typed(verb).endswith(("ed", "ing")):
@@ -57,3 +67,19 @@ def what_did_it(decided: Decided) -> bool:
     scene = decided.scene
     opening = scene.before(scene.tokens[0]) & {"asking", "link", "who", "request", "aux", "copula", "have"}
     return opening == {"asking", "link"} and not scene.korean
+
+
+@check()
+def label_as_command(decided: Decided) -> bool:
+    """ "Cancel Kim's order" and "refund the order" open with a verb, though a label has the same word."""
+    scene = decided.scene
+    if scene.korean or len(scene.tokens) < 2 or not scene.before(scene.tokens[0]) <= _OPENING:
+        return False
+    first, second = scene.tokens[:2]
+    if first.kind not in ("verb", "term") or scene.typed(first).lower().endswith(("ed", "ing", "s")):
+        return False
+    gap = scene.between(first, second)
+    has_article = bool(gap & {"plain", "deictic"}) and gap <= _DETERMINING
+    return (has_article and second.kind == "term") or (
+        first.kind == "verb" and not gap and not decided.plan.measures and second.kind == "term"
+    )

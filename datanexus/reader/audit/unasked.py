@@ -70,18 +70,20 @@ def nothing_for_each(decided: Decided) -> bool:
 
 @check()
 def unnamed_length(decided: Decided) -> bool:
-    """3개월 매출 is of three months, whatever attribute is held in months."""
+    """3개월 매출 and 입사 5년 넘은 are of the calendar, whatever attribute is held in months or years."""
     scene = decided.scene
-    lengths = {
-        each.meaning.value for each in scene.spoken("number") if each.meaning.unit in ("day", "week", "month", "year")
-    }
-    if not lengths or not any(isinstance(each, MetricOf) for each in decided.plan.measures):
+    lengths = [each for each in scene.spoken("number") if each.meaning.unit in ("day", "week", "month", "year")]
+    if not lengths:
         return False
-    named = {each.term for each in decided.choice if each} | {
-        e.term for verb in scene.spoken("verb") for e in verb.meaning
-    }
-    equal = (each for each in decided.all(Compare) if each.operator == "=" and each.field.term not in named)
-    return any(isinstance(each.value, int) and each.value in lengths for each in equal)
+    verbs = scene.spoken("verb")
+    named = {each.term for each in decided.choice if each} | {stem.term for each in verbs for stem in each.meaning}
+    is_since = any(verb.end == each.start and "date" in dict(verb.meaning) for verb in verbs for each in lengths)
+    return any(
+        each.field.term not in named
+        and each.value in [length.meaning.value for length in lengths]
+        and (is_since or (each.operator == "=" and decided.has(MetricOf)))
+        for each in decided.all(Compare)
+    )
 
 
 @check()

@@ -136,7 +136,12 @@ def used_or_held(decided: Decided) -> bool:
     held = (each.meaning[0].term for each in scene.spoken("term") if not scene.before(each) & {"place", "by", "of"})
     for entity in (each for each in held if each in bindings.entities and bindings.entities[each].time):
         uses = {each.child for each in bindings.children[entity] if bindings.entities[each.child].time}
-        if uses and touched.isdisjoint(uses) and any(each.parent in touched for each in bindings.parents[entity]):
+        if (
+            uses
+            and entity not in decided.subjects
+            and touched.isdisjoint(uses)
+            and any(each.parent in touched for each in bindings.parents[entity])
+        ):
             return True
     return False
 

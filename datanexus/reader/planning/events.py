@@ -24,7 +24,10 @@ def figure_as_event(outline: Outline) -> None:
         describes = bool(subjects) and (subjects[0].start > figure.start) == scene.korean
         if {"with", "any"} <= marks and len(outline.figures) > 1 and not counts:
             raise Unreadable("a measure of the rows that have another")
-        describes = describes or {"have", "any"} <= marks
+        is_bare = (
+            marks & {"with", "total", "article"} == {"with"} and len(outline.parts) == 2 and "request" not in scene.said
+        )
+        describes = describes or {"have", "any"} <= marks or is_bare
         had = (
             describes
             and marks & {"have", "link", "does"}

@@ -133,7 +133,8 @@ def _is_only_asked_of(figure: Figure | Trait, rank: Rank, outline: Outline) -> b
     is_of = figure.start < rank.start and not scene.korean and scene.before(rank) & {"of", "comma"} == {"of"}
     term = meanings.named_by(figure.measure)
     is_success = bool(term) and meanings.is_about(term, "wanted") and meanings.is_additive(figure.measure)
-    return (owns or is_of or is_column) and not is_success
+    is_size = is_column and "open_ended" not in rank.tags and "judging" not in rank.tags and not scene.korean
+    return is_size or ((owns or is_of or is_column) and not is_success)
 
 
 def _by_dimension(outline: Outline, dimension: str) -> Trait | None:

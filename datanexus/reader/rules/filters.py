@@ -70,7 +70,8 @@ def _values(condition: Condition) -> tuple[Field | None, tuple[Scalar, ...]]:
 def alternatives(scene: Scene, first: Filter, *rest: Word | Filter) -> Made:
     """ "Seoul and Busan" is either, as no row is both. Conditions on different things are joined only by "or"."""
     last = next(each for each in rest if isinstance(each, Filter))
-    joint = "versus" if len(rest) > 1 else joint_of(scene, first, last)
+    is_compared = "apart" in scene.before(first) and "with" in scene.before(last)  # "Compare A with B"
+    joint = "versus" if len(rest) > 1 or is_compared else joint_of(scene, first, last)
     (field, values), (other, more) = _values(first.condition), _values(last.condition)
     choices = (*(first.choices or [first.condition]), last.condition)
     if field and other and field.grain == other.grain == "weekday" and len(values) > 1 and joint != "or":

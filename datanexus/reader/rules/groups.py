@@ -70,8 +70,9 @@ def by_what(scene: Scene, noun: Thing | Trait) -> Made:
         return None if noun.verbal or _is_doer(scene, noun) else _group(noun)
     kind = None if noun.field.grain else scene.type_of(noun.field)
     awaited = any(not each.by and each.start < noun.start for each in scene.all(Rank)) and not scene.korean
+    is_basis = kind == "date" and (scene.korean or "basis" in scene.before(noun))
     ranks = awaited or ((scene.all(Rank) or scene.words("direction")) and not scene.all(Figure))
-    return None if (kind in ("number", "date") and ranks) or (kind == "date" and scene.korean) else _group(noun)
+    return None if (kind in ("number", "date") and ranks) or is_basis else _group(noun)
 
 
 def _is_spread_over(scene: Scene, noun: Thing | Trait) -> bool:

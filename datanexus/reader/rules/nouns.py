@@ -154,7 +154,7 @@ def origin_or_destination(scene: Scene, value: Filter) -> Made:
     routes = scene.routes([value.condition])
     if len(said) != 1 or not routes or routes[0][1]:
         return None
-    links = [link for entity in scene.entities for link in scene.bindings.parents[entity] if link.role]
+    links = [link for entity in scene.near for link in scene.bindings.parents[entity] if link.role]
     fitting = [link for link in links if scene.leads(link.parent, routes[0][0])]
     roles = [str(link.role) for link in fitting if scene.meanings.says(str(link.role), said[0])]
     roles = [each for each in roles if not all(scene.meanings.says(each, end) for end in side.values())] or roles

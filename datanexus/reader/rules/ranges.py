@@ -14,6 +14,7 @@ from datanexus.reader.scene import Scene
 COUNTERS = (None, "things", "people", "times")
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604_800}
 LENGTHS_OF_TIME = (*_SECONDS, "month", "year")
+_RECENT_YEARS = 10
 _CURRENCIES = {"USD", "KRW", "EUR", "GBP", "JPY"}
 _OPPOSITE: dict[str, Operator] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "<>"}
 
@@ -92,6 +93,9 @@ def compared(scene: Scene, word: Word, number: Number | Range) -> Made:
     operator = operator_of(word, leading=True)
     if isinstance(number, Range):
         return number if [each for each, _ in number.tests] == [operator] else None
+    is_recent = scene.typed(number).isdigit() and abs(number.value - scene.today.year) <= _RECENT_YEARS
+    if is_recent and (scene.is_word(word, "light", "over") or scene.is_word(word, "light", "among")):
+        raise Unreadable("sales over 2025 are those of a year")
     return Range(((operator, number.value),), number.unit, word.tags.get("dimension"))
 
 
