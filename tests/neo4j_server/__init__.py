@@ -34,7 +34,9 @@ class Launched(Neo4j):
         return self
 
     def __exit__(self, *_):
-        self.stop()
+        """Its data is not needed again, and an orderly stop takes many seconds."""
+        with self._process:
+            self._process.kill()
 
     def start(self):
         assert (JARS / "Launcher.class").exists(), "Run `make neo4j` first."

@@ -1,5 +1,8 @@
 """The glossary, documents, triples, users and the overview, over HTTP."""
 
+from datetime import UTC
+
+from datanexus.stores.ledger.schema import now
 from tests.datahub import double
 from tests.enforcer.shop import triple
 from tests.serving import bearer
@@ -113,7 +116,10 @@ def test_an_admin_manages_users_and_tokens(stewarded):
     assert stewarded.patch("/api/users", params={"name": "root"}, json={"disabled": True}).status_code == 400
 
 
-def test_the_overview_sums_up(stewarded):
+def test_the_overview_sums_up(stewarded, monkeypatch):
+    moment = now()
+    monkeypatch.setattr("datanexus.stores.ledger.questions.now", lambda: moment)
+    monkeypatch.setattr("datanexus.settings.Settings.today", lambda _: moment.replace(tzinfo=UTC).astimezone().date())
     assert get(stewarded, "overview")["unanswered_rate"] is None
     answers = [stewarded.nexus.ask(question) for question in ("revenue", "payroll", "revenue by store", "kerching")]
     stewarded.nexus.triples.submit([triple("logistics team | visits | store"), triple("growth | visits | store")])
