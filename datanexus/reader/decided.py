@@ -32,8 +32,9 @@ class Decided:
         nodes: list[object] = [self.plan]
         for node in nodes:
             for value in vars(node).values():
-                held = value if isinstance(value, tuple) else (value,)
-                nodes += [each for each in held if hasattr(each, "__dataclass_fields__")]
+                if value and not isinstance(value, str):
+                    held = value if isinstance(value, tuple) else (value,)
+                    nodes += [each for each in held if hasattr(each, "__dataclass_fields__")]
         return nodes
 
     def all(self, kind: type[N]) -> list[N]:
@@ -41,6 +42,11 @@ class Decided:
 
     def has(self, *kinds: type) -> bool:
         return any(isinstance(each, kinds) for each in self.nodes)
+
+    @cached_property
+    def named(self) -> set[str]:
+        """The terms that its nouns and verbs may stand for."""
+        return {sense.term for each in self.scene.tokens if each.kind in ("term", "verb") for sense in each.meaning}
 
     @cached_property
     def child_tests(self) -> list[Has]:

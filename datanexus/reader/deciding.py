@@ -96,6 +96,9 @@ def _in_scene(scene: Scene, area: Area | None) -> Outcome:
         kinds = {tuple(each and scene.bindings.kinds[each.term] for each in choice) for choice, _ in valid}
         if len(kinds) == 1 and any(isinstance(each, Decided) for _, each in valid):
             valid = [(choice, each) for choice, each in valid if not isinstance(each, Unsaid)]
+        unmet = next((each for _, each in outcomes if type(each) is Unmet), None)
+        if unmet and len(valid) == 1:
+            return unmet  # A sense does not win because its rival could not be answered.
         if valid:
             return _one_of(valid, scene)
         doubt = doubt or next((each for _, each in outcomes if not isinstance(each, Decided | None)), None)

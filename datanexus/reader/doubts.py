@@ -14,6 +14,10 @@ class Unmet(Exception):
     """The plan does not do all that the question asks. No poorer reading may then take its place."""
 
 
+class Misplaced(Unmet):
+    """A phrase was taken in a sense that cannot be meant. One that ties with it may then be."""
+
+
 class Ambiguous(Exception):
     """A phrase may mean any of several terms."""
 

@@ -77,10 +77,11 @@ def hear(question: Question, ontology: Ontology, values: Values | None) -> Heard
     calendar = Calendar(question.today, ontology.settings.fiscal_year_start)
     tokens = tag(text, ontology, calendar, values)
     heard = _covered(text, tokens)
-    if values and _open_spans(heard, ontology) and values.refresh():
+    spans = _open_spans(heard, ontology)
+    if values and spans and values.refresh():
         tokens = tag(text, ontology, calendar, values)
         heard = _covered(text, tokens)
-    spans = _open_spans(heard, ontology)
+        spans = _open_spans(heard, ontology)
     if values and 0 < len(spans) <= _MAX_UNKNOWN and (found := looked_up(text, _around(text, spans), values)):
         tokens += [
             each._replace(cost=0.9)

@@ -35,6 +35,9 @@ class Scene:
         self.joins = ontology.derived(JoinPaths)
         self.meanings = ontology.derived(Meanings)
         self.tokens = [each for each in cover if each.kind not in ("light", "ending")]
+        self._by_kind: dict[str, list[Token]] = {}
+        for each in self.tokens:
+            self._by_kind.setdefault(each.kind, []).append(each)
         self.entities: Sequence[str] = ()
         """Those that the question names, or whose rows it measures."""
         self.parts: list[Part] = []
@@ -137,9 +140,8 @@ class Scene:
         return Part(start=at, end=at)
 
     def spoken(self, kind: str, *tags: str) -> list[Token]:
-        return [
-            each for each in self.tokens if each.kind == kind and (not tags or not each.meaning.keys().isdisjoint(tags))
-        ]
+        found = self._by_kind.get(kind, [])
+        return [each for each in found if not each.meaning.keys().isdisjoint(tags)] if tags and found else found
 
     def all(self, kind: type[P]) -> list[P]:
         return [each for each in self.parts if isinstance(each, kind)]

@@ -87,7 +87,7 @@ def _as_term(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: l
 
 
 _LONGEST_YEARS = 200
-_AFTER_A_NOUN = frozenset({"and", "by", "for", "from", "place", "except", "per"})
+_AFTER_A_NOUN = frozenset({"and", "by", "for", "from", "place", "with", "copula", "except", "per"})
 _OVER_LABELS = frozenset({"function", "extreme", "count"})
 _WEIGHERS = {"number": _as_number, "light": _as_filler, "verb": _as_verb, "term": _as_term}
 

@@ -42,6 +42,17 @@ CASES = [
     ("distinct", "employees with a different manager", "number of different managers"),
     ("more than what", "매출이 더 많은 도시", "매출이 가장 많은 도시"),
     ("one of those days", "sales this weekend", "sales at weekends"),
+    ("counted by its neighbour", "how many genres and publication years", "how many genres"),
+    ("not by letter", "the 2 cheapest books in alphabetical order", "members in alphabetical order"),
+    ("first by another date", "the newest branch that Ann Lee used", "the newest branch with orders"),
+    ("popular with whom", "most popular genre among gold members", "most popular genre"),
+    ("not the new ones", "how many new members ordered last month", "how many new members last month"),
+    ("label as command", "cancel Ann Lee's orders", "Ann Lee's cancelled orders"),
+    ("command", "김하늘 주문 취소 부탁드립니다", "김하늘 취소 주문 목록 부탁드립니다"),
+    ("one that is not there", "I want a discount", "I want the discounts"),
+    ("procedure", "how do discounts work", "how do discounts look"),
+    ("together", "which authors have books together", "which authors have books"),
+    ("as well", "탈퇴 회원까지 합친 회원 수", "탈퇴 회원 수"),
     ("what did it", "what drove the latest order", "what was the latest order"),
 ]
 

@@ -37,6 +37,7 @@ from datanexus.answer.comparison import same_rows
         ("gold sales in 2025 >> what is the stock", [(7,)]),
         ("올해 매출 >> 지점별 할인액은?", [("Harbour", 6), ("서면점", 0)]),
         ("top 1 branch by sales >> by units sold", [("Harbour", 8)]),
+        ("sales by town >> switch to genre", [("Crime", 240), ("Poetry", 60)]),
         ("business volume >> 1", [(300,)]),
         ("business volume >> units sold", [(16,)]),
         ("Crime salse >> yes", [(240,)]),

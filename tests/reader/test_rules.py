@@ -303,6 +303,11 @@ CASES = [
     ("올해 4월까지 매출", 80, "올해 4월까지 매출 목표"),
     ("where do sales stand", 300, "where do sales come from"),
     ("the latest order at Hilltop", [(6, "2026-05-21")], "the order at Hilltop that we lost"),
+    ("compare gold with silver on sales", [("G", 220), ("S", 80)], "gold with silver sales"),
+    ("sales May 1-5", 30, "sales May 5-1"),
+    ("how many orders in May, going by order date", 3, "how many orders in May, going by mood"),
+    ("branches with discounts", "Harbour", "the biggest branch and its sales"),
+    ("지난달 주문 없는 지점 수", 0, "지난달 주문 없는"),
 ]
 
 

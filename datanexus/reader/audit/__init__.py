@@ -38,7 +38,8 @@ __all__ = [
 
 
 def audit(decided: Decided) -> None:
-    said = decided.scene.said.union(*(each.meaning for each in decided.scene.spoken("word")))
+    scene = decided.scene
+    said = scene.said.union(*(each.meaning for each in scene.spoken("word")), (each.kind for each in scene.tokens))
     for tags, is_unmet in CHECKS:
         if (not tags or not tags.isdisjoint(said)) and is_unmet(decided):
             raise Unmet(is_unmet.__name__.replace("_", " "))

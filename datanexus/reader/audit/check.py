@@ -9,7 +9,10 @@ CHECKS: list[tuple[frozenset[str], Check]] = []
 
 
 def check(*tags: str) -> Callable[[Check], Check]:
-    """With tags, it runs only on a question that has a light word or an operator with one of them."""
+    """With tags, it runs only on a question that has a light word or an operator with one of them.
+
+    A kind of token, such as "period" or "verb", serves as a tag too.
+    """
 
     def enter(function: Check) -> Check:
         CHECKS.append((frozenset(tags), function))

@@ -58,7 +58,7 @@ def _rows(part: Part, scene: Scene) -> str | None:
     return part.entity if isinstance(part, Thing) and not part.verbal and not part.role else None
 
 
-@check()
+@check("verb")
 def verbs_in_a_row(decided: Decided) -> bool:
     """가입 탈퇴 회원 수 are two counts, not one of those who did both."""
     scene, segments = decided.scene, decided.scene.bindings.segments

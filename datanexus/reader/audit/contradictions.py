@@ -61,7 +61,7 @@ def _are_ends(one: Compare | OneOf, other: Compare | OneOf) -> bool:
     return low.operator[0] == ">" and high.operator[0] == "<" and numbers == sorted(numbers)
 
 
-@check()
+@check("period")
 def two_periods(decided: Decided) -> bool:
     """No row is in two periods by one date, so one of them was meant of another date."""
     times = decided.compiled.times

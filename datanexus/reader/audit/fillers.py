@@ -29,7 +29,7 @@ def nothing_apart(decided: Decided) -> bool:
     return len(decided.plan.measures) == 1 and not decided.plan.groups
 
 
-@check()
+@check("dividing")
 def divided(decided: Decided) -> bool:
     """지역으로 나눠 is "by region", but 수량으로 나눠 may be a division."""
     scene = decided.scene
@@ -41,7 +41,10 @@ def together(decided: Decided) -> bool:
     """What sells "together" is pairs of rows, and a ranking of single ones does not tell."""
     scene, plan = decided.scene, decided.plan
     of_ranking = plan.limit or any("pairs" in scene.before(each) for each in scene.spoken("word", "extreme"))
-    return bool("combination" in scene.said or of_ranking) and len(plan.groups) < 2
+    of_rows = (
+        "pairs" in scene.after(scene.tokens[-1]) and len(decided.parts) == len(decided.things) and not scene.korean
+    )
+    return bool("combination" in scene.said or of_ranking or (of_rows and not plan.measures)) and len(plan.groups) < 2
 
 
 @check("including")

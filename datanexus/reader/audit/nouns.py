@@ -38,7 +38,7 @@ def unshown_subject(decided: Decided) -> bool:
     return any(not each.verbal and each.entity not in shown for each in asked)
 
 
-@check()
+@check("any", "and", "have")
 def idle_thing(decided: Decided) -> bool:
     """ "Sales of stores" are just sales, but "orders and stores" or "orders per a customer" say more than "orders"."""
     scene = decided.scene
@@ -56,7 +56,7 @@ def idle_thing(decided: Decided) -> bool:
     return False
 
 
-@check()
+@check("and")
 def second_subject(decided: Decided) -> bool:
     """In "customers in Seoul and suppliers in Busan" the suppliers are asked for too. They pick no customers."""
     scene, things = decided.scene, [each for each in decided.things if not each.verbal]
@@ -67,7 +67,7 @@ def second_subject(decided: Decided) -> bool:
     return joined and second.entity not in decided.shown and scene.is_plural(second)
 
 
-@check()
+@check("count", "count_after")
 def uncounted(decided: Decided) -> bool:
     """ "How many" is answered by a measure, or by the number that a row holds."""
     scene, plan = decided.scene, decided.plan
@@ -84,7 +84,7 @@ def uncounted(decided: Decided) -> bool:
     return bool(counts) and not is_counted and "number" not in map(scene.type_of, plan.groups)
 
 
-@check()
+@check("grain", "rate_of")
 def length_of_time(decided: Decided) -> bool:
     """In "within 30 days of", the days are no unit to group by. "Orders a day" are a rate, not a row for each day."""
     scene, plan = decided.scene, decided.plan
@@ -94,7 +94,7 @@ def length_of_time(decided: Decided) -> bool:
     return is_length or bool(is_rate)
 
 
-@check()
+@check("function")
 def mean_of_means(decided: Decided) -> bool:
     """ "The average rate across stores" and 매장 평균 may weigh each store alike, as the plain rate does not."""
     scene = decided.scene
@@ -126,7 +126,7 @@ def lost_term(decided: Decided) -> bool:
     return any(each not in bindings.attributes or not meanings.identifies(each) for each in lost - counted)
 
 
-@check()
+@check("per", "per_head")
 def per_holder_of_a_role(decided: Decided) -> bool:
     """ "Students per professor by department" sets them against its professors, not against their own advisors."""
     scene, roles = decided.scene, decided.scene.bindings.roles
@@ -135,7 +135,7 @@ def per_holder_of_a_role(decided: Decided) -> bool:
     return bool(decided.plan.groups) and any(each.parent in per for each in taken) and not scene.spoken("verb")
 
 
-@check()
+@check("period")
 def year_or_code(decided: Decided) -> bool:
     """ "Order number 2020" is no year."""
     scene = decided.scene
@@ -149,3 +149,24 @@ def year_or_code(decided: Decided) -> bool:
         and not sense.values
         for noun, sense, later in zip(scene.tokens, decided.choice, scene.tokens[1:], strict=False)
     )
+
+
+@check("quantity")
+def rows_for_units(decided: Decided) -> bool:
+    """몇 장 팔렸어 asks for units, of which one order may hold several."""
+    scene, meanings = decided.scene, decided.scene.meanings
+    is_sold = any(scene.is_word(each, "labels", "trading") for each in scene.spoken("verb"))
+    nouns = {sense.term for each in scene.spoken("term") for sense in each.meaning}
+    counted = filter(None, map(meanings.counts, decided.plan.measures))
+    return is_sold and any(meanings.is_event(each) and each not in nouns for each in counted)
+
+
+@check("new")
+def not_the_new_ones(decided: Decided) -> bool:
+    """ "New customers who ordered in May" are picked by a date of their own."""
+    scene, entities = decided.scene, decided.scene.bindings.entities
+    words = {each.end for each in scene.spoken("word", "new")}
+    nouns = (
+        sense.term for token, sense in zip(scene.tokens, decided.choice, strict=True) if sense and token.start in words
+    )
+    return any(each in entities and entities[each].time not in decided.compiled.terms for each in nouns)

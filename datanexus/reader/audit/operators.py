@@ -31,7 +31,7 @@ Trace = Callable[[Decided, str], bool]
 TRACES: dict[str, Trace] = {}
 
 
-@check()
+@check("word")
 def lost_operator(decided: Decided) -> bool:
     """A word with several senses need only have been taken in one."""
     for word in decided.scene.spoken("word"):

@@ -6,6 +6,7 @@ from datanexus.compiler.fields import fields_in
 from datanexus.language.text import key
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
+from datanexus.reader.doubts import Misplaced
 from datanexus.reader.parts import Filter, Group, Part, Thing, Trait
 from datanexus.reader.scene import Scene
 
@@ -24,7 +25,9 @@ def place_of_another(decided: Decided) -> bool:
         if each.term in scene.bindings.attributes and scene.meanings.says(each.term, "dimension", "place")
     }
     values = (each for each in decided.parts if isinstance(each, Filter) and not each.noun)
-    return any(field.term in places for each in values for field in fields_in([each.condition]))
+    if any(field.term in places for each in values for field in fields_in([each.condition])):
+        raise Misplaced("the place of other rows")
+    return False
 
 
 @check()

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from datanexus.ontology.plan import Aggregate, Field, Has, Limit, Order, Plan, Share
+from datanexus.ontology.plan import Aggregate, Count, Field, Has, Limit, Order, Plan, Share
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Filter, Group, Rank, Trait, When
@@ -94,7 +94,7 @@ def first_by_another_date(decided: Decided) -> bool:
     words = {each.end for each in scene.spoken("word", "extreme") if each.meaning.get("dimension") == "time"}
     dates = {scene.home(each.by) for each in decided.all(Order) if isinstance(each.by, Field)} if words else set()
     children = {scene.bindings.home(each.child) for each in decided.all(Has) if scene.home(each.parent) in dates}
-    is_done = bool(scene.spoken("verb")) or "link" in scene.said
+    is_done = bool(scene.spoken("verb")) or "with" not in scene.said
     traits = (each for each in decided.parts if isinstance(each, Trait) and each.start in words)
     return (is_done and any(scene.meanings.changes(str(each)) for each in children)) or any(
         dates and scene.is_number(each) and not scene.is_time(each.field) and scene.home(each.field) not in dates
@@ -107,3 +107,10 @@ def not_by_letter(decided: Decided) -> bool:
     """ "The three youngest, alphabetically" are picked by one thing and sorted by another."""
     keys = (each.by for each in decided.plan.order)
     return not any(isinstance(each, Field) and decided.scene.type_of(each) in ("text", "rows") for each in keys)
+
+
+@check("common")
+def popular_with_whom(decided: Decided) -> bool:
+    """The genre that is "most popular among seniors" has most of their orders, not the most books."""
+    counted = {each.by.term for each in decided.plan.order if isinstance(each.by, Count)}
+    return any(each.parent.term in counted - decided.named for each in decided.child_tests)

@@ -65,7 +65,7 @@ def part_of_all(decided: Decided) -> bool:
     return is_whole and any(isinstance(each, Filter) for each in decided.parts)
 
 
-@check()
+@check("each")
 def every_one(decided: Decided) -> bool:
     """ "Who ordered in every month" and "how many played every genre" hold for all of them, not for each."""
     scene = decided.scene
@@ -85,7 +85,7 @@ def every_one(decided: Decided) -> bool:
     return False
 
 
-@check()
+@check("every", "per", "each", "each_after", "by", "trend")
 def every_time(decided: Decided) -> bool:
     """ "With three orders per month", "rose every month" and 매달 주문한 고객 hold for all the months."""
     plan, scene = decided.plan, decided.scene
@@ -102,7 +102,7 @@ def every_time(decided: Decided) -> bool:
     return (is_rate and len(plan.groups) > 1) or any(isinstance(each.measure, Growth) for each in plan.thresholds)
 
 
-@check()
+@check("function")
 def other_average(decided: Decided) -> bool:
     """부서 평균 and "the average of their department" are not the mean of all employees.
 
@@ -110,8 +110,6 @@ def other_average(decided: Decided) -> bool:
     """
     scene, things = decided.scene, decided.things
     words = scene.spoken("word", "function")
-    if not words:
-        return False
     named = {each.entity for each in things}
     if any(
         is_against_mean(each) and scene.home(each) not in named

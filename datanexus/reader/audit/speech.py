@@ -3,12 +3,13 @@
 from datanexus.language.lexicon import keys
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
+from datanexus.reader.parts import Figure, Thing
 
 _OPENING = frozenset({"filler", "opens", "following"})
 _DETERMINING = frozenset({"filler", "grammar", "plain", "article", "any", "all", "deictic"})
 
 
-@check()
+@check("aux", "copula")
 def yes_or_no(decided: Decided) -> bool:
     """ "Do members pay a fee?" and "is a store a customer?" are answered by no total and no list. "Is there" is."""
     scene = decided.scene
@@ -41,7 +42,9 @@ def command(decided: Decided) -> bool:
 @check()
 def procedure(decided: Decided) -> bool:
     """ "환불은 어떤 수단으로 하나요?" asks how a thing is done, and the rows only tell how it was."""
-    return decided.scene.text.key.endswith(tuple(keys("closings", "procedure")))
+    scene = decided.scene
+    works = "how" in scene.said and "work" in scene.after(scene.tokens[-1])
+    return works or scene.text.key.endswith(tuple(keys("closings", "procedure")))
 
 
 @check()
@@ -83,3 +86,18 @@ def label_as_command(decided: Decided) -> bool:
     return (has_article and second.kind == "term") or (
         first.kind == "verb" and not gap and not decided.plan.measures and second.kind == "term"
     )
+
+
+@check("indefinite")
+def one_that_is_not_there(decided: Decided) -> bool:
+    """ "I want a refund" and "what is a valid order" ask for no figure, and for no list."""
+    scene, plan = decided.scene, decided.plan
+    articles = {each.end for each in scene.fillers if "indefinite" in each.meaning}
+    asked = [each for each in decided.parts if isinstance(each, Thing | Figure)]
+    is_plain = len(plan.measures) + len(plan.groups) == 1 and not scene.spoken("period") and not plan.order
+    is_plain = is_plain and "there" not in scene.said
+    return len(asked) == 1 and asked[0].start in articles and is_plain and _is_shown(asked[0], decided)
+
+
+def _is_shown(noun: Thing | Figure, decided: Decided) -> bool:
+    return isinstance(noun, Figure) or noun.field in decided.plan.groups

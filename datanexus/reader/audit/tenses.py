@@ -142,7 +142,7 @@ def whose_months(decided: Decided) -> bool:
     return any(not scene.meanings.is_event(str(scene.home(each.parent))) for each in dated)
 
 
-@check()
+@check("period")
 def year_of_another(decided: Decided) -> bool:
     """A rate "last year" is not that of the buildings from last year."""
     scene = decided.scene

@@ -1,6 +1,6 @@
 """The other way round: what a plan does, some word must have asked for."""
 
-from datanexus.ontology.plan import Compare, Count, MetricOf, Not
+from datanexus.ontology.plan import Aggregate, Compare, Count, MetricOf, Not
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Filter, Group, Trait
@@ -18,7 +18,7 @@ def pairs_with_children(decided: Decided) -> bool:
     )
 
 
-@check()
+@check("by", "each", "each_after")
 def row_for_each_amount(decided: Decided) -> bool:
     """ "Orders by postage" are sorted by it, or counted in bands. Nobody asks for a count of each amount."""
     scene, plan = decided.scene, decided.plan
@@ -68,18 +68,15 @@ def nothing_for_each(decided: Decided) -> bool:
     )
 
 
-@check()
+@check("number")
 def unnamed_length(decided: Decided) -> bool:
     """3개월 매출 and 입사 5년 넘은 are of the calendar, whatever attribute is held in months or years."""
     scene = decided.scene
     lengths = [each for each in scene.spoken("number") if each.meaning.unit in ("day", "week", "month", "year")]
-    if not lengths:
-        return False
     verbs = scene.spoken("verb")
-    named = {each.term for each in decided.choice if each} | {stem.term for each in verbs for stem in each.meaning}
     is_since = any(verb.end == each.start and "date" in dict(verb.meaning) for verb in verbs for each in lengths)
-    return any(
-        each.field.term not in named
+    return bool(lengths) and any(
+        each.field.term not in decided.named
         and each.value in [length.meaning.value for length in lengths]
         and (is_since or (each.operator == "=" and decided.has(MetricOf)))
         for each in decided.all(Compare)
@@ -93,3 +90,12 @@ def rows_of_no_noun(decided: Decided) -> bool:
     if decided.plan.measures or scene.korean or scene.asks_who or len(values) < len(decided.parts):
         return False
     return any("for" in scene.before(each) or isinstance(each.condition, Not) for each in values)
+
+
+@check("extreme")
+def date_beside_a_metric(decided: Decided) -> bool:
+    """ "The latest sales" are not all the sales, with their last date."""
+    scene, measures = decided.scene, decided.plan.measures
+    dates = (each.field for each in measures if isinstance(each, Aggregate) and scene.type_of(each.field) == "date")
+    flows = (each for each in measures if isinstance(each, MetricOf) and not scene.meanings.is_balance(each))
+    return any(flows) and any(each.term not in decided.named for each in dates)

@@ -1,7 +1,10 @@
 """Everyday verbs that say more than that two things belong together."""
 
+from itertools import product
+
 from datanexus.language.roots import is_conjugated
 from datanexus.language.text import key
+from datanexus.ontology.plan import MetricOf
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Trait, nouns_in
@@ -34,8 +37,9 @@ def adjective(decided: Decided) -> bool:
 def other_relation(decided: Decided) -> bool:
     """Professors "teach" students in courses, whatever role leads from a student straight to a professor."""
     scene, roles = decided.scene, decided.scene.bindings.roles
-    named = {sense.term for each in scene.tokens if each.kind in ("term", "verb") for sense in each.meaning}
-    named |= {stem.term for stem in scene.ontology.derived(Vocabulary).verb([scene.typed(scene.filler("joins"))])}
+    named = decided.named | {
+        stem.term for stem in scene.ontology.derived(Vocabulary).verb([scene.typed(scene.filler("joins"))])
+    }
     for role in (roles[each] for each in decided.compiled.terms if each in roles and each not in named):
         siblings = (link for each in scene.bindings.children[role.child] for link in scene.bindings.parents[each.child])
         if any(each.parent != role.child and scene.leads(each.parent, role.parent) for each in siblings):
@@ -138,7 +142,7 @@ def used_or_held(decided: Decided) -> bool:
         uses = {each.child for each in bindings.children[entity] if bindings.entities[each.child].time}
         if (
             uses
-            and entity not in decided.subjects
+            and (entity not in decided.subjects or decided.plan.limit)
             and touched.isdisjoint(uses)
             and any(each.parent in touched for each in bindings.parents[entity])
         ):
@@ -146,22 +150,29 @@ def used_or_held(decided: Decided) -> bool:
     return False
 
 
-@check("link")
+@check("period")
 def date_by_another_name(decided: Decided) -> bool:
     """Where rows have a "created at", those "created in March" do not go by their usual date."""
-    scene = decided.scene
-    verbs = (
-        {key(scene.typed(each)) for each in scene.fillers if "link" in each.meaning}
-        if decided.compiled.times
-        else set()
-    )
-    held = (
-        name
-        for each in decided.subjects
-        if verbs and each in scene.bindings.entities
-        for name in scene.bindings.entities[each].attributes
-    )
-    others = (
+    scene, entities = decided.scene, decided.scene.bindings.entities
+    if not decided.compiled.times or scene.korean:
+        return False
+    words = {key(scene.typed(each)) for each in scene.fillers if not each.meaning.keys() & {"grammar", "request"}}
+    held = (name for each in decided.subjects if words and each in entities for name in entities[each].attributes)
+    dates = (
         each for each in held if each not in decided.compiled.terms and scene.meanings.says(each, "date", last=True)
     )
-    return any(key(words[0]) in verbs for each in others for words in scene.meanings.labels(each))
+    return any(key(label[0]) in words for each in dates for label in scene.meanings.labels(each))
+
+
+@check("link")
+def date_of_the_rows(decided: Decided) -> bool:
+    """In "refunds of orders placed in May" the period is of the orders, whatever date refunds go by."""
+    scene, entities = decided.scene, decided.scene.bindings.entities
+    is_metric = any(isinstance(each, MetricOf) for each in decided.plan.measures) and not scene.korean
+    return is_metric and any(
+        thing.entity in decided.subjects
+        and "arrives" in scene.after(thing)
+        and scene.follows(thing, period)
+        and entities[thing.entity].time not in (None, *decided.compiled.terms)
+        for thing, period in product(decided.things, scene.spoken("period"))
+    )

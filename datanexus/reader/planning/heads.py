@@ -104,7 +104,7 @@ def _rows_holding_value(outline: Outline) -> None:
     if outline.head:
         return
     held = [each for each in outline.all(Filter) if not (rank and scene.names_rows(each.condition))]
-    if rank and any(each.choices and "among" in scene.after(each) for each in held):
+    if rank and not rank.count and scene.korean and any(each.choices for each in held):
         return  # 서울과 부산 중 어디 ranks those two.
     if rank and is_of_values:
         held = [each for each in held if _is_ranked(each, rank, scene)]

@@ -161,7 +161,7 @@ def limited(plan: Plan, rank: Rank, field: Field, within: tuple[Field, ...], sce
 def is_single(rank: Rank, scene: Scene) -> bool:
     """ "Top customers" are all of them, best first; "the top customer" is whoever ties for first."""
     if scene.korean:
-        of_two = any(isinstance(e, Filter) and len(e.choices) == 2 and "among" in scene.after(e) for e in scene.aside)
+        of_two = any(isinstance(e, Filter) and len(e.choices) == 2 for e in scene.aside)
         return (
             "open_ended" not in rank.tags or "most" in scene.said or rank.place > 1 or (of_two and not scene.all(Thing))
         )

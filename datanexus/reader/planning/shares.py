@@ -23,6 +23,8 @@ def share_of_rows(outline: Outline) -> None:
         for each in outline.all(Trait)
         if scene.is_number(each) and scene.meanings.usual_function(each.field.term) == "sum"
     ]
+    if not amounts and not figures:
+        _refuse_unnamed_rows(outline)
     if amounts and not figures:
         outline.swap(amounts[0], Figure(Aggregate("sum", amounts[0].field)))
     elif figures:
@@ -36,14 +38,20 @@ def share_of_rows(outline: Outline) -> None:
         homes = {*outline.filter_homes()} or {*filter(None, (scene.home(each.field) for each in outline.all(Group)))}
         if len(homes) != 1:
             raise Unreadable("a share of nothing")
-        (home,) = homes
-        if (
-            scene.meanings.is_event(home)
-            and scene.meanings.amounts(home)
-            and any(not each.noun for each in outline.all(Filter))
-        ):
-            raise Unmet("a share of the rows, or of their amounts")
-        outline.add(Figure(Count(home)).at(words[0]))
+        outline.add(Figure(Count(homes.pop())).at(words[0]))
+
+
+def _refuse_unnamed_rows(outline: Outline) -> None:
+    """ "The labour share" is more likely of the costs than of the number of their entries."""
+    scene = outline.scene
+    is_named = any(
+        not each.meaning[0].values
+        for each in scene.spoken("term")
+        if not any(e.start <= each.start < e.end for e in outline.all(Group))
+    )
+    homes = () if is_named or scene.spoken("verb") else outline.filter_homes()
+    if any(scene.meanings.is_event(each) and scene.meanings.amounts(each) for each in homes):
+        raise Unmet("a share of the rows, or of their amounts")
 
 
 def _whole(word: Word, outline: Outline) -> Thing | None:
