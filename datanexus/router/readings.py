@@ -6,6 +6,7 @@ from time import monotonic
 from datanexus.answer.question import Question
 from datanexus.errors import NexusError
 from datanexus.ontology import Ontology
+from datanexus.reader.deciding import area_of
 from datanexus.reader.reading import Declined, Understood, Unread, read
 from datanexus.reader.values import STALE_SECONDS
 from datanexus.stores import Stores
@@ -20,7 +21,8 @@ def read_once(question: Question, ontology: Ontology, stores: Stores) -> Underst
         data = stores, stores.warehouse.version(), monotonic() // STALE_SECONDS
     except NexusError:
         return read(question, ontology, stores)
-    asked = question.text, question.today, question.language, question.previous, question.area
+    area = question.area or area_of(question, ontology)
+    asked = question.text, question.today, question.language, question.previous, area
     held = ontology.derived(remembered_readings)((asked, visibility(ontology, question.caller).key, data))
     if held:
         return held[0]

@@ -69,3 +69,22 @@ def test_a_plan_is_read_once_until_the_day_or_the_data_changes(company, monkeypa
     assert plan("2026-04-05") != first
     execute(f"sqlite:///{nexus.stores.root}/data.sqlite", "DELETE FROM orders WHERE id = 1")
     assert plan("2026-03-05") is not first
+
+
+def test_callers_who_ask_the_same_each_get_the_meaning_of_their_own_area(open_workspace):
+    nexus = open_workspace(
+        glossary="""
+        :Face a skos:Concept ; skos:prefLabel "face value"@en ; skos:altLabel "volume"@en .
+        :Market a skos:Concept ; skos:prefLabel "market value"@en ; skos:altLabel "volume"@en .
+        """,
+        bindings="""
+        entities: {Bond: {table: bonds, key: [id]}}
+        metrics: {Face: {entity: Bond, sql: SUM(face)}, Market: {entity: Bond, sql: SUM(market)}}
+        areas:
+          Issuing: {entities: [Bond], defaults: {volume: Face}, groups: [issuing]}
+          Trading: {entities: [Bond], defaults: {volume: Market}, groups: [trading]}
+        """,
+        data="CREATE TABLE bonds (id INT, face INT, market INT); INSERT INTO bonds VALUES (1, 100, 97);",
+    )
+    answers = [nexus.acting_as(Caller(each, groups=(each,))).ask("volume") for each in ("issuing", "trading", "other")]
+    assert [each.rows for each in answers] == [[[100]], [[97]], []]
