@@ -14,7 +14,7 @@ from datanexus.nl2sql.days import days_in
 from datanexus.nl2sql.filters import filters_in
 from datanexus.nl2sql.hints import Hints, hints
 from datanexus.nl2sql.retrieval import stems
-from datanexus.nl2sql.variants import value_slots
+from datanexus.nl2sql.variants import value_slots, whole
 from datanexus.nl2sql.verified import faults
 from datanexus.ontology import Ontology, depends_on
 from datanexus.ontology.verified import VerifiedQuestion
@@ -91,7 +91,7 @@ def _without_values(
     words = {text[each.start : each.end] for each in slots} | {each.name for each in literals if each.is_number}
     words |= {each.text for each in said if str(each.value) not in named}
     for word in sorted(words, key=len, reverse=True):
-        text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(word)}(?![A-Za-z0-9])", WITHHELD, text)
+        text = re.sub(whole(word), WITHHELD, text)
     for literal in literals:
         literal.replace(exp.Literal.string(WITHHELD))
     aliases = [

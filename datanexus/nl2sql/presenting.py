@@ -19,9 +19,9 @@ def presented(sql: str, question: Question, ontology: Ontology, stores: Stores) 
     result = stores.warehouse.run(sql, ontology, question.caller, cancel=question.cancel)
     tree = parse(sql, stores.warehouse.dialect)
     reading = Reading(tree, ontology, question.language)
-    outputs = arms(tree)[0].selects
-    known = outputs if len(outputs) == len(result.columns) else [exp.null()] * len(result.columns)
-    columns = tuple(_column(name, each.unalias(), reading) for name, each in zip(result.columns, known, strict=True))
+    width = len(result.columns)
+    outputs = [arm.selects if len(arm.selects) == width else [exp.null()] * width for arm in arms(tree)]
+    columns = tuple(_shared(name, each, reading) for name, *each in zip(result.columns, *outputs, strict=True))
     return Answer(
         "answered",
         "GOVERNED_SQL",
@@ -37,6 +37,12 @@ def presented(sql: str, question: Question, ontology: Ontology, stores: Stores) 
         cache_age=result.cache_age,
         language=question.language,
     )
+
+
+def _shared(name: str, outputs: list[exp.Expr], reading: Reading) -> Column:
+    """Under a union, a count must not be shown in the currency of the sum above it."""
+    first, *rest = (_column(name, each.unalias(), reading) for each in outputs)
+    return first if all(each == first for each in rest) else Column(name)
 
 
 def _column(name: str, output: exp.Expr, reading: Reading) -> Column:

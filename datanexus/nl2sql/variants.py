@@ -1,7 +1,7 @@
 """A verified question asked again with other values or periods, and its SQL changed to match."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -73,7 +73,8 @@ def variant_of(question: Question, ontology: Ontology, stores: Stores) -> tuple[
 
     def candidates() -> Iterator[tuple[VerifiedQuestion, list[Slot], list[Slot]]]:
         for verified, before in shapes.exact.get(shape_of(question.text, ()), ()):
-            yield verified, before, periods
+            if names_its_values(question.text, verified, ontology):
+                yield verified, before, periods
         values = _named_values(question, ontology, stores)[:MAX_VALUES] if shapes.may_vary(question.text) else []
         for chosen in (each for count in range(len(values), -1, -1) for each in combinations(values, count)):
             slots = longest([*periods, *chosen])
@@ -108,6 +109,12 @@ def value_slots(verified: VerifiedQuestion, ontology: Ontology) -> list[Slot]:
     return longest(slots)
 
 
+def names_its_values(text: str, verified: VerifiedQuestion, ontology: Ontology) -> bool:
+    """A shape tells neither Adams from Adam nor AA- from AA, and each may be a value of its own."""
+    named = (verified.question[each.start : each.end] for each in value_slots(verified, ontology))
+    return all(_signs_after(words, text) == _signs_after(words, verified.question) for words in named)
+
+
 def _speaks_of_its_day(verified: VerifiedQuestion, today: date) -> bool:
     """A date that the question does not give was worked out from the day of asking, unless a steward insisted on it."""
     dated = any((days := days_in(text)) and days.is_day for text in _STRING.findall(verified.sql))
@@ -127,8 +134,16 @@ def _by_clock(
 
 
 def _spans(words: str, text: str) -> list[tuple[int, int]]:
-    pattern = rf"(?<![A-Za-z0-9]){re.escape(words)}(?![A-Za-z0-9])"
-    return [found.span() for found in re.finditer(pattern, text, re.IGNORECASE)]
+    return [found.span() for found in re.finditer(whole(words), text, re.IGNORECASE)]
+
+
+def whole(words: str) -> str:
+    """A pattern for them as whole words, after which a Korean particle may follow."""
+    return rf"(?<![A-Za-z0-9]){re.escape(words)}(?![A-Za-z0-9])"
+
+
+def _signs_after(words: str, text: str) -> list[str]:
+    return re.findall(rf"{whole(words)}([-*](?![A-Za-z0-9]))?", text, re.IGNORECASE)
 
 
 def _periods(text: str, today: date, ontology: Ontology) -> list[Slot]:
@@ -174,8 +189,10 @@ Edits = list[tuple[exp.Expr, str]]
 
 
 def _swapped(tree: exp.Expr, old: str, senses: tuple[StoredValue, ...], reading: Reading) -> Edits:
-    """Each filter on the old value must be on an attribute that holds the new one."""
-    held = {each.attribute: str(each.value) for each in senses}
+    """Each filter on the old value must be on an attribute that holds the new one, in just one spelling."""
+    spellings = {(each.attribute, str(each.value)) for each in senses}
+    counts = Counter(attribute for attribute, _ in spellings)
+    held = {attribute: value for attribute, value in spellings if counts[attribute] == 1}
     literals = [each for each in tree.find_all(exp.Literal) if each.is_string and each.name == old]
     filters = [each for each in filters_in(tree) if each.constant in literals and each.operator in ("=", "<>")]
     attributes = {reading.term(each.subject) for each in filters}

@@ -87,10 +87,11 @@ def vouch(question: Question, sql: str, ontology: Ontology, stores: Stores, *, f
 
 def stored_as(text: str, ontology: Ontology) -> str | None:
     """The verified question that differs from the text only in case, spacing or punctuation."""
-    from datanexus.nl2sql.variants import shape_of
+    from datanexus.nl2sql.variants import names_its_values, shape_of
 
     wanted = shape_of(text, ())
-    return next((each.question for each in ontology.verified if shape_of(each.question, ()) == wanted), None)
+    alike = (each for each in ontology.verified if shape_of(each.question, ()) == wanted)
+    return next((each.question for each in alike if names_its_values(text, each, ontology)), None)
 
 
 def broken(ontology: Ontology) -> dict[str, tuple[Finding, ...]]:

@@ -133,3 +133,11 @@ def test_doctor_tries_the_sign_in_provider(open_workspace):
         issuer = f"http://localhost:{provider.server_port}"
         assert fault_of(signing_in(issuer), "sign-in") is None
         assert "404" in fault_of(signing_in(f"{issuer}/realms/none"), "sign-in")
+
+
+@pytest.mark.parametrize(("second", "unit"), [("Discounts", "KRW"), ("Stock", None)])
+def test_a_column_of_a_union_has_only_the_unit_that_all_its_rows_have(shop, second, unit):
+    answer = shop.queries.sql(
+        f"SELECT MEASURE(NetSales) FROM semantic UNION ALL SELECT MEASURE({second}) FROM semantic"
+    )
+    assert (len(answer.rows), answer.columns[0].unit) == (2, unit)

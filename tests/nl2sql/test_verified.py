@@ -161,3 +161,30 @@ def test_an_example_keeps_no_value_in_its_words_keys_or_aliases(with_model, scri
     prompt = json.dumps(scripted_model.prompts[0]).lower()
     assert "postage swing of <value>" in prompt
     assert "cyrus" not in prompt and "= 4" not in prompt
+
+
+@pytest.fixture
+def cities(open_workspace):
+    """Some that are spelt almost alike. Their customers' ages tell them apart."""
+    held = {"AA": 1, "AA-": 2, "Adam": 4, "Adams": 8, "Bergen": 16, "BERGEN": 32}
+    rows = "".join(f"INSERT INTO customers (id, city, age) VALUES ({n + 10}, '{c}', {n});" for c, n in held.items())
+    return open_workspace(**SHOP | {"data": SHOP["data"] + rows}, settings="language: en")
+
+
+def verify_city(nexus, city):
+    nexus.queries.verify(f"eyeball {city} folk", f"SELECT SUM(age) FROM customers WHERE city = '{city}'", force=True)
+
+
+@pytest.mark.parametrize(
+    ("city", "other", "rows"), [("AA", "AA-", [[2]]), ("AA-", "AA", [[1]]), ("Adam", "Adams", [[8]])]
+)
+def test_a_value_that_is_spelt_almost_alike_is_another_value(cities, city, other, rows):
+    verify_city(cities, city)
+    assert verified_rows(cities, f"eyeball {other} folk") == rows
+    verify_city(cities, other)
+    assert len(cities.queries.verified()) == 2
+
+
+def test_a_value_that_is_stored_in_two_spellings_is_no_variant(cities):
+    verify_city(cities, "AA")
+    assert verified_rows(cities, "eyeball Bergen folk") is None
