@@ -33,7 +33,8 @@ def rows_named(
         return
     for batch in batches(names, NAMES_A_QUERY):
         plan = Plan((Count(entity),), (Field(attribute),), (OneOf(Field(attribute), tuple(batch)),))
-        found = stores.warehouse.run(compile_plan(plan, ontology).tree, ontology, caller, compiled=True)
+        query = compile_plan(plan, ontology).tree
+        found = stores.warehouse.run(query, ontology, caller, compiled=True, max_rows=NAMES_A_QUERY)
         yield from ((str(name), int(count or 0)) for name, count in found.rows)
 
 

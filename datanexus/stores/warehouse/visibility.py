@@ -175,15 +175,18 @@ def _key(ontology: Ontology, caller: Caller) -> _Key:
 
 
 def _applies(policy: Policy, caller: Caller) -> bool:
-    """A slip in letter case must not void a restriction, nor win a right."""
+    """A slip in letter case, or a stray space, must not void a restriction, nor win a right."""
     meet = _meet if policy.reveal else _meet_in_any_case
     if (policy.groups and not meet(policy.groups, caller.groups)) or _meet(policy.except_groups, caller.groups):
         return False
-    return all(meet(values, caller.attributes.get(name, ())) for name, values in policy.when.items())
+    return all(
+        any(meet([name], [own]) and meet(values, held) for own, held in caller.attributes.items())
+        for name, values in policy.when.items()
+    )
 
 
 def _meet_in_any_case(named: Iterable[str], held: Iterable[str]) -> bool:
-    return _meet(map(str.casefold, named), map(str.casefold, held))
+    return _meet((each.strip().casefold() for each in named), (each.strip().casefold() for each in held))
 
 
 def _meet(named: Iterable[str], held: Iterable[str]) -> bool:

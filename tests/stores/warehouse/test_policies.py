@@ -8,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlglot import parse_one
 
+from datanexus import Nexus
 from datanexus.answer.caller import OPERATOR, Caller
 from datanexus.compiler.semantic import expand
 from datanexus.errors import AccessError, InputError, Refusal
+from datanexus.stores.named_rows import rows_named
 from datanexus.stores.warehouse.visibility import visibility
 from tests.stores.warehouse.chain import BINDINGS, DATA, NORTH, SCHEMA
 
@@ -127,6 +129,9 @@ def test_what_is_built_on_a_hidden_column_is_hidden(open_gate):
         ({"groups": ["other"]}, False),
         ({"except_groups": ["field"]}, False),
         ({"when": {"region": ["north", "east"]}}, True),
+        ({"when": {"Region": ["North"]}}, True),
+        ({"when": {"Region": ["north"]}, "reveal": ["Phone"]}, False),
+        ({"groups": ["Field "]}, True),
         ({"when": {"region": ["north"], "rank": [1]}}, False),
     ],
 )
@@ -268,3 +273,9 @@ def test_a_restricted_user_gets_what_a_database_of_only_their_rows_would_give(op
             assert Counter(whole.rows(tree, caller, compiled=True)) == Counter(theirs.rows(tree, compiled=True))
 
     compare()
+
+
+def test_a_low_cap_on_rows_leaves_no_name_unfound(demo_root):
+    with Nexus.open(demo_root, warehouse={"max_rows": 1}) as nexus:
+        found = rows_named("Region", ["서울", "부산"], nexus.ontology, nexus.stores, OPERATOR)
+        assert dict(found) == {"서울": 1, "부산": 1}
