@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from datanexus.cli.session import As, Json, opened, print_json, print_table, printable, tell
+from datanexus.cli.session import As, Json, Limit, opened, print_json, print_table, printable, tell
 
 if TYPE_CHECKING:
     from datanexus.catalog.impact import Impact
     from datanexus.catalog.numbers import Rows
 
 SHOWN = 20
-Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
 
 app = typer.Typer()

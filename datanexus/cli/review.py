@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from datanexus.cli.session import As, Json, opened, print_json, print_table, progress, tell
+from datanexus.cli.session import MAX_LISTED, As, Json, Limit, opened, print_json, print_table, progress, tell
 from datanexus.ontology.proposal import ProposalKind
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ app.add_typer(review, name="review")
 
 @review.command("list")
 def list_items(
-    context: typer.Context, kind: ProposalKind | None = None, limit: int = 50, as_json: Json = False, user: As = None
+    context: typer.Context, kind: ProposalKind | None = None, limit: Limit = 50, as_json: Json = False, user: As = None
 ) -> None:
     """List the open items, those with most waiting on them first. With --json, one a line."""
     with opened(context, user) as nexus:
@@ -94,7 +94,7 @@ def trail(context: typer.Context, item_id: Annotated[int | None, typer.Argument(
 
 
 @review.command()
-def words(context: typer.Context, limit: int = 20) -> None:
+def words(context: typer.Context, limit: Limit = 20) -> None:
     """List the unknown words that most often stopped a question or a triple."""
     with opened(context) as nexus:
         asked = [(each.word, each.count, "questions") for each in nexus.words.missing(limit)]
@@ -110,7 +110,9 @@ def teach(context: typer.Context, word: str, term: str, user: As = None) -> None
 
 
 @review.command()
-def draft(context: typer.Context, limit: Annotated[int, typer.Option(help="Terms to draft for.")] = 50) -> None:
+def draft(
+    context: typer.Context, limit: Annotated[int, typer.Option(min=1, max=MAX_LISTED, help="Terms to draft for.")] = 50
+) -> None:
     """Have the model draft definitions, synonyms and translations for bare terms."""
     with opened(context) as nexus:
         tell("review.drafted", count=nexus.review.draft(limit, progress))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from datanexus.cli.session import As, Json, opened, print_json, print_table, tell, workspace
+from datanexus.cli.session import As, Json, Limit, opened, print_json, print_table, tell, workspace
 from datanexus.errors import InputError
 from datanexus.messages import say
 
@@ -49,7 +49,7 @@ def mcp(context: typer.Context, user: As = None) -> None:
 def audit(
     context: typer.Context,
     user: Annotated[str | None, typer.Option(help="Only what this user did.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=10_000_000, help="How many entries to show.")] = 50,
+    limit: Limit = 50,
     as_json: Json = False,
 ) -> None:
     """Show who asked, queried and decided what, latest first."""

@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from datanexus.nexus import Nexus
 
 SHOWN_OF_A_KIND = 20
+MAX_LISTED = 10_000_000
 T = TypeVar("T")
 Workspace = Annotated[Path, typer.Option("--workspace", "-w", help="The workspace's folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 As = Annotated[str | None, typer.Option("--as", metavar="USER", help="Act with this user's role and data policies.")]
+Limit = Annotated[int, typer.Option(min=1, max=MAX_LISTED, help="The most to list.")]
 Batch = Annotated[Path | None, typer.Option(help="Read JSON Lines and print one JSON line for each.")]
 Today = Annotated[str | None, typer.Option(metavar="DATE", help="The day that relative dates are read against.")]
 

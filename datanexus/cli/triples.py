@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from datanexus.cli.session import As, Json, opened, print_json, print_table, printable, progress, tell
+from datanexus.cli.session import As, Json, Limit, opened, print_json, print_table, printable, progress, tell
 from datanexus.messages import say
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def retract(context: typer.Context, fact_id: int, user: As = None) -> None:
 
 
 @triples.command()
-def rejected(context: typer.Context, limit: int = SHOWN, as_json: Json = False) -> None:
+def rejected(context: typer.Context, limit: Limit = SHOWN, as_json: Json = False) -> None:
     """List the latest rejected triples, with the reasons."""
     with opened(context) as nexus:
         found = nexus.triples.rejections(limit)

@@ -12,7 +12,7 @@ from uuid import uuid4
 from datanexus.answer import Answer
 from datanexus.answer.question import Progress, Question, unwatched
 from datanexus.errors import InputError
-from datanexus.nexus.desk import Desk
+from datanexus.nexus.desk import Desk, several
 from datanexus.ontology import Ontology
 from datanexus.stores.ledger import questions, queue
 from datanexus.stores.ledger.schema import Transaction
@@ -40,7 +40,8 @@ class AskingDesk(Desk):
         """A follow-up is read after the `previous` questions, or those of an earlier Answer's `conversation`."""
         from datanexus.router.truth import for_stewards
 
-        earlier = [self.question(text).text for text in (*self._turns(conversation), *previous)[-REMEMBERED_TURNS:]]
+        turns = (*self._turns(conversation), *several(previous))
+        earlier = [self.question(text).text for text in turns[-REMEMBERED_TURNS:]]
         asked = self.question(question, today, previous=tuple(earlier), area=area, cancel=cancel, progress=progress)
         answer = replace(self._answer(asked), id=uuid4().hex, conversation=conversation or uuid4().hex)
 
@@ -57,7 +58,7 @@ class AskingDesk(Desk):
         """The route that the question would take. No query is run for its answer, and no model is called."""
         from datanexus import router
 
-        return router.classify(self.question(question, today, previous=tuple(previous)), self.ontology, self.stores)
+        return router.classify(self.question(question, today, previous=several(previous)), self.ontology, self.stores)
 
     def execute_template(self, template_id: str, params: Mapping[str, object]) -> Answer:
         from datanexus.nexus.templates import TemplateDesk

@@ -8,7 +8,7 @@ from typing import Any
 from datanexus.catalog.datahub import following, pushing, syncing
 from datanexus.catalog.datahub.pushing import PushChange
 from datanexus.errors import ConflictError
-from datanexus.nexus.desk import Desk
+from datanexus.nexus.desk import Desk, several
 from datanexus.review.teaching import named_term
 from datanexus.stores.datahub.changes import aspect_classes, changes_in
 from datanexus.stores.datahub.server import DataHubServer
@@ -48,7 +48,9 @@ class DataHubDesk(Desk):
     def plan_push(self, names: Sequence[str] = ()) -> list[PushChange]:
         """What a push of those terms, or of all, would write."""
         state = self._state()
-        iris = [named_term(name, state.ontology).iri for name in names] or sorted(state.ontology.glossary.terms)
+        iris = [named_term(name, state.ontology).iri for name in several(names)] or sorted(
+            state.ontology.glossary.terms
+        )
         return pushing.plan_push(self.stores.shared(DataHubServer), state, iris)
 
     def push(self, changes: Sequence[PushChange]) -> None:

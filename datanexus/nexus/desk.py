@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from datanexus.answer.caller import Caller
 from datanexus.answer.question import Question
@@ -14,6 +16,8 @@ from datanexus.ontology import Ontology
 from datanexus.stores import Stores
 from datanexus.workspace.days import read_day
 from datanexus.workspace.live import LiveOntology
+
+T = TypeVar("T")
 
 MAX_QUESTION_CHARACTERS = 4000
 YEARS = range(1900, 3000)
@@ -37,6 +41,11 @@ class Desk:
         day = _day(today) if today else settings.today()
         text = _UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).strip()
         return Question(text, day, language_of(text, settings.language), self.caller, **context)
+
+
+def several(given: Iterable[T]) -> tuple[T, ...]:
+    """One name or path needs no list. Taken for one, it would be read letter by letter."""
+    return tuple(cast("Iterable[T]", [given] if isinstance(given, str | Path) else given))
 
 
 def _day(given: date | str) -> date:

@@ -13,7 +13,7 @@ from datanexus.documents.findings import Findings
 from datanexus.documents.ingestion import Outcome
 from datanexus.documents.library import Track, shelf_for
 from datanexus.errors import InputError
-from datanexus.nexus.desk import Desk
+from datanexus.nexus.desk import Desk, several
 from datanexus.ontology.glossary import fold
 from datanexus.ontology.passage import Document
 from datanexus.workspace.text import MAX_FILE_BYTES, read_bytes
@@ -27,7 +27,7 @@ class DocumentDesk(Desk):
     ) -> builtins.list[Outcome]:
         """Files and folders of this machine. One that cannot be read is skipped, and the rest go on."""
         self.caller.require("steward")
-        files = list(dict.fromkeys(ingestion.files_under(Path(path).resolve() for path in paths)))
+        files = list(dict.fromkeys(ingestion.files_under(Path(path).resolve() for path in several(paths))))
         outcomes: builtins.list[Outcome] = []
         read: dict[str, Path] = {}
         for path in track(files):
@@ -71,10 +71,13 @@ class DocumentDesk(Desk):
     def _added(
         self, path: Path, collection: str | None, content: bytes | None = None, beside: Mapping[str, Path] = {}
     ) -> Outcome:
+        shown = str(path).encode(errors="replace").decode()
         try:
+            if shown != str(path):
+                raise InputError("nexus.name_not_utf8", file=shown)
             if content and len(content) > MAX_FILE_BYTES:
                 raise InputError("files.too_large", file=path, limit=MAX_FILE_BYTES // 2**20)
             raw = read_bytes(path) if content is None else content
             return ingestion.add(raw, path, collection, self.caller, self.ontology, self.stores, beside)
         except InputError as error:
-            return Outcome(str(path), "skipped", reason=error.text())
+            return Outcome(shown, "skipped", reason=error.text())

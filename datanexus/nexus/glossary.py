@@ -102,10 +102,15 @@ class GlossaryDesk(DataHubDesk):
         return history.unsaved(shown, state.ontology, state.files)
 
     def discard(self, origin: str) -> int:
-        """Takes back the unsaved edits of one origin, unless others rest on them. Gives their number."""
+        """Takes back the unsaved edits of one origin, unless others rest on them. Gives their number.
+
+        If the origin is a steward's decision, the whole decision is undone.
+        """
         state = self._state()
-        if not any(each.origin == origin for each in state.unsaved):
+        if not (count := sum(each.origin == origin for each in state.unsaved)):
             raise NotFoundError("glossary.no_such_origin", origin=origin)
+        if origin.startswith("review:") and self._undone(int(origin.partition(":")[2]), state):
+            return count
         if not state.edit_problems:
             after = self.stores.shared(LiveOntology).without(origin)
             require_no_looser(state.ontology, after, self.caller)
@@ -170,6 +175,18 @@ class GlossaryDesk(DataHubDesk):
     def impact_of_events(self, events: Iterable[Any]) -> Impact:
         state = self._state()
         return self._impact_of(edits_for(self.stores, changes_in(events), state), state)[0]
+
+    def _undone(self, item_id: int, state: Snapshot) -> bool:
+        """While other edits no longer fit the files, triples cannot be judged again, and only the edits can go."""
+        from datanexus.nexus.review import ReviewDesk
+
+        try:
+            ReviewDesk(self.stores, self.caller).undo(item_id)
+        except ProblemsError:
+            if not state.edit_problems:
+                raise
+            return False
+        return True
 
     def _drafted(self, drafts: Sequence[Draft], state: Snapshot) -> list[Edit]:
         if self.caller.role != "admin":

@@ -23,7 +23,7 @@ from datanexus.catalog.validating import validate
 from datanexus.catalog.validating.data import schema_faults
 from datanexus.errors import Problem
 from datanexus.messages import Message
-from datanexus.nexus.desk import Desk
+from datanexus.nexus.desk import Desk, several
 from datanexus.nexus.review import ReviewDesk
 from datanexus.ontology.proposal import Proposal
 from datanexus.settings.warehouse import dialect_of
@@ -72,7 +72,7 @@ class ImportDesk(Desk):
         """Table definitions, standard words and common codes, in one file or several."""
         self.caller.require("admin")
         with collector_paused():
-            draft = draft_dictionary([*map(Path, files)], self.ontology, self._inspection(), progress)
+            draft = draft_dictionary([*map(Path, several(files))], self.ontology, self._inspection(), progress)
             return self._merged(draft, "dictionary")
 
     def queries(self, path: str | Path, progress: Progress = iter) -> Imported:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, timedelta
 
 from datanexus.answer import Route, Status
 from datanexus.errors import InputError
@@ -12,6 +12,7 @@ from datanexus.nexus.triples import TripleDesk
 from datanexus.ontology.triple import Standing
 from datanexus.stores.ledger import model_calls, usage
 from datanexus.stores.ledger.model_calls import Spending
+from datanexus.stores.ledger.schema import start_of
 
 MAX_DAYS = 366
 
@@ -48,11 +49,11 @@ class OverviewDesk(Desk):
         self.caller.require("steward")
         if not 1 <= days <= MAX_DAYS:
             raise InputError("console.bad_days", limit=MAX_DAYS)
-        today = self.stores.settings.today()
+        today, zone = self.stores.settings.today(), self.stores.settings.timezone
         dates = [today - timedelta(back) for back in reversed(range(days))]
-        start = self._start_of(dates[0])
+        start = start_of(dates[0], zone)
         with self.stores.ledger.read() as tx:
-            daily = {d: usage.outcomes(tx, self._start_of(d), self._start_of(d + timedelta(1))) for d in dates}
+            daily = {d: usage.outcomes(tx, start_of(d, zone), start_of(d + timedelta(1), zone)) for d in dates}
             median, slowest = (usage.latency(tx, start, share) for share in (0.5, 0.95))
             spending = model_calls.spent(tx, start)
         statuses, routes = Counter[Status](), Counter[Route]()
@@ -74,9 +75,6 @@ class OverviewDesk(Desk):
             triples.tally(),
             ReviewDesk(self.stores, self.caller).backlog(),
         )
-
-    def _start_of(self, day: date) -> datetime:
-        return datetime.combine(day, time(), self.stores.settings.timezone).astimezone(UTC).replace(tzinfo=None)
 
 
 def _day(day: date, outcomes: dict[tuple[Status, Route], int]) -> Day:

@@ -11,7 +11,7 @@ from datanexus.answer import Answer, refused
 from datanexus.catalog.semantics import Semantics, bound_term, visible_names
 from datanexus.errors import AccessError, NotFoundError, Refusal
 from datanexus.messages import Language
-from datanexus.nexus.desk import Desk
+from datanexus.nexus.desk import Desk, several
 from datanexus.nl2sql import verified
 from datanexus.nl2sql.checks import WARNINGS, case_of, findings_of
 from datanexus.nl2sql.presenting import presented
@@ -67,7 +67,7 @@ class QueryDesk(Desk):
 
     def check(self, question: str, sql: str, today: date | str | None = None, previous: Sequence[str] = ()) -> Check:
         """Judges SQL as an answer to a question. With no question, only the rules on the SQL itself apply."""
-        asked = self.question(question, today, previous=tuple(previous))
+        asked = self.question(question, today, previous=several(previous))
         try:
             findings: Sequence[Finding] = findings_of(case_of(sql, asked, self.ontology, self.stores))
         except Unsound as error:

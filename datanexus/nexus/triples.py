@@ -19,7 +19,7 @@ from datanexus.enforcer.triple_file import BadLine, read_triples, triple_of
 from datanexus.enforcer.upkeep import follow_glossary
 from datanexus.errors import NotFoundError
 from datanexus.messages import Language, say
-from datanexus.nexus.desk import Desk
+from datanexus.nexus.desk import Desk, several
 from datanexus.nexus.review import ReviewDesk
 from datanexus.ontology.fact import Fact
 from datanexus.ontology.glossary import fold
@@ -68,7 +68,7 @@ class TripleDesk(Desk):
     ) -> Extraction:
         """Sends the passages of these documents, or of all, through extraction and the enforcer."""
         self.caller.require("steward")
-        chosen = names or documents.names(self.caller, self.stores)
+        chosen = several(names) or documents.names(self.caller, self.stores)
         passages = [p for name in chosen for p in documents.passages(name, self.caller, self.stores) if not p.deleted]
         found: list[Triple | None] = []
         try:

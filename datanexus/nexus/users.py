@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from datanexus.answer.caller import OPERATOR, ROLES, Role
 from datanexus.errors import InputError, NotFoundError
-from datanexus.nexus.desk import Desk
+from datanexus.nexus.desk import Desk, several
 from datanexus.stores.ledger import audit, users
 from datanexus.stores.ledger.schema import Transaction, now
 from datanexus.stores.ledger.users import Token, User
@@ -38,7 +38,7 @@ class UserDesk(Desk):
     ) -> Grant:
         """A new user, with a first token."""
         self.caller.require("admin")
-        user = checked(User(name, role, tuple(groups), _listed(attributes or {})))
+        user = checked(User(name, role, several(groups), _listed(attributes or {})))
         with self.stores.ledger.write() as tx:
             if not users.add(tx, user):
                 raise InputError("users.name_taken", name=name)
@@ -61,7 +61,7 @@ class UserDesk(Desk):
             changed = replace(
                 user,
                 role=role or user.role,
-                groups=user.groups if groups is None else tuple(groups),
+                groups=user.groups if groups is None else several(groups),
                 attributes=user.attributes if attributes is None else _listed(attributes),
                 disabled=user.disabled if disabled is None else disabled,
             )
@@ -135,4 +135,4 @@ def checked(user: User) -> User:
 
 
 def _listed(attributes: Attributes) -> dict[str, tuple[str, ...]]:
-    return {name: (values,) if isinstance(values, str) else tuple(values) for name, values in attributes.items()}
+    return {name: several(values) for name, values in attributes.items()}

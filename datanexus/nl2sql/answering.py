@@ -18,6 +18,7 @@ from datanexus.ontology.glossary import fold
 from datanexus.ontology.proposal import Proposal
 from datanexus.stores import Stores
 from datanexus.stores.ledger import queue
+from datanexus.stores.ledger.schema import as_key
 from datanexus.stores.model import Meter, Turn
 from datanexus.stores.model.repair import Finding, Unsound, until_sound
 from datanexus.stores.tracing import span
@@ -62,8 +63,9 @@ def _checked(question: Question, ontology: Ontology, stores: Stores, meter: Mete
             "asker": question.caller.name,
         }
         evidence = (sql, answer.reading or "", *question.previous[-1:])
+        proposal = Proposal("answer", as_key(fold(question.text)), question.text, evidence, detail=detail)
         with stores.ledger.write() as tx:
-            queue.propose(tx, [Proposal("answer", fold(question.text), question.text, evidence, detail=detail)])
+            queue.propose(tx, [proposal])
     return answer
 
 

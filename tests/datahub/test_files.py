@@ -75,6 +75,7 @@ def test_snapshots_and_proposals_share_one_file(sync):
         ("[{", "bad_json"),
         ("[" * 100_000, "bad_json"),
         ('[{"hello": 1}]', "bad_record"),
+        (json.dumps(change_log(TERM + "a", info("A"), 1) | {"created": {"time": 2**63}}), "bad_record"),
         (json.dumps(change_log(TERM + "a", info("A"), 1) | {"aspect": {"json": {"name": 3}}}), "bad_record"),
     ],
     ids=lambda each: each[:12],

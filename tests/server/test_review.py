@@ -90,6 +90,13 @@ def test_discarding_a_decisions_edit_undoes_the_decision(stewarded):
     assert (titles(stewarded), stewarded.nexus.triples.facts("Harbour")) == (["marketing teem"], [])
 
 
+def test_discarding_it_by_command_or_in_python_undoes_the_decision_too(stewarded):
+    [item] = submit(stewarded, "marketing teem | visits | Harbour")
+    decide(stewarded, item, action="approve")
+    assert stewarded.nexus.glossary.discard(f"review:{item}") == 1
+    assert (titles(stewarded), stewarded.nexus.triples.facts("Harbour")) == (["marketing teem"], [])
+
+
 def test_proposed_bindings_are_accepted_at_once(stewarded):
     propose(stewarded.nexus, proposed_metric("Refunded", "SUM(amount)"), proposed_metric("RefundCount", "COUNT(*)"))
     first = stewarded.get("/api/review", params={"kind": "binding"}).json()["items"][0]

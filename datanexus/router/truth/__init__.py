@@ -11,6 +11,7 @@ from datanexus.ontology import Ontology
 from datanexus.ontology.plan import Plan
 from datanexus.ontology.proposal import Proposal
 from datanexus.stores import Stores
+from datanexus.stores.ledger.schema import as_key
 
 
 def settled(answer: Answer, meaning: object, question: Question, ontology: Ontology, stores: Stores) -> Answer:
@@ -33,9 +34,8 @@ def for_stewards(conflict: Conflict) -> Proposal:
     documents = [claim.document for claim in (conflict.winner, conflict.loser) if claim.document]
     detail = {"winner": conflict.winner.authority, "loser": conflict.loser.authority, "documents": documents}
     detail |= {"about": list(conflict.about)} if conflict.about else {}
-    return Proposal(
-        "conflict", f"{conflict.loser.source} {conflict.loser.text}", conflict.subject, evidence, (), detail
-    )
+    key = as_key(f"{conflict.loser.source} {conflict.loser.text}")
+    return Proposal("conflict", key, conflict.subject, evidence, (), detail)
 
 
 def _conflicts(

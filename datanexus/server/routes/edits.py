@@ -116,8 +116,4 @@ def unsaved_edits(nexus: Steward, limit: Limit = 100, offset: Offset = 0) -> lis
 @router.delete("/edits", status_code=204)
 def discard_edits(origin: Text, nexus: Steward) -> None:
     """Takes back the unsaved edits of one origin. Those of a decision are taken back by undoing it."""
-    topic, _, item = origin.partition(":")
-    if topic == "review" and item.isdecimal():
-        nexus.review.undo(int(item))
-    else:
-        nexus.glossary.discard(origin)
+    nexus.glossary.discard(origin)

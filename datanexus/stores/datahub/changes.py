@@ -3,10 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
 
 from datanexus.errors import InputError
 from datanexus.stores.datahub import ASPECTS, Entities, entity_type, require_sdk
+
+_MILLISECONDS: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(gt=-(2**63), lt=2**63)])
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ def _changes(record: dict[str, Any]) -> Iterator[AspectChange]:
             yield _checked(AspectChange(snapshot["urn"], name[0].lower() + name[1:], value))
     elif "category" in record:
         removed = _REMOVES.get(record["operation"]) if record["category"] == "LIFECYCLE" else None
-        time = int(record["auditStamp"]["time"])
+        time = _MILLISECONDS.validate_python(record["auditStamp"]["time"])
         yield AspectChange(record["entityUrn"], None if removed is None else "status", {"removed": removed}, time)
     elif "sourceUrn" in record:
         yield AspectChange(record["sourceUrn"], None)
@@ -75,7 +79,7 @@ _REMOVES = {"SOFT_DELETE": True, "HARD_DELETE": True, "REINSTATE": False, "CREAT
 
 def _logged(record: dict[str, Any]) -> AspectChange:
     urn, name, deleted = record["entityUrn"], record.get("aspectName"), record["changeType"] == "DELETE"
-    time = int((record.get("created") or {}).get("time", 0))
+    time = _MILLISECONDS.validate_python((record.get("created") or {}).get("time", 0))
     if name in (None, entity_type(urn) + "Key"):
         return AspectChange(urn, "status", {"removed": deleted}, time)
     if deleted:

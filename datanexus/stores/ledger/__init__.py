@@ -12,7 +12,7 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING
 
 from sqlalchemy import URL, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, DataError, InterfaceError, OperationalError
 
 from datanexus.errors import InputError, ServiceError
 from datanexus.stores.ledger import revisions
@@ -135,7 +135,11 @@ def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 def _faults_named() -> Iterator[None]:
     try:
         yield
+    except UnicodeEncodeError:
+        raise InputError("ledger.unstorable") from None
     except (DatabaseError, InterfaceError) as error:
+        if isinstance(error, DataError) and "NUL" in str(error.orig):
+            raise InputError("ledger.unstorable") from None
         # SQLite reports a damaged file as a bare DatabaseError. Its other subclasses are faults of ours.
         if type(error) is not DatabaseError and not isinstance(error, OperationalError | InterfaceError):
             raise

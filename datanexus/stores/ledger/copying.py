@@ -10,7 +10,6 @@ from sqlalchemy import Table, delete, exists, func, insert, select
 from datanexus.errors import InputError
 from datanexus.stores.ledger import revisions
 from datanexus.stores.ledger.schema import Transaction, every_table
-from datanexus.stores.ledger.upsert import upsert
 
 if TYPE_CHECKING:
     from datanexus.stores.ledger import Ledger
@@ -76,6 +75,4 @@ def _move_past(tx: Transaction, before: dict[str, int]) -> None:
     """No revision number comes round again, so nothing that was derived from the old contents passes for current."""
     copied = revisions.current(tx)
     for topic, old in before.items():
-        number = max(old, copied.get(topic, 0)) + 1
-        statement = upsert(tx, revisions.revisions).values(topic=topic, number=number)
-        tx.execute(statement.on_conflict_do_update(index_elements=["topic"], set_={"number": number}))
+        revisions.put(tx, topic, max(old, copied.get(topic, 0)) + 1)

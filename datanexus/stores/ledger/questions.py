@@ -26,7 +26,7 @@ from sqlalchemy import (
 
 from datanexus.answer import Answer, Route, Status, Trust
 from datanexus.answer.question import Question
-from datanexus.stores.ledger.schema import Transaction, metadata, now
+from datanexus.stores.ledger.schema import MAX_KEY_CHARACTERS, Transaction, metadata, now
 
 questions = Table(
     "questions",
@@ -99,7 +99,7 @@ def record(tx: Transaction, question: Question, answer: Answer) -> None:
         "cost": answer.usage.cost,
     }
     tx.execute(_ADD_QUESTION, row)
-    if words := {word.casefold() for word in answer.unknown_words}:
+    if words := {word.casefold() for word in answer.unknown_words if len(word) <= MAX_KEY_CHARACTERS}:
         tx.execute(_ADD_WORDS, [{"word": word, "question": answer.id} for word in words])
 
 

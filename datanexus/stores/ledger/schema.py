@@ -1,7 +1,8 @@
 """The ledger's tables. Each topic's module declares its own on `metadata`."""
 
 import pkgutil
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time, tzinfo
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from sqlalchemy import Connection, MetaData
 
 Transaction = Connection
 """Opaque outside `stores.ledger`: it is only handed back to the topics' functions."""
+
+MAX_KEY_CHARACTERS = 500
+"""PostgreSQL indexes at most 2,704 bytes."""
 
 metadata = MetaData(
     naming_convention={
@@ -30,3 +34,12 @@ def every_table() -> MetaData:
 def now() -> datetime:
     """UTC, without a zone, which SQLite would drop."""
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+def start_of(day: date, zone: tzinfo | None) -> datetime:
+    """The day's first moment in that zone, spelt as `now` is."""
+    return datetime.combine(day, time(), zone).astimezone(UTC).replace(tzinfo=None)
+
+
+def as_key(text: str) -> str:
+    return text if len(text) <= MAX_KEY_CHARACTERS else sha256(text.encode()).hexdigest()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from datetime import UTC, datetime, time
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -11,6 +10,7 @@ from datanexus.answer import Usage
 from datanexus.errors import ServiceError
 from datanexus.stores.batching import batches
 from datanexus.stores.ledger import model_calls
+from datanexus.stores.ledger.schema import start_of
 from datanexus.stores.model.meter import Meter
 from datanexus.stores.model.turns import Turn, assistant, estimate_tokens, system, user
 from datanexus.stores.tracing import span
@@ -133,9 +133,9 @@ class Model:
         budget, tokens = self.settings.daily_budget, self.settings.daily_tokens
         if budget is None and tokens is None:
             return
-        midnight = datetime.combine(self._stores.settings.today(), time(), self._stores.settings.timezone)
+        midnight = start_of(self._stores.settings.today(), self._stores.settings.timezone)
         with self._stores.ledger.read() as tx:
-            used = model_calls.spent(tx, midnight.astimezone(UTC).replace(tzinfo=None)).usage
+            used = model_calls.spent(tx, midnight).usage
         spending = ((used.cost, budget), (used.prompt_tokens + used.completion_tokens, tokens))
         if any(limit is not None and spent >= limit for spent, limit in spending):
             raise ServiceError("model.model_budget")
