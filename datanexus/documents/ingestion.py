@@ -9,7 +9,7 @@ from typing import Literal
 from datanexus.answer.caller import Caller
 from datanexus.documents.formats import READERS, read_content
 from datanexus.documents.formats.lines import Content
-from datanexus.documents.library import DEFAULT_COLLECTION, Track, closed_to, shelf_for
+from datanexus.documents.library import DEFAULT_COLLECTION, Track, closed_to, collection_of, shelf_for
 from datanexus.documents.structure.document import Structure, placed, structure_of
 from datanexus.documents.structure.statutes import bound_together
 from datanexus.documents.terms import terms_in
@@ -70,7 +70,7 @@ def add(
     with stores.ledger.write() as tx:
         namesakes = [document for each in parts for document in ledger.named(tx, each.name)]
         former = list(dict.fromkeys([*namesakes, *_read_from(path, tx)]))
-        if any(fold(stores.settings.documents.collection_of(each.name, each.collection)) in closed for each in former):
+        if any(fold(collection_of(each, stores)) in closed for each in former):
             raise InputError("documents.closed", file=path)
         collection = collection or next((each.collection for each in former), content.field or DEFAULT_COLLECTION)
         documents = [_document(each, collection, path) for each in parts]

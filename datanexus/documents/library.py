@@ -4,6 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from propcache import cached_property
@@ -37,10 +40,7 @@ class Edition:
         self.shelves: dict[frozenset[str], Shelf] = {}
         with stores.ledger.read() as tx:
             listed = ledger.listed(tx)
-        collection_of = stores.settings.documents.collection_of
-        self.documents = {
-            each.name: replace(each, collection=collection_of(each.name, each.collection)) for each in listed
-        }
+        self.documents = {each.name: replace(each, collection=collection_of(each, stores)) for each in listed}
 
     @cached_property
     def index(self) -> "TextIndex":
@@ -207,6 +207,17 @@ class Shelf:
 
     def _made(self, links: Iterable[tuple[str, Link]]) -> list[tuple[str, Link]]:
         return [(document, link) for document, link in links if document in self.documents]
+
+
+def collection_of(document: Document, stores: Stores) -> str:
+    """The settings have the last word, so that a policy reaches documents that are already there."""
+    # A second file of one name is known by its path, and still belongs where the first does.
+    names = fold(document.name), fold(document.name if document.kind == "statute" else Path(document.file).stem)
+    for name, (collection, each) in product(names, stores.settings.documents.collections.items()):
+        # Brackets belong to the name, as in "[대외비] 인사규정".
+        if any(fnmatchcase(name, fold(pattern).replace("[", "[[]")) for pattern in each.documents):
+            return collection
+    return document.collection
 
 
 def visibility_of(caller: Caller, stores: Stores) -> "Visibility":

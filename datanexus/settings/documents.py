@@ -1,9 +1,8 @@
 """How documents are read and searched."""
 
 import re
-from fnmatch import fnmatchcase
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from datanexus.settings.section import Section
 
@@ -20,6 +19,14 @@ class IdentifierPatterns(Section):
     test: re.Pattern[str] | None = Field(None, description="A regular expression for test cases' identifiers.")
     component: re.Pattern[str] | None = Field(None, description="A regular expression for components' identifiers.")
 
+    @field_validator("*")
+    @classmethod
+    def _can_be_joined(cls, pattern: re.Pattern[str] | None) -> re.Pattern[str] | None:
+        """They become parts of one pattern, in which these would clash or mean something else."""
+        if pattern and re.search(r"\\[1-9]|\(\?P|^\(\?[a-z]*[ux][a-z]*\)", pattern.pattern):
+            raise ValueError("leave out named groups, back-references, (?x) and (?u)")
+        return pattern
+
 
 class DocumentSettings(Section):
     collections: dict[str, Collection] = Field(
@@ -28,10 +35,3 @@ class DocumentSettings(Section):
     identifiers: IdentifierPatterns = Field(
         default_factory=IdentifierPatterns, description="Identifier patterns, beside those inferred from each file."
     )
-
-    def collection_of(self, document: str, added_to: str) -> str:
-        """The settings have the last word, so that a policy reaches documents that are already there."""
-        named = (
-            name for name, each in self.collections.items() if any(fnmatchcase(document, p) for p in each.documents)
-        )
-        return next(named, added_to)

@@ -172,3 +172,53 @@ def test_xml_entities_are_not_fetched(tmp_path, form):
     text = " ".join(each.text for each in read(raw, f"a.{form}").passages)
     assert "한다." in text
     assert "PRIVATE" not in text
+
+
+def texts(raw, name):
+    return [line.text for line in read_content(raw, Path(name)).lines]
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "<div>" * 1500,
+        "</body></html><html><body>",
+        f"<img src='data:{'A' * 11_000_000}'>",
+        "<del>old</del><s>older</s>",
+    ],
+    ids=["unclosed tags", "pages joined", "large picture", "struck out"],
+)
+def test_a_page_is_read_to_its_end_as_it_now_reads(between):
+    assert texts(f"<html><body><p>one</p>{between}<p>two</p>".encode(), "a.html") == ["one", "two"]
+
+
+def test_a_page_too_deep_to_read_whole_is_refused():
+    with pytest.raises(InputError, match="depth"):
+        texts(b"<p>one</p>" + b"<div>" * 3000 + b"two", "a.html")
+
+
+def test_cells_beside_one_merged_downwards_stay_under_their_headings():
+    rows = [[("a", 1), ("b", 1), ("c", 1)], [("1", 2), ("2", 1), ("3", 3)], [("5", 1)], [("7", 1), ("8", 1)]]
+
+    def table(cell):
+        return "".join(f"<tr>{''.join(cell.format(*each) for each in row)}</tr>" for row in rows)
+
+    cell = '<tc><subList><p><run><t>{}</t></run></p></subList><cellSpan colSpan="1" rowSpan="{}"/></tc>'
+    section = f"<sec><p><run><tbl>{table(cell)}</tbl></run></p></sec>"
+    files = {
+        "a.html": f"<table>{table('<td rowspan={1}>{0}</td>')}</table>".encode(),
+        "a.hwpx": writers.zipped({"Contents/header.xml": "<head/>", "Contents/section0.xml": section}),
+    }
+    for name, raw in files.items():
+        assert texts(raw, name) == ["| a | b | c |", "| 1 | 2 | 3 |", "|  | 5 |  |", "| 7 | 8 |  |"]
+
+
+def test_a_number_too_long_for_json_is_named():
+    with pytest.raises(InputError, match="Cannot read"):
+        texts(b"1" * 5000, "a.json")
+
+
+@pytest.mark.parametrize("pattern", [r"(?P<series>R)\d+", r"R([-_])\d\1\d", r"(?x) R \d+"])
+def test_an_identifier_pattern_that_cannot_be_joined_to_others_is_refused(pattern):
+    with pytest.raises(ValueError, match="leave out"):
+        IdentifierPatterns(requirement=pattern)

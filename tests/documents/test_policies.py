@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unicodedata import normalize
 
 import pytest
 
@@ -84,3 +85,19 @@ def test_a_verdict_does_not_tell_that_a_hidden_document_defines_a_name(guarded):
     outsider = replace(guarded, caller=OUTSIDER)
     statuses = [each.triples.submit(given, dry_run=True)[0].subject_status for each in (guarded, outsider)]
     assert statuses == ["ACCEPT", "REJECT"]
+
+
+@pytest.mark.parametrize("pattern", ["[대외비] HR 급여", "[대외비]*", "*hr급여", normalize("NFD", "*급여")], ids=ascii)
+def test_a_collection_holds_a_document_however_its_name_is_typed(open_workspace, pattern):
+    nexus = open_workspace(settings=SETTINGS.replace("*시행령", pattern))
+    stocked(nexus, {"[대외비] HR 급여.md": HANDBOOK, "대출.md": HANDBOOK})
+    assert documents.names(OUTSIDER, nexus.stores) == ["대출"]
+
+
+def test_a_second_file_of_a_closed_name_is_closed_too(open_workspace, tmp_path):
+    for year in ("2025", "2026"):
+        (tmp_path / year).mkdir()
+        (tmp_path / year / "handbook.md").write_text(HANDBOOK, "utf-8")
+    nexus = open_workspace(settings=SETTINGS)
+    assert [each.document for each in nexus.docs.add([tmp_path])] == ["handbook", "2026/handbook.md"]
+    assert documents.names(OUTSIDER, nexus.stores) == []

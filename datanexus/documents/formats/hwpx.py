@@ -12,6 +12,7 @@ from lxml.etree import _Element
 from datanexus.documents.formats.counting import Level, next_label, whole_number
 from datanexus.documents.formats.lines import Content, Line, paragraphs, row
 from datanexus.documents.formats.markup import parse_xml
+from datanexus.documents.formats.merged_cells import Cell, Table
 from datanexus.errors import InputError
 from datanexus.workspace.archives import ZIP_FAULTS, refuse_zip_bomb
 
@@ -67,10 +68,16 @@ def _lines(section: _Element, numbering: _Numbering) -> Iterator[Line]:
         yield from paragraphs(_text(paragraph, numbering), numbering.levels.get(paragraph.get("styleIDRef"), 0))
         for box in paragraph.iterfind("{*}run/*/{*}drawText/{*}subList"):
             yield from _lines(box, numbering)
-        for cells in paragraph.iterfind("{*}run/{*}tbl/{*}tr"):
-            yield from row(
-                "\n".join(_text(each, numbering) for each in cell.iter("{*}p")) for cell in cells.iterfind("{*}tc")
-            )
+        for element in paragraph.iterfind("{*}run/{*}tbl"):
+            table = Table()
+            for cells in element.iterfind("{*}tr"):
+                yield from row(table.filled(_cell(each, numbering) for each in cells.iterfind("{*}tc")))
+
+
+def _cell(cell: _Element, numbering: _Numbering) -> Cell:
+    span = next(cell.iterfind("{*}cellSpan"), cell)
+    text = "\n".join(_text(each, numbering) for each in cell.iter("{*}p"))
+    return Cell(text, whole_number(span.get("rowSpan"), 1), whole_number(span.get("colSpan"), 1))
 
 
 def _text(paragraph: _Element, numbering: _Numbering) -> str:

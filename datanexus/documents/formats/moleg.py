@@ -20,10 +20,12 @@ def read_xml(raw: bytes, path: Path) -> Content:
 
 
 def read_json(raw: bytes, path: Path) -> Content:
+    text = decode(raw, path)
     try:
-        return _content(list(_fields("", json.loads(decode(raw, path)))), path)
-    except (json.JSONDecodeError, RecursionError) as error:
+        fields = list(_fields("", json.loads(text)))
+    except (ValueError, RecursionError) as error:
         raise InputError("files.unreadable", file=path, cause=error) from None
+    return _content(fields, path)
 
 
 def _fields(name: str, value: object) -> Iterator[tuple[str, str]]:
