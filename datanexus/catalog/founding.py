@@ -24,8 +24,9 @@ from datanexus.skos.writing import turtle
 from datanexus.stores import Stores
 from datanexus.stores.warehouse.inspection import Inspection
 from datanexus.workspace.contents import BINDINGS
+from datanexus.workspace.ignoring import keep_out_of_git
 from datanexus.workspace.replacing import write_file
-from datanexus.workspace.settings_file import KEPT_OUT_OF_GIT, SETTINGS
+from datanexus.workspace.settings_file import SETTINGS
 
 GLOSSARY = "ontology/glossary.ttl"
 MAX_NAMED = 20
@@ -61,8 +62,8 @@ def found(root: Path, database: str | None, language: Language, scope: Scope, pr
         BINDINGS: _yaml(as_yaml(draft.bindings)),
         SETTINGS: _yaml(settings, False),
     }
-    ignoring = {} if (root / ".gitignore").exists() else {".gitignore": KEPT_OUT_OF_GIT}
-    for name, text in (ignoring | files).items():
+    keep_out_of_git(root)
+    for name, text in files.items():
         write_file(root / name, text.encode())
     return Founded(len(draft.entities), len(draft.bindings.attributes), len(draft.relationships), tuple(draft.notes))
 

@@ -1,22 +1,18 @@
 """Drafts competency questions that hold the workspace to what it does today."""
 
 from collections.abc import Iterator
-from io import StringIO
 from itertools import count
 from pathlib import Path
 from typing import Any
-
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedSeq
 
 from datanexus.catalog.competency import run_suite
 from datanexus.catalog.competency.questions import FILE, CompetencyQuestion, Suite, read_suite
 from datanexus.messages import say
 from datanexus.nexus import Nexus
 from datanexus.ontology import Ontology
-from datanexus.workspace.replacing import replace_file
-from datanexus.workspace.text import read_text
-from datanexus.workspace.yaml_file import YamlFile
+from datanexus.workspace.replacing import rewrite_file
+from datanexus.workspace.yaml_file import YamlFile, read_yaml
+from datanexus.workspace.yaml_rewriting import rewritten
 
 Draft = dict[str, Any]
 
@@ -80,19 +76,6 @@ def _verified(ontology: Ontology) -> Iterator[Draft]:
         yield {"question": each.question, "type": "validating", "priority": "critical", "sql": each.sql, **dated}
 
 
-def _on_one_line(value: object) -> object:
-    if not isinstance(value, list):
-        return value
-    listed = CommentedSeq(value)
-    listed.fa.set_flow_style()
-    return listed
-
-
 def _append(path: Path, drafts: list[Draft]) -> None:
-    yaml, written = YAML(), StringIO()
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.preserve_quotes, yaml.width = True, 4096
-    listing = yaml.load(read_text(path)) if path.exists() else {"questions": []}
-    listing["questions"] += [{key: _on_one_line(value) for key, value in each.items()} for each in drafts]
-    yaml.dump(listing, written)
-    replace_file(path, written.getvalue().encode())
+    there = read_yaml(path).content["questions"] if path.exists() else []
+    rewrite_file(path, lambda text: rewritten(text, {"questions": [*there, *drafts]}))

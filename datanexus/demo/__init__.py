@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 
 from datanexus.demo.shop import is_generated, write_database
 from datanexus.errors import InputError
+from datanexus.workspace.ignoring import keep_out_of_git
 from datanexus.workspace.replacing import replace_file
-from datanexus.workspace.settings_file import KEPT_OUT_OF_GIT, SETTINGS, read_settings
+from datanexus.workspace.settings_file import SETTINGS, read_settings
 from datanexus.workspace.text import read_text
 
 DATABASE = "demo.sqlite"
@@ -47,8 +48,7 @@ def _foreign_files(root: Path) -> Iterator[Path]:
 
 
 def _copy_files(root: Path) -> None:
-    if not (root / ".gitignore").exists():
-        replace_file(root / ".gitignore", f"{KEPT_OUT_OF_GIT}{DATABASE}\n".encode())
+    keep_out_of_git(root, DATABASE)
     # The settings go last, so that an interrupted copy is finished by the next run.
     for name in (*_files(SOURCE), Path(SETTINGS)):
         replace_file(root / name, (SOURCE / name).read_bytes())

@@ -1,13 +1,15 @@
 """A vocabulary file in any of the RDF syntaxes. Nothing that it names is fetched: no import, context or entity."""
 
+import json
+from typing import Any
+
 from lxml import etree
 from pyoxigraph import RdfFormat
 
-from datanexus.errors import Problem, ProblemsError
-from datanexus.messages import Message
+from datanexus.errors import InputError
 from datanexus.ontology.term import Term
-from datanexus.skos.reading import read_rdf
-from datanexus.skos.statements import refuse_deep_nesting
+from datanexus.skos.reading import bad_rdf, read_rdf
+from datanexus.skos.statements import MAX_DEPTH, refuse_deep_nesting
 
 SYNTAXES = {
     ".ttl": RdfFormat.TURTLE,
@@ -24,6 +26,8 @@ def read_vocabulary(text: str, syntax: RdfFormat, name: str) -> dict[str, Term]:
     if syntax == RdfFormat.RDF_XML:
         return read_rdf(_entities_expanded(text, name), syntax, name)
     refuse_deep_nesting(text, name)
+    if syntax == RdfFormat.JSON_LD:
+        _refuse_long_chains(text, name)
     return read_rdf(text, syntax, name)
 
 
@@ -33,5 +37,32 @@ def _entities_expanded(text: str, name: str) -> str:
     try:
         return etree.tostring(etree.fromstring(text.lstrip().encode(), parser), encoding="unicode")
     except etree.XMLSyntaxError as error:
-        message = Message("glossary.bad_rdf", {"syntax": "RDF/XML", "cause": error.msg})
-        raise ProblemsError([Problem(message, name, error.lineno)]) from None
+        raise bad_rdf(RdfFormat.RDF_XML, error.msg, name, error.lineno) from None
+
+
+def _refuse_long_chains(text: str, name: str) -> None:
+    """A context may define each term by another. The parser follows that by recursion, and can crash on it."""
+
+    def check(members: list[tuple[str, Any]]) -> dict[str, Any]:
+        given = (value if isinstance(value, list) else [value] for key, value in members if key == "@context")
+        if any(isinstance(context, dict) and _chains_too_far(context) for each in given for context in each):
+            raise InputError("glossary.too_deep", file=name, limit=MAX_DEPTH)
+        return dict(members)
+
+    try:
+        json.loads(text, object_pairs_hook=check, parse_int=str)
+    except json.JSONDecodeError as error:
+        raise bad_rdf(RdfFormat.JSON_LD, error.msg, name, error.lineno) from None
+
+
+def _chains_too_far(context: dict[str, Any]) -> bool:
+    waiting = {term: _rests_on(term, definition) for term, definition in context.items() if term[:1] != "@"}
+    for _ in range(MAX_DEPTH):
+        waiting = {term: others for term, others in waiting.items() if not waiting.keys().isdisjoint(others)}
+    return bool(waiting)
+
+
+def _rests_on(term: str, definition: Any) -> set[str]:
+    said = map(definition.get, ("@id", "@type", "@reverse", "@index")) if isinstance(definition, dict) else [definition]
+    names = [each for each in (term, *said) if isinstance(each, str)]
+    return {*names, *(prefix for prefix, _, rest in (x.partition(":") for x in names) if rest[:2] != "//")} - {term}

@@ -42,9 +42,13 @@ def read_rdf(text: str, syntax: RdfFormat, name: str) -> dict[str, Term]:
             raise InputError("glossary.too_many_triples", file=name, limit=MAX_TRIPLES)
     except SyntaxError as error:
         cause = error.msg.partition(": ")[2] if error.msg.startswith("Parser error") else error.msg
-        message = Message("glossary.bad_rdf", {"syntax": syntax.name, "cause": cause.rstrip(".")})
-        raise ProblemsError([Problem(message, name, error.lineno)]) from None
+        raise bad_rdf(syntax, cause, name, error.lineno) from None
     return _blank_nodes_named(terms)
+
+
+def bad_rdf(syntax: RdfFormat, cause: str, name: str, line: int | None) -> ProblemsError:
+    message = Message("glossary.bad_rdf", {"syntax": syntax.name, "cause": cause.rstrip(".")})
+    return ProblemsError([Problem(message, name, line)])
 
 
 def _described(quads: Iterable[Quad], name: str) -> dict[str, Term]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 
 from pyoxigraph import RdfFormat, parse
 
-from datanexus.ontology import vocabulary as v
 from datanexus.ontology.term import Term
 from datanexus.skos.reading import BASE, read_turtle
 from datanexus.skos.statements import Statement, statements
@@ -22,11 +21,11 @@ def subject_lines(text: str) -> dict[str, int]:
 
 def rewritten(text: str, wanted: Mapping[str, Term]) -> str:
     old = read_turtle(text)
-    stale = {iri for iri in {*old, *wanted} if _statements(old, iri) != _statements(wanted, iri)}
+    stale = _differing(old, wanted)
     additions = {iri: wanted[iri].without(old.get(iri, Term(iri))) for iri in sorted(stale) if iri in wanted}
     pieces, copied = [], 0
     for statement, directives, said in _read_apart(text):
-        kept = {iri: _kept(term, wanted) for iri, term in said.items()}
+        kept = {iri: _kept(term, wanted) if iri in stale else term for iri, term in said.items()}
         subject = next(iter(said), "")
         if subject in additions:
             kept[subject] = kept[subject].merged(additions.pop(subject))
@@ -37,7 +36,7 @@ def rewritten(text: str, wanted: Mapping[str, Term]) -> str:
     prefixes = _prefixes("\n".join(each.text for each in statements(text) if each.is_directive))
     added = [paragraph(term, prefixes) for term in additions.values() if not term.is_empty]
     result = "\n".join(["".join([*pieces, text[copied:]]).rstrip("\n") + "\n", *added])
-    if _named(read_turtle(result)) == _named(wanted):
+    if not _differing(read_turtle(result), wanted):
         return result
     # A blank node that is described apart from where it is used cannot be changed in place.
     return "\n".join([*Statement(text, 0, 1).comments, turtle(wanted.values())])
@@ -62,9 +61,5 @@ def _kept(term: Term, wanted: Mapping[str, Term]) -> Term:
     return term.without(term.without(wanted.get(term.iri, Term(term.iri))))
 
 
-def _statements(terms: Mapping[str, Term], iri: str) -> frozenset[object]:
-    return terms[iri].statements if iri in terms else frozenset()
-
-
-def _named(terms: Mapping[str, Term]) -> dict[str, frozenset[object]]:
-    return {iri: term.statements for iri, term in terms.items() if not iri.startswith(v.BLANK)}
+def _differing(one: Mapping[str, Term], other: Mapping[str, Term]) -> set[str]:
+    return {iri for iri in {*one, *other} if one.get(iri, Term(iri)).statements != other.get(iri, Term(iri)).statements}

@@ -8,9 +8,7 @@ from itertools import chain
 from typing import Any
 
 import rdflib.plugins.sparql
-from pyparsing import ParseBaseException
 from pyshacl import Validator
-from pyshacl.errors import ReportableRuntimeError
 from pyshacl.graph_abstraction import DataGraph
 from rdflib import RDF, SH, BNode, Graph, Literal, URIRef
 
@@ -43,7 +41,8 @@ def validated(terms: Iterable[Term], shapes: Collection[Term]) -> list[Violation
     try:
         validator: Any = Validator(DataGraph.from_rdflib(data), shacl_graph=rules, options={"inplace": True})
         _, report, _ = validator.run()
-    except (ReportableRuntimeError, ParseBaseException) as error:
+    # A faulty shape raises whatever its part does, down to rdflib's bare `Exception` for an undeclared prefix.
+    except Exception as error:  # noqa: BLE001
         raise InputError("shapes.unusable", cause=str(error).partition("\n")[0]) from None
     results = report.objects(report.value(None, RDF.type, SH.ValidationReport), SH.result)
     return [_violation(dict(report.predicate_objects(result))) for result in results]

@@ -14,11 +14,11 @@ _STRINGS = (
     r'"(?:[^"\\\n]++|\\.)*+"?',
     r"'(?:[^'\\\n]++|\\.)*+'?",
 )
-_OPAQUE = "|".join((*_STRINGS, r"<[^<>\s]*+>", r"#[^\n]*+", r"\\."))
+_OPAQUE = "|".join((*_STRINGS, r"<[^<>\0- ]*+>", r"#[^\r\n]*+", r"\\."))
 _BRACKET = re.compile(rf"(<<|[\[({{])|{_OPAQUE}|(>>|[\])}}])", re.DOTALL)
-_COMMENT = re.compile(rf"(#[^\n]*+)|{_OPAQUE}", re.DOTALL)
+_COMMENT = re.compile(rf"(#[^\r\n]*+)|{_OPAQUE}", re.DOTALL)
 _STATEMENT = re.compile(
-    r"(?:\s++|#[^\n]*+)*+"
+    r"(?:\s++|#[^\r\n]*+)*+"
     rf"((?i:PREFIX\s[^>]*+>|BASE\s[^>]*+>)|(?:[^\"'<#\\.]++|{_OPAQUE}|<|\.(?![\s#]|\Z))++\.?)?",
     re.DOTALL,
 )

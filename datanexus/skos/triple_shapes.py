@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from urllib.parse import unquote
 
 from datanexus.ontology import vocabulary as v
-from datanexus.ontology.fact import ROW
+from datanexus.ontology.fact import row_of
 from datanexus.ontology.glossary import Glossary
 from datanexus.ontology.term import Link, Note, Term
 
@@ -62,6 +61,6 @@ def _as_terms(triples: Iterable[Triple]) -> Iterator[Term]:
 def _instances(glossary: Glossary, triples: Sequence[Triple]) -> Iterator[Term]:
     """For sh:class and sh:targetClass: a term is an instance of itself and its ancestors, and a row of its entity."""
     for iri in {each[0] for each in triples} | {each[2] for each in triples if not each[3]}:
-        name = unquote(iri.removeprefix(ROW).partition(":")[0]) if iri.startswith(ROW) else iri
+        name = row[0] if (row := row_of(iri)) else iri
         if kind := glossary.get(name):
             yield Term(iri, links=tuple(Link(v.TYPE, each) for each in (kind.iri, *glossary.ancestors(kind.iri))))

@@ -2,18 +2,35 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from uuid import uuid4
 
 from datanexus.errors import InputError
+from datanexus.workspace.text import read_text
 
 
 def write_file(path: Path, content: bytes) -> None:
     """For a file that the user asked for."""
     try:
-        replace_file(path, content)
+        if path.exists() and not path.is_file():
+            # Such as /dev/stdout, which must not be replaced.
+            path.write_bytes(content)
+        else:
+            replace_file(path, content)
     except OSError as error:
         raise InputError("files.unwritable", file=path, cause=error.strerror) from None
+
+
+def rewrite_file(path: Path, change: Callable[[str], str]) -> bool:
+    """For text that the user keeps, whose line ends stay. Tells whether it changed. A missing file counts as empty."""
+    text = read_text(path) if path.exists() else ""
+    changed = change(text.replace("\r\n", "\n"))
+    if "\r\n" in text:
+        changed = changed.replace("\n", "\r\n")
+    if changed != text:
+        write_file(path, changed.encode())
+    return changed != text
 
 
 def replace_file(path: Path, content: bytes) -> None:

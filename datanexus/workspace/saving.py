@@ -15,8 +15,7 @@ from datanexus.workspace.assembly import assemble
 from datanexus.workspace.contents import SAVES, Contents, Source, read_contents, turtle_file
 from datanexus.workspace.merging import DATAHUB
 from datanexus.workspace.overlay import overlay
-from datanexus.workspace.replacing import write_file
-from datanexus.workspace.text import read_text
+from datanexus.workspace.replacing import rewrite_file
 
 _SAVES_HEADING = "# Which edits of the ledger these files hold. Commit it with them; in a merge, keep both sides."
 
@@ -32,14 +31,13 @@ def save(stores: Stores) -> list[str]:
         assemble(stores.settings, overlay(files, unsaved))
         written = write_edits(stores.root, files, unsaved)
         mark = edits.mark_saved(tx, ids[-1], uuid4().hex)
-        return written + _rewrite(stores.root, SAVES, lambda text: f"{text.rstrip() or _SAVES_HEADING}\n{mark}\n")
+        rewrite_file(stores.root / SAVES, lambda text: f"{text.rstrip() or _SAVES_HEADING}\n{mark}\n")
+        return [*written, SAVES]
 
 
 def write_edits(root: Path, contents: Contents, made: Iterable[Edit]) -> list[str]:
     """Terms are written before the bindings that may name them."""
-    return [
-        name for file, change in _changes(contents, overlay(contents, made)) for name in _rewrite(root, file, change)
-    ]
+    return [name for name, change in _changes(contents, overlay(contents, made)) if rewrite_file(root / name, change)]
 
 
 def _changes(before: Contents, after: Contents) -> Iterator[tuple[str, Callable[[str], str]]]:
@@ -53,14 +51,3 @@ def _changes(before: Contents, after: Contents) -> Iterator[tuple[str, Callable[
 
 def _turtle(source: str, terms: Source, text: str) -> str:
     return turtle(terms.values()) if source == DATAHUB or not text.strip() else rewriting.rewritten(text, terms)
-
-
-def _rewrite(root: Path, name: str, change: Callable[[str], str]) -> list[str]:
-    text = read_text(root / name) if (root / name).exists() else ""
-    changed = change(text.replace("\r\n", "\n"))
-    if "\r\n" in text:
-        changed = changed.replace("\n", "\r\n")
-    if changed == text:
-        return []
-    write_file(root / name, changed.encode())
-    return [name]

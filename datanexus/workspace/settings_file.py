@@ -13,7 +13,6 @@ from datanexus.settings import Settings
 from datanexus.workspace.yaml_file import read_yaml
 
 SETTINGS = "datanexus.yaml"
-KEPT_OUT_OF_GIT = "state/\n.cache/\n"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 

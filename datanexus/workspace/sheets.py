@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from datanexus.errors import InputError
@@ -79,10 +80,23 @@ def _delimited(text: str, path: Path) -> list[list[str]]:
 
     try:
         separator = max(",;\t|", key=steadiness)
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        return [[plain_text(cell) for cell in row] for row in rows]
+        return [[plain_text(cell) for cell in row] for row in _rows(text, separator, path)]
     except csv.Error as error:
         raise InputError("files.unreadable", file=path, cause=error) from None
+
+
+def _rows(text: str, separator: str, path: Path) -> Iterator[list[str]]:
+    """A stray quotation mark is let pass, unless it takes the rows below into its cell."""
+    lines, start = io.StringIO(text, newline="").readlines(), 0
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    for row in (rows := read(lines)):
+        if rows.line_num > start + 1:
+            try:
+                next(read(lines[start : rows.line_num], strict=True))
+            except csv.Error:
+                raise InputError("files.open_quote", file=path, line=start + 1) from None
+        start = rows.line_num
+        yield row
 
 
 def _workbook(raw: bytes, path: Path) -> list[Sheet]:

@@ -97,18 +97,19 @@ def read_yaml(path: Path, name: str | None = None) -> YamlFile:
 
 def _refuse_oversize(text: str, name: str) -> None:
     """On the event stream, because composing recurses in C, and aliases can multiply a small file."""
-    sizes: dict[str | None, int] = {}
-    open_at: list[tuple[str | None, int]] = []
-    nodes = 0
+    anchored: dict[str | None, tuple[int, int]] = {}
+    open_at: list[tuple[str | None, int, int]] = []
+    nodes = deepest = 0
     for event in yaml.parse(text, yaml.CSafeLoader):
-        nodes += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        size, height = anchored.get(event.anchor, (1, 0)) if isinstance(event, yaml.AliasEvent) else (1, 0)
+        nodes, deepest = nodes + size, max(deepest, len(open_at) + height)
         if isinstance(event, yaml.CollectionStartEvent):
-            open_at.append((event.anchor, nodes))
-            sizes[event.anchor] = MAX_NODES
+            open_at.append((event.anchor, nodes, deepest))
+            anchored[event.anchor], deepest = (MAX_NODES, 0), len(open_at)
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = open_at.pop()
-            sizes[anchor] = nodes - start
-        if len(open_at) > MAX_DEPTH or nodes > MAX_NODES:
+            anchor, start, outside = open_at.pop()
+            anchored[anchor], deepest = (nodes - start, deepest - len(open_at)), max(deepest, outside)
+        if deepest > MAX_DEPTH or nodes > MAX_NODES:
             raise InputError("files.yaml_too_deep", file=name, depth=MAX_DEPTH, nodes=MAX_NODES)
 
 

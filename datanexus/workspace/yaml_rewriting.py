@@ -91,9 +91,18 @@ def _comments(lines: list[str], ends: dict[int, int], start: int, stop: int) -> 
     return [" " * (len(line) - len(line.lstrip())) + mark + comment for line, (_, mark, comment) in found if mark]
 
 
+class _Representer(SafeRepresenter):
+    def represent_sequence(self, tag: str, sequence: Any, flow_style: bool | None = None) -> yaml.SequenceNode:
+        """The entries of a list are written alike, whether or not one holds only plain values."""
+        node = super().represent_sequence(tag, sequence, flow_style)
+        for entry in (each for each in node.value if isinstance(each, yaml.MappingNode)):
+            entry.flow_style = bool(self.default_flow_style)
+        return node
+
+
 def _block(content: Any, column: int, *, flow: bool = False) -> str:
     style: Any = flow or None
-    node = SafeRepresenter(default_flow_style=style, sort_keys=False).represent_data(content)
+    node = _Representer(default_flow_style=style, sort_keys=False).represent_data(content)
     if isinstance(node, yaml.CollectionNode):
         node.flow_style = False
     return indent(yaml.serialize(node, Dumper=yaml.SafeDumper, allow_unicode=True, width=10**6), " " * column)

@@ -106,3 +106,16 @@ def test_drafts_are_added_once_and_pass(suite, gate):
     assert drafted[-1]["sql"] == "SELECT MAX(amount) FROM orders"
     assert "# Kept by hand." in path.read_text()
     assert gate("cq", suite, "validate", "--overall-threshold", 1)[0] == 0
+
+
+def test_drafting_leaves_the_file_as_it_was_typed_and_quotes_what_yaml_would_misread(open_workspace):
+    nexus = open_workspace(
+        glossary=':No a skos:Concept ; skos:prefLabel "refusal"@en .',
+        bindings="entities: {'No': {table: refusals, key: [id]}}",
+        data="CREATE TABLE refusals (id INTEGER PRIMARY KEY); INSERT INTO refusals VALUES (1);",
+        settings="language: en",
+    )
+    typed = b"questions:\r\n- id:   A\r\n  type: validating\r\n  question: why\r\n  refused: yes\r\n"
+    (path := nexus.stores.root / "competency_questions.yaml").write_bytes(typed)
+    assert draft(path, nexus, 1) == 1
+    assert (path.read_bytes().startswith(typed), read_suite(path).questions[1].concepts) == (True, ("No",))

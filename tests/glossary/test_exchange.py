@@ -1,3 +1,4 @@
+import json
 import unicodedata
 
 import pytest
@@ -166,6 +167,11 @@ def test_an_entity_is_not_read_from_a_file(bring, tmp_path):
         bring("a.rdf", owl(f'<!ENTITY e SYSTEM "{(tmp_path / "private.txt").as_uri()}">', body))
 
 
+def chained(definition):
+    """A context in which each term is defined by the next."""
+    return json.dumps({"@context": {f"t{n}": definition % (n + 1) for n in range(100)} | {"t100": "urn:x/"}})
+
+
 LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 
 
@@ -173,7 +179,12 @@ LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' 
     ("name", "text", "cause"),
     [
         ("a.ttl", "<urn:a> <urn:p> " + "[ <urn:p> " * 100_000, "nests deeper"),
+        ("a.ttl", "# old line ends\r<urn:a> <urn:p> " + "[ <urn:p> " * 100, "nests deeper"),
+        ("a.ttl", "<urn:a\u3000#b> <urn:p> " + "[ <urn:p> " * 100, "nests deeper"),
         ("a.jsonld", '{"urn:p":' * 100_000, "nests deeper"),
+        ("a.jsonld", chained("t%d"), "nests deeper"),
+        ("a.jsonld", chained("t%d:part/"), "nests deeper"),
+        ("a.jsonld", chained("t%d")[:-1], r"a\.jsonld:1: Not valid JSON-LD"),
         ("a.rdf", owl("", "<rdf:Description><rdf:value>" * 100_000), "depth"),
         (
             "a.rdf",
@@ -185,6 +196,8 @@ LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' 
         ("a.ttl", PREFIXES + ":A skos:prefLabel 'a'@en, 'b'@en .", "S14"),
         ("a.ttl", "", "holds no term"),
         ("a.csv", "a,b\n1,2\n", "column of terms"),
+        ("a.csv", 'term,definition\nA,"never closed\nB,b\n', "line 2 .* quotation mark"),
+        ("a.csv", 'term,definition\nA,a\nB,"closed by chance\nC,"c"\n', "line 3 .* quotation mark"),
         ("a.xlsx", "not a workbook", "Cannot read"),
         ("a.pdf", "", "names no glossary format"),
     ],

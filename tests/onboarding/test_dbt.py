@@ -8,7 +8,9 @@ import pytest
 from datanexus import Nexus
 from datanexus.catalog.drafting.survey import Scope
 from datanexus.catalog.founding import found
+from datanexus.catalog.imports.dbt import draft_dbt
 from datanexus.errors import InputError
+from datanexus.settings import Settings
 from tests.onboarding.club import accepted, called, measured
 
 METRICFLOW = Path(__file__).parents[2] / ".tools/metricflow/bin/python"
@@ -133,3 +135,14 @@ def test_every_imported_metric_of_the_tutorial_equals_metricflows(tmp_path):
                 answer = nexus.queries.sql(f"SELECT {group}, MEASURE({figure}) FROM semantic GROUP BY 1")
                 wanted = {key and key[:10]: value and float(value) for key, value in rows}
                 assert dict(answer.rows) == pytest.approx(wanted), (name, grouping, answer.text)
+
+
+def test_a_model_whose_key_cannot_be_read_is_left_out(tmp_path):
+    def model(name, kind, expr):
+        link = {"name": "buyer", "type": kind, "expr": expr}
+        return {"name": name, "node_relation": {"alias": name, "schema_name": "main"}, "entities": [link]}
+
+    models = [model("buyers", "primary", "id ("), model("sales", "foreign", "buyer")]
+    (path := tmp_path / "manifest.json").write_text(json.dumps({"semantic_models": models}))
+    draft = draft_dbt(path, Settings(language="en"))
+    assert (list(draft.entities), [note.params["name"] for note in draft.notes]) == (["Sale"], ["buyers"])

@@ -1,13 +1,14 @@
 import os
 import sqlite3
 from contextlib import closing
+from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from datanexus import Nexus
-from datanexus.catalog.drafting.survey import Scope
+from datanexus.catalog.drafting.survey import Scope, spelling
 from datanexus.catalog.drafting.words import split
 from datanexus.catalog.founding import found, url_to_keep
 from datanexus.errors import InputError
@@ -301,3 +302,14 @@ def test_a_date_that_ends_in_its_year_is_read_if_the_values_prove_the_order(draf
     asked = (f"number of orders with {day} in March 2025" for day in ("order date", "ship date"))
     assert [nexus.ask(question).rows[0][0] for question in asked] == [2, 1]
     assert nexus.ontology.bindings.attributes[called(nexus, "due date")].type == "text"
+
+
+def test_the_ledger_is_kept_out_of_a_repository_that_ignores_other_files(tmp_path):
+    (tmp_path / ".gitignore").write_bytes(b".cache/\r\n*.log")
+    found(tmp_path, None, "en", Scope())
+    assert (tmp_path / ".gitignore").read_bytes() == b".cache/\r\n*.log\r\nstate/\r\n"
+
+
+@pytest.mark.parametrize(("stored", "spelt"), [("1" * 38 + ".0", "1" * 38), ("7.50", "7.50"), ("Infinity", "Infinity")])
+def test_any_stored_decimal_can_be_compared_as_a_key(stored, spelt):
+    assert spelling(Decimal(stored)) == spelt

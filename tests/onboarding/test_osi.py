@@ -106,3 +106,8 @@ def test_the_command_writes_a_file(cli, open_workspace, tmp_path):
 def test_an_empty_workspace_has_nothing_to_export(open_workspace):
     with pytest.raises(InputError, match="no entities"):
         open_workspace().imports.export_osi()
+
+
+def test_a_count_with_no_argument_is_exported_as_one_of_rows(open_workspace):
+    bindings = "entities: {Sale: {table: sales, key: [id]}}\nmetrics: {Sales: {entity: Sale, sql: COUNT()}}"
+    assert "COUNT(Sale.id)" in open_workspace(bindings=bindings).imports.export_osi().text

@@ -207,3 +207,13 @@ def test_statements_need_no_semicolons_and_may_fill_a_table(tmp_path):
     found = [(each.place, each.comment, each.tree.selects[0].name) for each in read_queries(tmp_path, "sqlite", notes)]
     assert found == [("a.sql:3", "first", "1"), ("a.sql:6", "second", "2"), ("a.sql:8", "", "3"), ("a.sql:9", "", "4")]
     assert [each.key for each in notes] == ["imports.unread_queries"]
+
+
+def test_a_coalesce_with_no_default_is_no_fault(club, learn):
+    learn(club, "SELECT COALESCE(SUM(PAYMENT_AMT)) AS odd, MAX(PAYMENT_AMT) AS largest FROM TB_DUES")
+    assert "Largest" in club.ontology.bindings.metrics
+
+
+def test_blank_lines_between_queries_are_passed_over_once(tmp_path):
+    (tmp_path / "a.sql").write_text("SELECT 1;" + "\n" * 200_000 + "SELECT 2\n GO \nSELECT 3")
+    assert [each.sql for each in read_queries(tmp_path, "sqlite", [])] == ["SELECT 1", "SELECT 2", "SELECT 3"]

@@ -55,9 +55,20 @@ def test_a_workspaces_own_shape_is_checked_and_stops_only_new_faults(open_worksp
         nexus.glossary.edit([TermDraft("B", (Name("b"),))])
 
 
-def test_a_shape_that_cannot_run_is_named(open_workspace):
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        'sh:minCount "one"',
+        'sh:pattern "("',
+        'sh:sparql [ sh:select "SELECT $this WHERE { $this undeclared:name ?name }" ]',
+        'sh:sparql [ sh:select "ASK { $this ?p ?o }" ]',
+    ],
+)
+def test_a_shape_that_cannot_run_is_named(open_workspace, constraint):
     with pytest.raises(InputError, match="cannot be run"):
-        open_workspace(glossary=OWN.replace("sh:minCount 1", 'sh:minCount "one"') + f"{A} .").glossary.problems()
+        open_workspace(
+            glossary=OWN.replace("sh:minCount 1", constraint) + f"{A} ; skos:definition 'd' ."
+        ).glossary.problems()
 
 
 @pytest.mark.parametrize(

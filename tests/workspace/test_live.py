@@ -7,7 +7,7 @@ from datanexus import Nexus
 from datanexus.catalog.browsing import Name
 from datanexus.catalog.editing import BindingDraft, TermDraft
 from datanexus.errors import InputError
-from datanexus.workspace import live, saving
+from datanexus.workspace import live, replacing
 from tests.glossary.shop import SHOP, said
 from tests.serving import eventually
 
@@ -92,11 +92,11 @@ def test_an_edit_that_no_longer_fits_the_files_is_left_out_and_can_be_discarded(
 @pytest.mark.parametrize("written", [1, 2])
 def test_a_save_that_is_cut_short_loses_nothing(shop, monkeypatch, written):
     shop.glossary.edit(DOUBLED)
-    wanted, write, turns = said(shop.ontology.glossary), saving.write_file, iter(range(written))
+    wanted, write, turns = said(shop.ontology.glossary), replacing.write_file, iter(range(written))
     with monkeypatch.context() as patch, pytest.raises(InputError, match="Cannot write"):
         nowhere = shop.stores.root / "datanexus.yaml/x"
         patch.setattr(
-            saving, "write_file", lambda path, raw: write(nowhere if next(turns, None) is None else path, raw)
+            replacing, "write_file", lambda path, raw: write(nowhere if next(turns, None) is None else path, raw)
         )
         shop.glossary.save()
     with Nexus.open(shop.stores.root) as restarted:

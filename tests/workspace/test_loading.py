@@ -84,8 +84,9 @@ def test_files_saved_by_windows_read_the_same(tmp_path, encoding):
         "[" * 100,
         "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 10}]\n" for n in range(12)),
         "a: &a [*a]",
+        "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(50)),
     ],
-    ids=["deep", "aliases", "endless"],
+    ids=["deep", "aliases", "endless", "deep by aliases"],
 )
 def test_yaml_past_its_limits_is_refused(tmp_path, bindings):
     assert "past the limits for YAML" in problems(write_workspace(tmp_path, bindings=bindings))[0]

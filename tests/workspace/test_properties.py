@@ -113,3 +113,11 @@ documents = st.dictionaries(st.sampled_from("abcd"), values, min_size=1)
 def test_rewritten_yaml_says_what_is_wanted_and_keeps_its_comment(old, new, flow):
     text = yaml_rewriting.rewritten("# Ours.\n" + yaml.dump(old, default_flow_style=flow), new)
     assert (yaml.safe_load(text), text.startswith("# Ours.\n")) == (new, True)
+
+
+def test_a_change_to_one_term_leaves_blank_nodes_that_span_statements_as_typed():
+    shared = "[] owl:members _:list .\n:B rdfs:seeAlso _:list .\n_:list rdfs:member :A, :B .\n"
+    for kept in (shared, shared.replace(":B rdfs:seeAlso _:list .\n", "")):
+        wanted = read_turtle(f"{PREFIXES}{kept}:A skos:prefLabel 'new' .")
+        text = rewriting.rewritten(f"{PREFIXES}{kept}:A skos:prefLabel 'old' .", wanted)
+        assert (statements(read_turtle(text)), kept in text) == (statements(wanted), True)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from math import isfinite
 from typing import Any
 
 from datanexus.catalog.drafting.words import CLASSES, Name, Words, in_singular, shortens, spelt_out, split, tokens
@@ -121,7 +122,7 @@ def copies_among(tables: Sequence[Table], scope: Scope) -> list[Table]:
 
 def spelling(value: object) -> str:
     """One spelling for 7, 7.0 and "7"."""
-    whole = isinstance(value, float | Decimal) and value % 1 == 0
+    whole = isinstance(value, float | Decimal) and isfinite(value) and value == int(value)
     return f"{value:.0f}" if whole else str(value).strip()
 
 

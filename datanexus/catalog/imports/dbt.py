@@ -69,6 +69,7 @@ class _Translation:
         if any(each.type_params and each.type_params.validity_params for each in model.dimensions):
             raise Refusal("imports.slowly_changing")
         key = next((each for kind in ("primary", "unique") for each in model.entities if each.type == kind), None)
+        columns = (key.sql,) if key and self._is_column(key.sql) else ()
         words, evidence = in_singular(tokens(model.name)), Message("imports.from_dbt", {"name": model.name})
         term = term_of(self.draft.new_id(words), [model.label or "", " ".join(words)], model.description or "")
         self._entities[model.name] = self.draft.add(term, evidence)
@@ -81,7 +82,6 @@ class _Translation:
                 attributes[self.draft.add(named, evidence)] = attribute
                 self._dimensions[model.name, each.name] = named.id
         time = self._dimensions.get((model.name, model.time or ""))
-        columns = (key.sql,) if key and self._is_column(key.sql) else ()
         self.draft.entities[term.id] = entity.model_copy(
             update={"key": columns, "time": time, "attributes": attributes}
         )
@@ -99,7 +99,7 @@ class _Translation:
                     self._links.setdefault((model.name, link.name), []).append(parent)
 
     def _keyed_by(self, link: str, child: dbt.Model) -> Iterator[tuple[str, str]]:
-        for name in self._entities.keys() - {child.name}:
+        for name in (each for each in self._entities if each != child.name):
             for each in self._models[name].entities:
                 if each.name == link and each.type in ("primary", "unique"):
                     yield name, each.sql

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from unicodedata import normalize
 
 from datanexus.catalog.drafting.codes import CodeList
 from datanexus.catalog.imports.definition_sheets import Catalogue, Entry, bilingual, listed, read_definitions
 from datanexus.messages import Message
 from datanexus.stores.warehouse.described import Table
-from datanexus.workspace.sheets import Sheet, heading_key
+from datanexus.workspace.sheets import Sheet, heading_key, plain_text
 
 MAX_NAMED = 50
 _INLINE_CODE = re.compile(
@@ -58,7 +57,8 @@ class Dictionary:
 def read_dictionary(sheets: Iterable[Sheet], tables: Sequence[Table]) -> Dictionary:
     dictionary, catalogue = Dictionary(), Catalogue(tables)
     unknown: dict[str, None] = {}
-    for sheet in map(_composed, sheets):
+    # macOS saves the Hangul of a file's name as separate letters.
+    for sheet in (Sheet(plain_text(each.name), each.rows) for each in sheets):
         definitions = read_definitions(sheet, catalogue)
         # A table's own sheet may list columns called "code" and "name"; and a sheet of codes may name its columns.
         header = sheet.header(_CODES, ("code", "name"))
@@ -78,11 +78,6 @@ def read_dictionary(sheets: Iterable[Sheet], tables: Sequence[Table]) -> Diction
             Message("imports.not_in_database", {"count": len(unknown), "names": [*unknown][:MAX_NAMED]})
         )
     return dictionary
-
-
-def _composed(sheet: Sheet) -> Sheet:
-    """macOS saves Hangul as separate letters."""
-    return Sheet(normalize("NFC", sheet.name), [[normalize("NFC", cell) for cell in row] for row in sheet.rows])
 
 
 def _read_words(sheet: Sheet, dictionary: Dictionary) -> None:

@@ -48,7 +48,8 @@ def essence(tree: exp.Expr) -> exp.Expr:
     """Without what a formula does anyway: dividing as reals, giving null over 0, and counting a missing sum as 0."""
     if isinstance(tree, exp.Paren) or (isinstance(tree, exp.Cast) and tree.to.is_type(*exp.DataType.FLOAT_TYPES)):
         return essence(tree.this)
-    if isinstance(tree, exp.Coalesce) and isinstance(tree.this, _ADDITIVE) and _is_number(tree.expressions[0], 0):
+    zeroed = isinstance(tree, exp.Coalesce) and any(_is_number(each, 0) for each in tree.expressions[:1])
+    if zeroed and isinstance(tree.this, _ADDITIVE):
         return essence(tree.this)
     if isinstance(tree, exp.Mul):
         for factor, other in ((tree.left, tree.right), (tree.right, tree.left)):

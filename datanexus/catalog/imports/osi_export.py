@@ -143,6 +143,8 @@ class _Export:
 
     def _restrict(self, aggregate: exp.AggFunc, home: str, conditions: list[exp.Expr]) -> None:
         """Ossie tells a metric's dataset only by the fields in it, so a count of rows counts a key."""
+        if aggregate.this is None:
+            aggregate.set("this", exp.Star())
         row = aggregate.this.expressions[0] if isinstance(aggregate.this, exp.Distinct) else aggregate.this
         if not row.find(exp.Column):
             key = self._bindings.entities[home].key

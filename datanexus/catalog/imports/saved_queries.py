@@ -26,7 +26,7 @@ _COLUMNS = {
 }
 _COMMENT = r"--[^\n]*|/\*.*?\*/"
 _PIECE = re.compile(
-    rf"""{_COMMENT}|'[^']*'|"[^"]*"|(?P<end>;|^\s*(?:GO|/)\s*$)""", re.DOTALL | re.MULTILINE | re.IGNORECASE
+    rf"""{_COMMENT}|'[^']*'|"[^"]*"|(?P<end>;|^[ \t]*(?:GO|/)[ \t\r]*$)""", re.DOTALL | re.MULTILINE | re.IGNORECASE
 )
 _OPENING = re.compile(rf"(?:\s|{_COMMENT})*+", re.DOTALL)
 _UNENDED = re.compile(r"^(?:--[^\n]*\n|/\*[^\n]*\*/\s*\n)*(?:select|with)\b", re.MULTILINE | re.IGNORECASE)
