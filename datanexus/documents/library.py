@@ -212,7 +212,8 @@ class Shelf:
 def collection_of(document: Document, stores: Stores) -> str:
     """The settings have the last word, so that a policy reaches documents that are already there."""
     # A second file of one name is known by its path, and still belongs where the first does.
-    names = fold(document.name), fold(document.name if document.kind == "statute" else Path(document.file).stem)
+    file = Path(document.file)
+    names = map(fold, (document.name, document.name if document.kind == "statute" else file.stem, file.name))
     for name, (collection, each) in product(names, stores.settings.documents.collections.items()):
         # Brackets belong to the name, as in "[대외비] 인사규정".
         if any(fnmatchcase(name, fold(pattern).replace("[", "[[]")) for pattern in each.documents):

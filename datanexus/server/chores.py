@@ -41,3 +41,7 @@ def _repeat(chore: Callable[[], object], tenant: str, stop: Event) -> None:
         except NexusError as error:
             log.warning("%s", error, extra={"fields": {"tenant": tenant}})
             pause = RETRY_SECONDS
+        except Exception:
+            # Else the glossary would stop following DataHub until a restart.
+            log.exception("A background task failed.", extra={"fields": {"tenant": tenant}})
+            pause = RETRY_SECONDS

@@ -59,13 +59,11 @@ def _verified(file: YamlFile, edits: Sequence[PutVerified]) -> YamlFile:
     if not edits:
         return file
     verified_in(file)
-    questions = {each["question"]: each for each in file.content or ()}
-    for edit in edits:
-        if edit.verified:
-            questions[edit.question] = edit.verified.model_dump(exclude_defaults=True)
-        else:
-            questions.pop(edit.question, None)
-    return replace(file, content=list(questions.values()))
+    edited = {edit.question: edit.verified and edit.verified.model_dump(exclude_defaults=True) for edit in edits}
+    entries, waiting = [], dict(edited)
+    for each in file.content or ():
+        entries.append(waiting.pop(each["question"], None) if each["question"] in edited else each)
+    return replace(file, content=[each for each in (*entries, *waiting.values()) if each])
 
 
 def _bindings(file: YamlFile, edits: Sequence[PutBinding]) -> YamlFile:

@@ -87,7 +87,9 @@ def test_a_verdict_does_not_tell_that_a_hidden_document_defines_a_name(guarded):
     assert statuses == ["ACCEPT", "REJECT"]
 
 
-@pytest.mark.parametrize("pattern", ["[대외비] HR 급여", "[대외비]*", "*hr급여", normalize("NFD", "*급여")], ids=ascii)
+@pytest.mark.parametrize(
+    "pattern", ["[대외비] HR 급여", "[대외비]*", "*급여.md", "*hr급여", normalize("NFD", "*급여")], ids=ascii
+)
 def test_a_collection_holds_a_document_however_its_name_is_typed(open_workspace, pattern):
     nexus = open_workspace(settings=SETTINGS.replace("*시행령", pattern))
     stocked(nexus, {"[대외비] HR 급여.md": HANDBOOK, "대출.md": HANDBOOK})

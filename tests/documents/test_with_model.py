@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from datanexus import documents
+from datanexus import Nexus, documents
 from datanexus.answer import Citation
 from datanexus.documents.claims import borne_out
 from tests.documents.samples import HANDBOOK, locators, stocked
@@ -119,6 +119,15 @@ def test_vectors_of_another_width_are_made_again(open_workspace, scripted_model)
     usage = {"prompt_tokens": 1, "total_tokens": 1}
     scripted_model.say(Raw(json.dumps({"object": "list", "model": "e", "data": data, "usage": usage})))
     assert locators(stocked(nexus, FILES).docs.search("economyclass journeysundersixhours"))[0] == "Flights"
+
+
+@pytest.mark.parametrize("kept", [0, 3, 200])
+def test_a_damaged_file_of_vectors_is_made_again(open_workspace, scripted_model, kept):
+    nexus = stocked(open_workspace(settings=KOREAN + scripted_model.settings(embedding="e")), FILES)
+    (path,) = nexus.stores.cache.glob("vectors/*.npz")
+    path.write_bytes(path.read_bytes()[:kept])
+    with Nexus.open(nexus.stores.root) as again:
+        assert locators(again.docs.search("economyclass journeysundersixhours"))[0] == "Flights"
 
 
 def test_a_failure_to_embed_is_told_on_adding(open_workspace, scripted_model):

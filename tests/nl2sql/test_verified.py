@@ -2,6 +2,7 @@ import json
 from datetime import date
 
 import pytest
+import yaml
 
 from datanexus import Nexus
 from datanexus.answer.caller import Caller
@@ -188,3 +189,12 @@ def test_a_value_that_is_spelt_almost_alike_is_another_value(cities, city, other
 def test_a_value_that_is_stored_in_two_spellings_is_no_variant(cities):
     verify_city(cities, "AA")
     assert verified_rows(cities, "eyeball Bergen folk") is None
+
+
+def test_saving_keeps_both_entries_of_a_question_that_stands_twice(nexus):
+    path = nexus.stores.root / "ontology/verified.yaml"
+    path.write_text(json.dumps([{"question": "twice", "sql": f"{JOINED} WHERE {n} > 0"} for n in (1, 2)]))
+    with Nexus.open(nexus.stores.root) as again:
+        again.queries.verify(QUESTION, SQL, today=TODAY)
+        again.glossary.save()
+    assert [each["question"] for each in yaml.safe_load(path.read_text())] == ["twice", "twice", QUESTION]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from datanexus.documents.library import Shelf, Track
 from datanexus.stores import Stores
 from datanexus.stores.model import Meter
+from datanexus.workspace.archives import ZIP_FAULTS
 from datanexus.workspace.replacing import replace_file
 
 EMBEDDED_CHARACTERS = 2000
@@ -78,7 +79,9 @@ def _hashed(text: str) -> str:
 
 
 def _read(path: Path) -> dict[str, Vectors]:
-    if not path.exists():
+    """A missing or damaged file holds nothing, and is made again."""
+    try:
+        with np.load(BytesIO(path.read_bytes())) as saved:
+            return dict(zip(saved["ids"].tolist(), saved["vectors"], strict=True))
+    except ZIP_FAULTS:
         return {}
-    with np.load(path) as saved:
-        return dict(zip(saved["ids"].tolist(), saved["vectors"], strict=True))
