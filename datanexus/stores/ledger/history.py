@@ -26,7 +26,9 @@ class Event:
 
 def latest(tx: Transaction, actor: str | None, limit: int, offset: int) -> list[Event]:
     def last_rows(moment: Column[Any], person: Column[Any]) -> list[RowMapping]:
-        rows = select(moment.table).order_by(moment.desc()).limit(limit + offset)
+        # Queries are recorded in batches of one moment, which PostgreSQL would order anew for each page.
+        (number,) = moment.table.primary_key
+        rows = select(moment.table).order_by(moment.desc(), number.desc()).limit(limit + offset)
         return list(tx.execute(rows.where(person == actor) if actor else rows).mappings())
 
     events = [
