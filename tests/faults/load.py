@@ -80,12 +80,12 @@ class Load:
 
 
 @contextmanager
-def load_on(served, token, **kinds):
+def load_on(served, token, pause=0.02, **kinds):
     load, done, numbers = Load(), Event(), count()
 
     def user(kind):
         with httpx.Client(base_url=served.url, headers=bearer(token), timeout=PATIENCE) as client:
-            while not done.wait(0.02):
+            while not done.wait(pause):
                 load.call(kind, kinds[kind], client, next(numbers))
 
     with ThreadPoolExecutor(len(kinds) * USERS_OF_A_KIND) as threads:

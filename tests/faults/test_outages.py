@@ -38,7 +38,8 @@ def test_the_graph(tmp_path, tmp_path_factory):
     with neo4j_server.Launched(tmp_path_factory.mktemp("neo4j")) as graph:
         token = workspace(tmp_path, f"graph: {graph.section()}")
         kinds = {"data": REVENUE, "terms": RELATED, "facts": submitting}
-        with server_process(tmp_path) as served, load_on(served, token, **kinds) as load:
+        # Quicker users would starve Java as it starts, and pile up facts for it to catch up on.
+        with server_process(tmp_path) as served, load_on(served, token, pause=0.2, **kinds) as load:
             load.until(data="ok", terms="ok", facts="ok")
             graph.stop()
             load.until(data="ok", terms="graph_unreachable", facts="ok")
