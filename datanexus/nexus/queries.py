@@ -20,6 +20,7 @@ from datanexus.ontology.edits import PutVerified
 from datanexus.ontology.verified import VerifiedQuestion
 from datanexus.review.clearance import Clearance
 from datanexus.stores.ledger import audit, edits
+from datanexus.stores.ledger.schema import as_key
 from datanexus.stores.model.repair import Finding, Unsound
 from datanexus.stores.warehouse.visibility import visibility
 
@@ -113,7 +114,7 @@ class QueryDesk(Desk):
 
     def _record(self, edit: PutVerified, action: str) -> None:
         with self.stores.ledger.write() as tx:
-            edits.record(tx, [edit], self.caller.name, f"verified:{edit.question}")
+            edits.record(tx, [edit], self.caller.name, f"verified:{as_key(edit.question)}")
             audit.record(tx, self.caller.name, action, edit.question, sql=edit.verified and edit.verified.sql)
 
 

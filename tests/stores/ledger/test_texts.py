@@ -47,5 +47,7 @@ def test_postgresql_takes_a_very_long_word_and_refuses_a_nul(tmp_path, postgres_
     with Nexus.open(root, ledger=postgres_url) as nexus:
         assert nexus.ask(f"net sales {LONG}").trust == "model"
         assert len(nexus.review.items("answer")) == 1
+        nexus.queries.verify(f"net sales {LONG}", "SELECT MEASURE(NetSales) FROM semantic")
+        assert nexus.ask(f"net sales {LONG}").trust == "verified"
         with pytest.raises(InputError, match="NUL"):
             nexus.operations.audit("a\0")
