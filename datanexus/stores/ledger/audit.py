@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import JSON, Column, DateTime, Index, Integer, String, Table, delete, insert, select
 
-from datanexus.stores.ledger.schema import Transaction, metadata, now
+from datanexus.stores.ledger.schema import MAX_KEY_CHARACTERS, Transaction, metadata, now
 
 audit = Table(
     "audit",
@@ -38,8 +38,9 @@ def record(tx: Transaction, actor: str, action: str, subject: str, **detail: Any
 
 def record_all(tx: Transaction, action: str, subject: str, deeds: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
     """Each deed is an actor and the detail."""
-    shared = {"at": now(), "action": action, "subject": subject}
-    tx.execute(insert(audit), [shared | {"actor": actor, "detail": detail} for actor, detail in deeds])
+    shared = {"at": now(), "action": action, "subject": subject[:MAX_KEY_CHARACTERS]}
+    whole = {"whole_subject": subject} if len(subject) > MAX_KEY_CHARACTERS else {}
+    tx.execute(insert(audit), [shared | {"actor": actor, "detail": {**detail, **whole}} for actor, detail in deeds])
 
 
 def entries(tx: Transaction, subject: str | None = None, limit: int = 100, offset: int = 0) -> list[Entry]:
