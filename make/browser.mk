@@ -9,7 +9,7 @@ NO_SOURCE_MAP := -e '/^\/\/. sourceMappingURL=/d'
 browser:
 	@command -v chromium >/dev/null || { \
 		$(AS_ROOT) apt-get update && \
-		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends chromium fonts-noto-cjk; }
+		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120 install --yes --no-install-recommends chromium fonts-noto-cjk; }
 
 test-browser: $(SETUP) browser
 	$(BIN)/pytest -n auto --dist loadfile -m browser

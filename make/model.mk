@@ -2,7 +2,7 @@
 OLLAMA := .tools/ollama
 MODEL_FILES := config.json model.safetensors special_tokens_map.json tokenizer.json tokenizer_config.json
 define download
-curl --fail --silent --show-error --location --retry 3 --create-dirs --output $@.part https://huggingface.co/$(1)/resolve/main/$*
+curl --fail --silent --show-error --location --retry 3 --retry-all-errors --create-dirs --output $@.part https://huggingface.co/$(1)/resolve/main/$*
 mv $@.part $@
 endef
 
