@@ -61,3 +61,10 @@ def _spelt_out(written: str) -> list[str]:
         return [written.strip()]
     before, after = written[: choice.start()], written[choice.end() :]
     return [word for option in choice[1].split("|") for word in _spelt_out(before + option + after)]
+
+
+@cache
+def spaced(section: str) -> frozenset[str]:
+    """The keys of the English phrases that are never one word: "overtime" is not "over time"."""
+    listed = [each.word for each in entries(section) if each.word.isascii()]
+    return frozenset({key(each) for each in listed if " " in each} - {key(each) for each in listed if " " not in each})

@@ -1,5 +1,6 @@
 """Questions that are understood, and whose answer from this data would mislead."""
 
+import re
 from itertools import combinations, pairwise
 
 from datanexus.compiler.fields import fields_in, flattened
@@ -12,10 +13,11 @@ from datanexus.reader.values import Values
 
 _MAN = 10_000
 _FAR = 100
+_LETTERED = re.compile(r"\d ?[a-z]$", re.IGNORECASE)
 
 
 def conflict(decided: Decided, values: Values) -> Refusal | Unmet | Unsaid | None:
-    checks = left_out, no_hours, never_together, every_value, unsaid_scale
+    checks = left_out, no_hours, never_together, every_value, unsaid_scale, letter_as_scale
     return next(filter(None, (each(decided, values) for each in checks)), None)
 
 
@@ -103,4 +105,17 @@ def unsaid_scale(decided: Decided, values: Values) -> Unmet | None:
                 near = Compare(Field(term), ">", 0), Compare(Field(term), "<", number * _FAR)
                 if values.may_show(term) and not values.rows(Plan(groups=(Field(term),), conditions=near), 1):
                     return Unmet("an amount whose scale is left out")
+    return None
+
+
+def letter_as_scale(decided: Decided, values: Values) -> Unmet | None:
+    """The m of "over 300 m" is no million if no row comes near that."""
+    scene = decided.scene
+    lettered = (each for each in scene.spoken("number") if _LETTERED.search(scene.typed(each)))
+    numbers = [each.meaning.value for each in lettered if not each.meaning.unit]
+    for each in decided.all(Compare) if numbers else ():
+        if isinstance(each.value, int) and each.value in numbers and not scene.meanings.is_money(each.field.term):
+            near = Compare(Field(each.field.term), ">", each.value // _FAR)
+            if values.may_show(near.field.term) and not values.rows(Plan(groups=(near.field,), conditions=(near,)), 1):
+                return Unmet("a letter that is a unit, or a scale")
     return None

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from datanexus.language.chart import Chart
 from datanexus.language.labels import label_phrases
-from datanexus.language.lexicon import keys, phrases
+from datanexus.language.lexicon import keys, phrases, spaced
 from datanexus.language.numbers import Quantity, number_chart
 from datanexus.language.periods import Calendar, periods_in
 from datanexus.language.roots import as_stem, root
@@ -77,7 +77,9 @@ def _function_words(text: Text) -> Iterator[Token]:
             # 다 by itself is "all", and ends no word before it.
             is_all = kind == "ending" and not text.joined(end - 1) and text.key[end - 1] in keys("light", "all")
             is_unit = "share" in tags and text.key[start:end] in keys("numbers", "unit", "%")
-            if not is_noun and not is_all and not (is_unit and text.key[:start].rstrip("·")[-1:].isdigit()):
+            is_unit = is_unit and text.key[:start].rstrip("·")[-1:].isdigit()
+            is_other = text.typed(start, end).isalpha() and text.key[start:end] in spaced(section)
+            if not (is_noun or is_all or is_unit or is_other):
                 yield Token(start, end, kind, tags, LAST_RESORT if "sorts" in tags else cost)
 
 
@@ -148,7 +150,9 @@ def _quantities(text: Text, calendar: Calendar, vocabulary: Vocabulary) -> Itera
     yield from (Token(start, end, "number", quantity, NUMBER) for start, end, quantity in numbers)
     for at, end, unit in vocabulary.units.find(text) if numbers else ():
         bare = (each for each in numbers if each.end == at and not each.value.unit)
-        yield from (Token(each.start, end, "number", Quantity(each.value.value, unit), UNBOUND) for each in bare)
+        # Where a term is held in metres, 300m is more likely those than 300 million.
+        cost = NUMBER - 0.01 if text.key[at:end] in keys("numbers", "scale") else UNBOUND
+        yield from (Token(each.start, end, "number", Quantity(each.value.value, unit), cost) for each in bare)
     yield from (Token(start, end, "period", dated, LABEL) for start, end, dated in periods_in(chart, calendar))
 
 

@@ -86,10 +86,18 @@ def _as_term(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: l
     return max(token.cost, WORD + 0.02) if (token.start, token.end) in spans["operator"] else token.cost
 
 
+def _as_ending(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
+    """Standing by itself, 과 is a department if a label says so, and 중인 a word."""
+    span = token.start, token.end
+    if " " not in text.gap(token.start):
+        return token.cost
+    return LAST_RESORT if span in spans["label"] else token.cost + 0.01 * (span in spans["light"])
+
+
 _LONGEST_YEARS = 200
 _AFTER_A_NOUN = frozenset({"and", "by", "for", "from", "place", "with", "copula", "except", "per"})
 _OVER_LABELS = frozenset({"function", "extreme", "count"})
-_WEIGHERS = {"number": _as_number, "light": _as_filler, "verb": _as_verb, "term": _as_term}
+_WEIGHERS = {"number": _as_number, "light": _as_filler, "verb": _as_verb, "term": _as_term, "ending": _as_ending}
 
 
 def _may_be_imperative(text: Text, token: Token, tokens: list[Token]) -> bool:

@@ -1,7 +1,6 @@
 """Runs a plan that the reader made, and says what was computed."""
 
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -64,6 +63,8 @@ def _column(output: Output, wording: Wording) -> Column:
     meanings = wording.ontology.derived(Meanings)
     name = wording.field(output.of) if isinstance(output.of, Field) else wording.measure(output.of)
     labels = meanings.code_labels(output.attribute, wording.language) if output.attribute else None
+    if output.grain == "weekday":
+        labels = {str(day): wording.say(f"weekday_{day}") for day in range(1, 8)}
     return Column(name, output.unit, labels or None, output.kind, output.grain)
 
 
@@ -122,13 +123,17 @@ def _extent(attribute: str, question: Question, ontology: Ontology, stores: Stor
         grain: Grain = "month" if ontology.bindings.attributes[attribute].format == "%Y%m" else "day"
         dated = Field(attribute, grain=grain)
         compiled = compile_once(Plan(measures=(Aggregate("min", dated), Aggregate("max", dated))), ontology)
-        extent = None
-        # The note is an extra: a stored date that is no date, or a slow scan, must not cost the answer.
-        with suppress(Refusal, ValueError):
+        try:
             (row,) = stores.warehouse.run(compiled, ontology, question.caller, cancel=question.cancel).rows
             first, last = (date.fromisoformat(str(each)[:10]) for each in row)
             extent = first, shifted(last, grain, 1) - timedelta(1) if last.year < date.max.year else last
-        held.append(extent)
+        except (Refusal, ValueError) as error:
+            if isinstance(error, Refusal) and error.code == "cancelled":
+                raise
+            # The note is an extra: a stored date that is no date, or a slow scan, must not cost the answer.
+            held.append(None)
+        else:
+            held.append(extent)
     return held[0]
 
 

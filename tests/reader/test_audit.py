@@ -53,6 +53,12 @@ CASES = [
     ("procedure", "how do discounts work", "how do discounts look"),
     ("together", "which authors have books together", "which authors have books"),
     ("as well", "탈퇴 회원까지 합친 회원 수", "탈퇴 회원 수"),
+    ("one per itself", "number of orders and average sales per order", "average sales per order"),
+    ("not exactly", "members who have not ordered twice", "members who have never once ordered"),
+    ("at some time", "branches that ever had a discount rate over 5%", "branches with a discount rate over 5%"),
+    ("both ways", "transfers in and out of Harbour", "transfers out of Harbour"),
+    ("share of another whole", "sales by branch as a share of the town", "sales by branch as a share of the total"),
+    ("lost head", "매출 정리 도서", "도서 매출 정리"),
     ("what did it", "what drove the latest order", "what was the latest order"),
 ]
 

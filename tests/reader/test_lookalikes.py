@@ -12,6 +12,7 @@ _LABELS = {
     "GameName": "game name",
     "MinimumAge": "minimum age",
     "Year": "year",
+    "Track": "track",
     "Player": "player",
     "PlayerName": "player name",
     "Joined": "join date",
@@ -34,7 +35,11 @@ entities:
     table: game
     key: [id]
     name: GameName
-    attributes: {GameName: name, MinimumAge: {sql: age, type: number}, Year: {sql: year, type: number}}
+    attributes:
+      GameName: name
+      MinimumAge: {sql: age, type: number}
+      Year: {sql: year, type: number}
+      Track: {sql: age / 4, type: number, unit: m}
   Player:
     table: player
     key: [id]
@@ -97,6 +102,9 @@ def club(tmp_path_factory):
         ("output for Tin", 2500, "report for Tin"),
         ("output with a term of 3 months", 2500, "3 months output"),
         ("output over 2026", 2500, "output beyond budget"),
+        ("games with a track over 2m", "Orbit", "games with a minimum age over 2m"),
+        ("players with fines over 0.001m", "Ann", "players with fines over 2 mm"),
+        ("output over time", 2500, "overtime output"),
         ("Tin share of output", 1, "Tin share"),
     ],
 )

@@ -304,6 +304,11 @@ CASES = [
     ("where do sales stand", 300, "where do sales come from"),
     ("the latest order at Hilltop", [(6, "2026-05-21")], "the order at Hilltop that we lost"),
     ("compare gold with silver on sales", [("G", 220), ("S", 80)], "gold with silver sales"),
+    (
+        "member tiers whose average age is older than 50",
+        [("S", 61)],
+        "member tiers whose average age is older than the book",
+    ),
     ("sales May 1-5", 30, "sales May 5-1"),
     ("how many orders in May, going by order date", 3, "how many orders in May, going by mood"),
     ("branches with discounts", "Harbour", "the biggest branch and its sales"),

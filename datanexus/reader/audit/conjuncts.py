@@ -14,12 +14,14 @@ from datanexus.reader.scene import Scene
 def _joints(decided: Decided) -> list[int]:
     """Where "and" stands between two parts, rather than inside a list of values or a range."""
     scene = decided.scene
-    words = (each.start for each in (*scene.fillers, *scene.particles) if each.meaning.keys() & {"and", "with"})
+    words = (
+        each.start for each in (*scene.fillers, *scene.particles) if each.meaning.keys() & {"and", "with", "again"}
+    )
     inside = [each for each in decided.parts if isinstance(each, Filter | When | Bound)]
     return sorted(at for at in words if at and not any(each.start < at < each.end for each in inside))
 
 
-@check("and", "with")
+@check("and", "with", "again")
 def fewer_figures(decided: Decided) -> bool:
     """ "How many orders and how many were late" and "sales by town with the total" ask for two figures."""
     scene, plan, joints = decided.scene, decided.plan, _joints(decided)
@@ -117,4 +119,17 @@ def counted_by_its_neighbour(decided: Decided) -> bool:
         and trait.field in decided.plan.groups
         and scene.before(trait) & {"and", "their", "article", "request", "stop"} == {"and"}
         for figure, trait in pairwise(decided.parts)
+    )
+
+
+@check("preposition")
+def both_ways(decided: Decided) -> bool:
+    """ "In and out of" and "to or from" go two ways, and a plan takes one."""
+    words = decided.scene.fillers
+    return any(
+        one.end == joint.start
+        and joint.end == other.start
+        and joint.meaning.keys() & {"and", "or"}
+        and "preposition" in one.meaning.keys() & other.meaning.keys()
+        for one, joint, other in zip(words, words[1:], words[2:], strict=False)
     )

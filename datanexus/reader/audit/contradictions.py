@@ -5,11 +5,14 @@ from itertools import combinations, product
 
 from datanexus.ontology.plan import (
     PERIOD,
+    Aggregate,
     Compare,
     Count,
+    Field,
     Has,
     Not,
     OneOf,
+    Over,
     Plan,
     Share,
     Within,
@@ -105,3 +108,19 @@ def nothing_left_out(decided: Decided) -> bool:
 
 def _never_meet(*dated: Within) -> bool:
     return max(each.period.start or date.min for each in dated) >= min(each.period.end or date.max for each in dated)
+
+
+@check("per")
+def one_per_itself(decided: Decided) -> bool:
+    """There is one order per order, so "per order" was said of another measure."""
+    means = (each for each in decided.plan.measures if isinstance(each, Over) and isinstance(each.measure, Count))
+    return any(each.per == (Field(str(decided.scene.meanings.counts(each.measure))),) for each in means)
+
+
+@check("extreme")
+def mean_of_one_value(decided: Decided) -> bool:
+    """The mean of a number, for each of its own values, is that value."""
+    plan = decided.plan
+    return any(
+        isinstance(each, Aggregate) and each.function == "avg" and each.field in plan.groups for each in plan.measures
+    )

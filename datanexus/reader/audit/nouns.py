@@ -1,6 +1,6 @@
 """Each noun must leave its trace in the plan."""
 
-from datanexus.ontology.plan import Aggregate, MetricOf, Over
+from datanexus.ontology.plan import Aggregate, Limit, MetricOf, Over, Share
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.doubts import Unsaid
@@ -170,3 +170,25 @@ def not_the_new_ones(decided: Decided) -> bool:
         sense.term for token, sense in zip(scene.tokens, decided.choice, strict=True) if sense and token.start in words
     )
     return any(each in entities and entities[each].time not in decided.compiled.terms for each in nouns)
+
+
+@check("share")
+def share_of_another_whole(decided: Decided) -> bool:
+    """ "As a share of the town" is not of all the towns."""
+    scene = decided.scene
+    used = {scene.bindings.home(each) for each in decided.compiled.terms}
+    words = scene.spoken("word", "share")
+    wholes = (each for each in decided.things if any(scene.follows(word, each) for word in words))
+    return not scene.korean and any(each.entity not in used and "of" in scene.before(each) for each in wholes)
+
+
+@check()
+def lost_head(decided: Decided) -> bool:
+    """The noun that a whole question describes is what it asks for: "berths with a long wait", 대기가 긴 선석."""
+    scene, head = decided.scene, decided.parts[-1 if decided.scene.korean else 0]
+    if not isinstance(head, Thing) or head.verbal or head.entity in (*decided.shown, *decided.subjects):
+        return False
+    if scene.korean:
+        return not scene.after(head) & {"among", "to", "by", "only", "place"} and not decided.has(Share, Limit)
+    is_described = len(decided.parts) > 1 and not scene.close(head, decided.parts[1], "owning")
+    return is_described and not scene.before(head) & {"among", "of", "place", "from", "distinct"}

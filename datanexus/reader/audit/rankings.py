@@ -114,3 +114,14 @@ def popular_with_whom(decided: Decided) -> bool:
     """The genre that is "most popular among seniors" has most of their orders, not the most books."""
     counted = {each.by.term for each in decided.plan.order if isinstance(each.by, Count)}
     return any(each.parent.term in counted - decided.named for each in decided.child_tests)
+
+
+@check("many")
+def counts_them_all(decided: Decided) -> bool:
+    """In "the store that sold the most tea", the tea is what is counted. It does not just pick the stores."""
+    scene, plan = decided.scene, decided.plan
+    counted = {home for each in plan.order if not isinstance(each.by, Field) for home in scene.meanings.homes(each.by)}
+    tests = (each for each in plan.conditions if isinstance(each, Has) and each.conditions and not each.thresholds)
+    return "among" not in scene.said and any(
+        each.child in counted and each.conditions[0] not in plan.conditions for each in tests
+    )

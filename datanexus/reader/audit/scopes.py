@@ -206,3 +206,10 @@ def other_denial(decided: Decided) -> bool:
     denied = {noun.term for (word, _), (_, noun) in pairs if noun and word.kind == "word" and "not" in word.meaning}
     is_dated = any(isinstance(each, Not) and isinstance(each.condition, Within) for each in plan.conditions)
     return is_dated and not denied.isdisjoint(decided.subjects)
+
+
+@check("not")
+def not_exactly(decided: Decided) -> bool:
+    """Who "has not ordered once" has no orders, and who "did not order twice" may have one."""
+    denied = (each.condition for each in decided.all(Not) if isinstance(each.condition, Has))
+    return any(each.operator == "=" for has in denied for each in has.thresholds)

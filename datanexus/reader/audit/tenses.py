@@ -13,6 +13,7 @@ from datanexus.ontology.plan import (
     IsNull,
     MetricOf,
     Not,
+    Threshold,
     Within,
 )
 from datanexus.reader.audit.check import check
@@ -88,7 +89,8 @@ def date_of_a_verb(decided: Decided) -> bool:
         is_dated = any(isinstance(each, Count) and each.term != entity for each in plan.measures) or scene.spoken(
             "verb"
         )
-        return bool(beside & {"link", "there", "by", "aux"}) and "arrives" not in beside and not is_dated
+        is_new = "arrives" in beside and not ("comes" in beside and meanings.is_person(entity))
+        return bool(beside & {"link", "there", "by", "aux"}) and not is_new and not is_dated
     leaves = "departs" in beside and not meanings.says(decided.compiled.times[0], "departing")
     begins = (
         "link" in beside and "have" not in beside and meanings.beginning(entity) not in (None, *decided.compiled.times)
@@ -162,4 +164,13 @@ def year_of_another(decided: Decided) -> bool:
         and not is_named
         and not is_plain
         and any(isinstance(each, MetricOf) for each in decided.plan.measures)
+    )
+
+
+@check("never")
+def at_some_time(decided: Decided) -> bool:
+    """A rate that was "ever" over 90% was so on some day, and need not be in all."""
+    meanings = decided.scene.meanings
+    return any(
+        meanings.has_balance(each.measure) or not meanings.is_additive(each.measure) for each in decided.all(Threshold)
     )

@@ -44,6 +44,15 @@ def _per(outline: Outline, trait: Trait, rows: Sequence[Thing | Trait | Group]) 
         and scene.identifies(rows[0].field)
     ):
         raise Unsaid(trait, "sum")
+    if (
+        rank
+        and rank.by is trait
+        and function == "avg"
+        and "dimension" in rank.tags
+        and not own_rows
+        and scene.is_plural(trait)
+    ):
+        raise Unsaid(trait, "avg")  # "The longest waits" are not the one longest.
     if rank and rank.by is trait and (function is None or (own_rows and function == "avg") or "dimension" in rank.tags):
         return None
     if function is None:

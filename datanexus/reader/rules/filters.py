@@ -125,7 +125,7 @@ def excluded(scene: Scene, word: Word, value: Filter) -> Made:
     if beyond and is_kept and scene.close(value, beyond) and not scene.is_word(word, "labels", "prefix"):
         raise Unreadable("one of two words left out, or both together")
     earlier = scene.neighbour(word, -1)
-    if "arithmetic" in word.tags and isinstance(earlier, Filter) and scene.close(earlier, word):
+    if "arithmetic" in word.tags and isinstance(earlier, Filter | Thing) and scene.close(earlier, word):
         raise Unreadable("one figure less another, or rows left out")
     return None if scene.apart(word, value) else Filter(Not(value.condition), value.noun)
 

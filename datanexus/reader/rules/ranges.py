@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
-from datanexus.language.lexicon import phrases
+from datanexus.language.lexicon import keys, phrases
 from datanexus.language.text import key
 from datanexus.ontology.plan import Aggregate, AnyOf, Compare, Condition, Field, OneOf, Operator, Plan
 from datanexus.reader.doubts import Unreadable
@@ -175,6 +175,7 @@ def in_unit(range_: Range, unit: str | None) -> tuple[Test, ...] | None:
         given == "%"
         or (given and held and given != held and (given in _CURRENCIES or held in _CURRENCIES))
         or given in ("ordinal", "place", "decade")
+        or (given and given != unit and key(given) in keys("numbers", "scale"))
         or (given in LENGTHS_OF_TIME and held not in (None, given) and (given, held) != ("year", "age"))
     ):
         return None

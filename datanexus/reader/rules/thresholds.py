@@ -91,6 +91,9 @@ def of_dimension(scene: Scene, dimension: str, entities: Iterable[str]) -> str |
 @rule("range|number")
 def range_of_its_own(scene: Scene, number: Range | Number) -> Made:
     """30세 미만, "older than 30", "products over $50", "over 200 km": the words say what is compared."""
+    earlier = scene.neighbour(number, -1)
+    if isinstance(earlier, Trait) and scene.is_number(earlier) and scene.close(earlier, number, "copula", "subject"):
+        return None  # It is that attribute's, or nothing's.
     nouns = (noun_of(scene.neighbour(number, step)) for step in (-1, 1))
     beside = [e.entity for e in nouns if isinstance(e, Thing) and scene.close(e, number, "being", "copula", "how_much")]
     if is_currency(number.unit) and not as_range(number).dimension:
@@ -118,7 +121,10 @@ def _in_its_unit(scene: Scene, number: Range | Number, beside: list[str]) -> str
 
 
 def _of_its_dimension(scene: Scene, range_: Range, number: Range | Number, beside: list[str]) -> str | None:
-    dimension = range_.dimension or _DIMENSION_OF_UNIT.get(range_.unit or "")
+    dimension, earlier = range_.dimension or _DIMENSION_OF_UNIT.get(range_.unit or ""), scene.neighbour(number, -1)
+    term = scene.meanings.named_by(earlier.measure) if isinstance(earlier, Figure) else ""
+    if dimension and term and scene.meanings.says(term, "dimension", dimension):
+        return None  # "An average wait longer than" bounds that average.
     if not dimension and isinstance(number, Range) and _is_age(scene, number):
         dimension = "age"
     tiers = [beside, scene.entities, scene.near] if dimension == "age" or range_.dimension else [beside]
