@@ -52,6 +52,10 @@ def _opens_clause(text: Text, token: Token, *, is_name: bool) -> bool:
 def _as_verb(text: Text, token: Token, spans: Mapping[str, set[Span]], tokens: list[Token]) -> float | None:
     """A label is a verb only by its form, or by the word after it."""
     span, typed = (token.start, token.end), text.typed(token.start, token.end).lower()
+    if text.key[token.start : token.end] in keys("light", "naming") and any(
+        start == token.end for start, _ in spans["label"]
+    ):
+        return None  # "A player called Kim" made no call.
     if token.cost <= LABEL or not any(span in spans[kind] for kind in ("label", "word", "period")):
         return token.cost
     following = [each for each in tokens if each.start == token.end]

@@ -59,6 +59,8 @@ CASES = [
     ("both ways", "transfers in and out of Harbour", "transfers out of Harbour"),
     ("share of another whole", "sales by branch as a share of the town", "sales by branch as a share of the total"),
     ("lost head", "매출 정리 도서", "도서 매출 정리"),
+    ("counts them all", "취소 주문 제일 많은 지점의 직원 수", "취소 주문 제일 많은 지점"),
+    ("date beside a metric", "sales by genre, latest", "stock by genre, latest"),
     ("what did it", "what drove the latest order", "what was the latest order"),
 ]
 

@@ -20,6 +20,7 @@ _LABELS = {
     "Issued": "issue date",
     "Term": "term",
     "Loan": "loan",
+    "Call": "call",
     "LoanNumber": "loan number",
     "Lent": "loan date",
     "Created": "created at",
@@ -28,6 +29,8 @@ _LABELS = {
     "Output": "output",
     "Fines": "fines",
     "Box": "box",
+    "Sales": "판매액",
+    "Wait": "wait time",
 }
 BINDINGS = """
 entities:
@@ -50,7 +53,7 @@ entities:
     table: card
     key: [id]
     time: Issued
-    attributes: {Issued: {sql: issued, type: date}, Term: {sql: months, type: number, unit: month}}
+    attributes: {Issued: {sql: issued, type: date}}
   Loan:
     table: loan
     key: [id]
@@ -61,12 +64,17 @@ entities:
       Due: {sql: due, type: date}
       Created: {sql: created, type: number}
       Box: box
+      Term: {sql: fee * 3, type: number, unit: 개월}
+      Wait: {sql: fee, type: number, aggregate: avg}
+  Call: {table: card, key: [id]}
 relationships:
+  - {from: Call, to: Player, columns: [player]}
   - {from: Card, to: Player, columns: [player]}
   - {from: Loan, to: Card, columns: [card]}
 metrics:
   Fees: {entity: Loan, sql: SUM(fee), unit: USD}
   Fines: {entity: Loan, sql: SUM(fee), unit: USD, time: Due}
+  Sales: {entity: Loan, sql: SUM(fee), unit: USD}
   Output: {entity: Loan, sql: SUM(fee)}
 """
 DATA = """
@@ -100,11 +108,14 @@ def club(tmp_path_factory):
         ("due date of loan number 152", "2026-03-09", "due date of loan number 2020"),
         ("how much fees were collected", 2500, "how much fees were waived"),
         ("output for Tin", 2500, "report for Tin"),
-        ("output with a term of 3 months", 2500, "3 months output"),
+        ("output with a term of 3 months", 2500, "3개월 output"),
         ("output over 2026", 2500, "output beyond budget"),
         ("games with a track over 2m", "Orbit", "games with a minimum age over 2m"),
         ("players with fines over 0.001m", "Ann", "players with fines over 2 mm"),
         ("output over time", 2500, "overtime output"),
+        ("join date of the player called Bo", "Bo", "how many players called at least once"),
+        ("day with the longest average wait time", "2026-03-02", "wait time 제일 긴 날은"),
+        ("Tin 얼마나 팔렸어", 2500, "Tin 몇 장 팔렸어"),
         ("Tin share of output", 1, "Tin share"),
     ],
 )

@@ -100,14 +100,6 @@ def whole_and_part(decided: Decided) -> bool:
     return is_second and not scene.korean and bool(decided.plan.measures) and first is not decided.parts[0]
 
 
-@check("and")
-def measure_named_twice(decided: Decided) -> bool:
-    """음료 매출과 전체 매출 are two numbers."""
-    figures = [each for each in decided.parts if isinstance(each, Figure)]
-    gaps = (decided.scene.between(a, b) for a, b in pairwise(figures) if (a.measure, a.over) == (b.measure, b.over))
-    return any(each & {"and", "stop"} == {"and"} for each in gaps) and len(decided.plan.measures) == 1
-
-
 @check("count")
 def counted_by_its_neighbour(decided: Decided) -> bool:
     """ "How many genres and years" counts both. The second is no group of the first."""

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from datanexus.ontology.plan import (
     PERIOD,
     Aggregate,
+    AnyOf,
     Compare,
     Count,
     Field,
@@ -97,7 +98,9 @@ def some_and_none(decided: Decided) -> bool:
 def nothing_left_out(decided: Decided) -> bool:
     """In "gold sales minus silver" no gold row is silver, so a difference was meant."""
     conditions = decided.plan.conditions
-    for kept, denied in product(conditions, (each.condition for each in conditions if isinstance(each, Not))):
+    left_out = [each.condition for each in conditions if isinstance(each, Not)]
+    left_out += [one for each in left_out if isinstance(each, AnyOf) for one in each.conditions]
+    for kept, denied in product(conditions, left_out):
         match kept, denied:
             case Compare(_, "=") as one, Compare() | OneOf() as other if _are_alike(one, other, decided):
                 return True

@@ -4,6 +4,9 @@ from datanexus.ontology.plan import Aggregate, Compare, Count, MetricOf, Not
 from datanexus.reader.audit.check import check
 from datanexus.reader.decided import Decided
 from datanexus.reader.parts import Filter, Group, Trait
+from datanexus.reader.rules.ranges import known_unit
+
+_CALENDAR = ("day", "week", "month", "year")
 
 
 @check("by")
@@ -72,7 +75,7 @@ def nothing_for_each(decided: Decided) -> bool:
 def unnamed_length(decided: Decided) -> bool:
     """3개월 매출 and 입사 5년 넘은 are of the calendar, whatever attribute is held in months or years."""
     scene = decided.scene
-    lengths = [each for each in scene.spoken("number") if each.meaning.unit in ("day", "week", "month", "year")]
+    lengths = [each for each in scene.spoken("number") if known_unit(each.meaning.unit) in _CALENDAR]
     verbs = scene.spoken("verb")
     is_since = any(verb.end == each.start and "date" in dict(verb.meaning) for verb in verbs for each in lengths)
     return bool(lengths) and any(
@@ -96,6 +99,6 @@ def rows_of_no_noun(decided: Decided) -> bool:
 def date_beside_a_metric(decided: Decided) -> bool:
     """ "The latest sales" are not all the sales, with their last date."""
     scene, measures = decided.scene, decided.plan.measures
-    dates = (each.field for each in measures if isinstance(each, Aggregate) and scene.type_of(each.field) == "date")
+    dates = (each.field for each in measures if isinstance(each, Aggregate) and scene.is_time(each.field))
     flows = (each for each in measures if isinstance(each, MetricOf) and not scene.meanings.is_balance(each))
     return any(flows) and any(each.term not in decided.named for each in dates)

@@ -176,3 +176,14 @@ def date_of_the_rows(decided: Decided) -> bool:
         and entities[thing.entity].time not in (None, *decided.compiled.terms)
         for thing, period in product(decided.things, scene.spoken("period"))
     )
+
+
+@check("link", "naming")
+def verb_of_other_rows(decided: Decided) -> bool:
+    """Where calls are recorded, those who "called" made one."""
+    scene, vocabulary = decided.scene, decided.scene.ontology.derived(Vocabulary)
+    verbs = (scene.typed(each) for each in scene.fillers if each.meaning.keys() & {"link", "naming"})
+    stems = (stem for each in verbs if each.endswith("ed") for stem in vocabulary.verb([each]))
+    spoken = {scene.bindings.home(each.term) for each in stems if each.aspect == "entity"}
+    is_named = any("naming" in scene.before(each) for each in scene.spoken("term") if each.meaning[0].values)
+    return bool(spoken) and not is_named and spoken.isdisjoint(map(scene.bindings.home, decided.compiled.terms))

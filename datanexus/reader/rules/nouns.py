@@ -77,7 +77,7 @@ def owned_thing(scene: Scene, owner: Thing, thing: Thing) -> Made:
 @rule("thing number|range", mirrored="number thing")
 def numbered_row(scene: Scene, thing: Thing, number: Number | Range) -> Made:
     """ "Order 1000", 1000번 주문."""
-    numbered = number.unit == "number" or (number.unit == "times" and scene.typed(number).endswith("번"))
+    numbered = number.unit == "number" or (number.unit == "times" and scene.typed(number).rstrip("번 ").isdigit())
     if not scene.close(thing, number) or not (numbered or (number.unit is None and thing.start < number.start)):
         return None
     if not scene.korean and number.start < thing.start:

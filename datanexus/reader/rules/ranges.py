@@ -162,7 +162,7 @@ def year_tests(when: When) -> tuple[Test, ...] | None:
 
 def in_unit(range_: Range, unit: str | None) -> tuple[Test, ...] | None:
     """Its tests in the unit that a term is held in, or None if the two measure different things."""
-    given, held = range_.unit, _known_unit(unit) or unit
+    given, held = range_.unit, known_unit(unit)
     numbers = [value for _, value in range_.tests if not isinstance(value, str)]
     scale = 1.0
     if held == "%":
@@ -188,8 +188,9 @@ def is_currency(unit: str | None) -> bool:
     return unit in _CURRENCIES
 
 
-def _known_unit(unit: str | None) -> str | None:
-    return phrases("numbers").by_key.get(key(unit or ""), {}).get("unit")
+def known_unit(unit: str | None) -> str | None:
+    """A declared unit under the name that numbers give it, if they have one: 개월 is "month"."""
+    return phrases("numbers").by_key.get(key(unit or ""), {}).get("unit", unit)
 
 
 @rule("several")
