@@ -48,6 +48,12 @@ def test_time_is_a_line_and_the_table_sorts_by_value(demo_site, open_page):
         expect(turn.locator("td.number")).to_have_text([spell(each, "KRW", "en") for each in order])
 
 
+def test_a_figure_that_is_no_number_is_shown_beside_the_others(demo_site, open_page):
+    question = "net sales and latest order date"
+    ((total, day),) = demo_site.nexus.ask(question).rows
+    expect(ask(open_page(demo_site), question).locator(".figures dd")).to_have_text([spell(total, "KRW", "en"), day])
+
+
 def test_a_ranking_of_months_is_bars(demo_site, open_page):
     turn = ask(open_page(demo_site), "작년 순매출이 가장 높은 달 3개")
     expect(turn.locator(".chart .mark-rect path")).to_have_count(3)
@@ -125,6 +131,7 @@ def test_nothing_is_wider_than_a_phone(demo_site, open_page):
 def test_the_page_spells_numbers_as_the_server_does(demo_site, open_page):
     chance = random.Random(1)
     values = [0, 0.5, 2.5, 0.125, 1.005, 99_999.5, 100_000, 10**8, 123_450_000, 0.0004, None]
+    values += [0.004, -0.3, 0.00004, 0.0000125, 0.00996, 0.01, 0.001, 0.996, 5e-17]
     values += [round(chance.uniform(-1, 1) * 10 ** chance.randint(0, 13), chance.randint(0, 4)) for _ in range(300)]
     cases = [
         (each, unit, language)

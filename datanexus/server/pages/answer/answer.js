@@ -3,10 +3,10 @@ import { notice } from "../shell/controls.js";
 import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { t } from "../shell/words.js";
+import { cellText } from "./cells.js";
 import { nameOf } from "./chart-specs.js";
 import { chart } from "./chart.js";
 import { graph } from "./graph.js";
-import { spell } from "./numbers.js";
 import { sources, withCitations } from "./passages.js";
 import { provenance } from "./provenance.js";
 import { shapeOf } from "./shape.js";
@@ -63,7 +63,7 @@ function heading({ reading, rows, language }) {
 
 function figures({ columns, rows: [row], reading, language }, { measures, groups }) {
   const titled = (at) => measures.length === 1 && reading?.split("; ")[0] === columns[at].name;
-  const figure = (at) => h("div", h("dt", { class: titled(at) ? "unseen" : null }, columns[at].name), h("dd", spell(row[at], columns[at].unit, language)));
+  const figure = (at) => h("div", h("dt", { class: titled(at) ? "unseen" : null }, columns[at].name), h("dd", cellText(row[at], { ...columns[at], kind: "measure" }, language)));
   return h(".stack.tight", { lang: language }, groups.length > 0 && h("p.subject", nameOf(row, groups, columns, language)), h("dl.figures", measures.map(figure)));
 }
 

@@ -9,10 +9,10 @@ export function spell(value, unit, language, steady = false) {
   if (value === null) return "—";
   const [sign, size] = [value < 0 ? "-" : "", Math.abs(value)];
   if (unit === "%") return `${sign}${digits(size * 100, 1, steady)}%`;
-  if (unit === "KRW" && language === "ko") return sign + won(Number(fixed(size, 0).replaceAll(",", "")));
+  if (unit === "KRW" && language === "ko") return sign + won(size);
   if (Object.hasOwn(SIGNS, unit)) {
     const whole = unit === "KRW" || unit === "JPY" || (Number.isInteger(size) && !steady);
-    return sign + SIGNS[unit] + fixed(size, whole ? 0 : 2);
+    return sign + SIGNS[unit] + digits(size, whole ? 0 : 2, true);
   }
   return sign + digits(size, 2, steady) + (unit ? ` ${unit}` : "");
 }
@@ -32,26 +32,24 @@ export function tick(value, unit, language) {
   return (value < 0 ? "-" : "") + sign + format(language, options).format(Math.abs(value));
 }
 
-function digits(size, places, steady) {
-  if (size > 0 && size < 10 ** -places) return format("en", { maximumSignificantDigits: 2 }).format(size);
-  return steady ? fixed(size, places) : format("en", { maximumFractionDigits: places }).format(rounded(size, places));
+/**
+ * What is too small for that many places keeps two digits, so that it does not pass for zero.
+ * It rounds as Python does: by the exact binary value, and a true half to the even digit.
+ */
+export function digits(value, places, steady = false) {
+  const tiny = value !== 0 && Math.abs(value) < 10 ** -places;
+  const kept = tiny ? { maximumSignificantDigits: 2 } : { minimumFractionDigits: steady ? places : 0, maximumFractionDigits: places };
+  return format("en", { ...kept, roundingMode: "halfEven" }).format(value.toExponential(80));
 }
 
-function fixed(size, places) {
-  return format("en", { minimumFractionDigits: places, maximumFractionDigits: places }).format(rounded(size, places));
-}
-
-/** As Python rounds: by the exact binary value, and a true half to the even digit. */
-function rounded(size, places) {
-  return format("en", { maximumFractionDigits: places, roundingMode: "halfEven", useGrouping: false }).format(size.toFixed(60));
-}
-
-function won(amount) {
-  if (amount < 100_000) return `${fixed(amount, 0)}원`;
+function won(size) {
+  const plain = digits(size, 0);
+  let amount = Number(plain.replaceAll(",", ""));
+  if (amount < 100_000) return `${plain}원`;
   const parts = KOREAN_PLACES.flatMap(([size, name]) => {
     const count = Math.floor(amount / size);
     amount %= size;
-    return count ? [fixed(count, 0) + name] : [];
+    return count ? [digits(count, 0) + name] : [];
   });
   return parts.join(" ") + (/\d$/.test(parts.at(-1)) ? "원" : " 원");
 }

@@ -9,7 +9,7 @@ export function shapeOf({ columns, rows, route, template_id }) {
   const measures = places.filter((at) => isMeasure(columns, rows, at, route));
   const others = places.filter((at) => columns[at].kind !== "measure" && !measures.includes(at));
   if (!rows.length || !measures.length || others.length > 3) return null;
-  if (rows.length === 1) return { form: "figures", measures, groups: others };
+  if (rows.length === 1) return { form: "figures", measures: places.filter((at) => !others.includes(at)), groups: others };
   if (!others.length) return null;
   const time = others.find((at) => columns[at].kind === "time" && rows.every((row) => DAY.test(row[at])));
   const groups = others.filter((at) => at !== time);

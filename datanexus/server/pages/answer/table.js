@@ -49,7 +49,8 @@ export function table({ columns, rows, language = pageLanguage }) {
 
 function sorted(rows, at, column, sign, language) {
   const { compare } = new Intl.Collator(language, { numeric: true });
-  const key = (value) => (column.labels && value !== null ? cellText(value, column, language) : value);
+  // Weekdays have labels too, but an order of their own.
+  const key = (value) => (column.labels && !column.grain && value !== null ? cellText(value, column, language) : value);
   return rows.toSorted((first, second) => {
     const [a, b] = [key(first[at]), key(second[at])];
     if (a === null || b === null) return (a === null) - (b === null);

@@ -1,3 +1,4 @@
+import { digits } from "../answer/numbers.js";
 import { api } from "../shell/api.js";
 import { h } from "../shell/dom.js";
 import { language, moment, t } from "../shell/words.js";
@@ -50,7 +51,7 @@ function figures(found) {
       tile("latency", duration(found.median_ms), `P95 ${duration(found.p95_ms)}`),
       tile(
         "cost",
-        model.usage.cost.toLocaleString(language, { maximumFractionDigits: 4 }),
+        digits(model.usage.cost, 4),
         t("console.model_use", { count: model.calls, tokens: model.usage.prompt_tokens + model.usage.completion_tokens }),
       ),
       tile("compliance", percent(found.compliance), t("console.compliance_note")),

@@ -1,4 +1,5 @@
 // The pieces that most views are made of.
+import { spell } from "../answer/numbers.js";
 import { ApiError } from "../shell/api.js";
 import { failure } from "../shell/controls.js";
 import { openForm } from "../shell/dialog.js";
@@ -168,7 +169,7 @@ export function time(stamp) {
 }
 
 export function percent(share) {
-  return share === null ? "—" : share.toLocaleString(language, { style: "percent", maximumFractionDigits: 1 });
+  return spell(share, "%", language);
 }
 
 /** What was typed with commas or line breaks between. */

@@ -1,5 +1,5 @@
 // What an edit would do: the numbers before and after, and all that it touches.
-import { spell } from "../../answer/numbers.js";
+import { digits, spell } from "../../answer/numbers.js";
 import { notice } from "../../shell/controls.js";
 import { h } from "../../shell/dom.js";
 import { language, t } from "../../shell/words.js";
@@ -39,7 +39,7 @@ function touchedList(name, all) {
 function rows(found, unit) {
   if (!found) return t("console.no_answer");
   // Without a unit it may be a ratio, whose change two decimals would hide.
-  const figure = (value) => (unit ? spell(value, unit, language) : value.toLocaleString(language, { maximumFractionDigits: 4 }));
+  const figure = (value) => (unit ? spell(value, unit, language) : digits(value, 4));
   const cell = (value) => (typeof value === "number" ? figure(value) : String(value ?? "—"));
   const lines = found.slice(0, SHOWN_ROWS).map((row) => row.map(cell).join(" "));
   return [...lines, ...(found.length > SHOWN_ROWS ? ["…"] : [])].join("; ") || "—";
