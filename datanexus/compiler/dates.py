@@ -1,6 +1,6 @@
 """Time buckets, date parts and ranges, over dates however they are stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import get_args
 
@@ -14,6 +14,7 @@ from datanexus.ontology.plan import DatePart, Grain, Period
 GRAINS: frozenset[str] = frozenset(get_args(Grain))
 DAYS = {"day": 1, "week": 7}
 MONTHS = {"month": 1, "quarter": 3, "half": 6, "year": 12, "fiscal_quarter": 3, "fiscal_half": 6, "fiscal_year": 12}
+_BLANKS = ("", "0", "000000", "00000000")
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,22 @@ class Dated:
     engine: Engine
     fiscal_start: int
 
+    def stored(self) -> exp.Expr:
+        """Null also for the blank, or the zeros, with which text and digits say that there is no date."""
+        column = self.column.copy()
+        if self.format is None:
+            return exp.Nullif(this=column, expression=trees.text("")) if self._is_text else column
+        digits = exp.Trim(this=self.engine.apply(self.engine.as_text, self.column.copy()))
+        blank = exp.In(this=digits, expressions=[trees.text(each) for each in _BLANKS])
+        return trees.when(blank, exp.Null(), column)
+
+    @property
+    def _is_text(self) -> bool:
+        return self.format is not None or self.engine.dialect == "sqlite"
+
     def as_date(self) -> exp.Expr:
         if self.format is None:
-            return self.column.copy()
+            return self.stored()
         digits = self.engine.apply(self.engine.as_text, self.column.copy())
         if self.format == "%Y%m":
             digits = exp.DPipe(this=trees.operand(digits), expression=trees.text("01"))
@@ -66,7 +80,7 @@ class Dated:
         if grain.startswith("fiscal_") and (self.fiscal_start - 1) % MONTHS[grain] == 0:
             return self.at(_CALENDAR[grain])
         if template := getattr(engine, grain, None):
-            return engine.apply(template, self.as_date())
+            return engine.apply(template, self._on_the_clock())
         if grain == "week":
             return engine.apply(
                 engine.add_days,
@@ -74,6 +88,12 @@ class Dated:
                 exp.Sub(this=trees.number(1), expression=trees.operand(self.at("weekday"))),
             )
         return self._months_back(MONTHS[grain], self.fiscal_start if grain.startswith("fiscal_") else 1)
+
+    def _on_the_clock(self) -> exp.Expr:
+        """SQLite's functions move a time with an offset to UTC, while a range reads it as it is written."""
+        if self.format or not self._is_text:
+            return self.as_date()
+        return self.engine.apply("SUBSTR(x, 1, 16)", self.column)
 
     def _months_back(self, length: int, first_month: int) -> exp.Expr:
         counted = exp.Add(this=self.at("month_of_year"), expression=trees.number(12 - first_month))
@@ -104,7 +124,10 @@ class Dated:
         bounds = [trees.compare(self._comparable(), ">=", self._literal(start))] if start else []
         if end:
             bounds.append(trees.compare(self._comparable(), "<", self._literal(end)))
-        return trees.all_of(bounds or [trees.not_null(self.column.copy())])
+        if end and not start and self._is_text:
+            # A blank sorts before every date.
+            bounds.append(trees.compare(replace(self, column=self.stored())._comparable(), "<", self._literal(end)))
+        return trees.all_of(bounds or [trees.not_null(self.stored())])
 
     def _comparable(self) -> exp.Expr:
         # SQLite compares digits with text only where the column's declared type says how.

@@ -63,7 +63,7 @@ class Side:
         if self.is_base and self.growth.base:
             period = self._same_span(self.growth.base, period) if is_cut or period.to_date else self.growth.base
         elif self.is_base:
-            period = _earlier(period, self.shift)
+            period = self._earlier(period)
         if self.is_base:
             others = [self._moved(each, axis, time) for each in others]
         bounded = [Within(period, ranges[0].field if ranges else axis)] if period.start or period.end else []
@@ -88,10 +88,20 @@ class Side:
                 return replace(condition, conditions=tuple(moved))
             case Within() | Compare() | OneOf() if date_of(condition.field, time) == axis:
                 if isinstance(condition, Within) and not self.growth.base:
-                    return replace(condition, period=_earlier(condition.period, self.shift))
+                    return replace(condition, period=self._earlier(condition.period))
                 if condition.field.grain in (None, *GRAINS):
                     raise Refusal("compiler.growth_period")
         return condition
+
+    def _earlier(self, period: Period) -> Period:
+        """Whole months are compared with whole months, but 28 February is not compared with 28 to 31 January."""
+        start, end, shift = period.start, period.end, self.shift
+        try:
+            if start and end and start.day > 1 and not self.buckets:
+                return Period(shift.back(start), min(shift.back(end), shift.back(end - timedelta(1)) + timedelta(1)))
+            return Period(start and shift.back(start), end and shift.back(end))
+        except (ValueError, OverflowError) as error:
+            raise Refusal("compiler.growth_period") from error
 
     @staticmethod
     def _same_span(base: Period, elapsed: Period) -> Period:
@@ -113,10 +123,3 @@ def _overlap(periods: list[Period]) -> Period:
     start = max((each.start for each in periods if each.start), default=None)
     first_to_end = min(periods, key=lambda each: each.end or date.max, default=Period(None, None))
     return replace(first_to_end, start=start)
-
-
-def _earlier(period: Period, shift: Shift) -> Period:
-    try:
-        return Period(period.start and shift.back(period.start), period.end and shift.back(period.end))
-    except (ValueError, OverflowError) as error:
-        raise Refusal("compiler.growth_period") from error

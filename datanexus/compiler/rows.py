@@ -8,7 +8,7 @@ from datanexus.compiler import trees
 from datanexus.compiler.dates import GRAINS, Dated
 from datanexus.compiler.draft import Draft
 from datanexus.compiler.expressions import outer_columns, qualified
-from datanexus.compiler.fields import route, time_for
+from datanexus.compiler.fields import is_date, route, time_for
 from datanexus.errors import Refusal
 from datanexus.ontology.bindings import Relationship, Validity
 from datanexus.ontology.paths import Path
@@ -129,7 +129,12 @@ class Rows:
         if field.grain or field.term == PERIOD:
             return self.dated(field).at(field.grain or "day")
         if self.draft.use(field.term, "attribute", "entity", "role") == "attribute":
-            return self.attribute(field.term, self.path(field))
+            path = self.path(field)
+            return (
+                self._dated(field.term, path).stored()
+                if is_date(field, self.draft)
+                else self.attribute(field.term, path)
+            )
         key, *others = self.keys(self.path(field))
         if others:
             raise Refusal("compiler.composite_key", entity=field.term)

@@ -16,7 +16,20 @@ from datanexus.compiler.rows import Rows
 from datanexus.compiler.stage import Stage
 from datanexus.compiler.totals import Scan, Total
 from datanexus.errors import Refusal
-from datanexus.ontology.plan import PERIOD, Aggregate, AllOf, AnyOf, Condition, Count, Field, MetricOf, Period, Within
+from datanexus.ontology.plan import (
+    PERIOD,
+    Aggregate,
+    AllOf,
+    AnyOf,
+    Condition,
+    Count,
+    Field,
+    IsNull,
+    MetricOf,
+    Not,
+    Period,
+    Within,
+)
 
 
 def scan_rows(scan: Scan, totals: Mapping[Total, str], layout: Layout, names: Names, draft: Draft) -> Stage:
@@ -104,11 +117,11 @@ def _at_snapshot(scan: Scan, rows: Rows) -> exp.Expr:
     """Whether a row has the table's latest, or earliest, date in its period. No other condition moves that date."""
     time = rows.concrete(Field(PERIOD))
     table = Rows(scan.entity, rows.draft, time)
-    keep(only_on(time, scan.conditions), table)
+    keep((*only_on(time, scan.conditions), Not(IsNull(time))), table)
     buckets = [value_of(group, table) for group in only_on(time, scan.groups)]
-    table.select.set("expressions", [(exp.Max if scan.snapshot == "last" else exp.Min)(this=table.value(time))])
-    rows.draft.times[time.term] = None
+    own, stored = rows.dated(time, as_period=True).column, table.dated(time).column
+    table.select.set("expressions", [(exp.Max if scan.snapshot == "last" else exp.Min)(this=stored)])
     if not buckets:
-        return trees.compare(rows.value(time), "=", exp.Subquery(this=table.select))
+        return trees.compare(own, "=", exp.Subquery(this=table.select))
     table.select.set("group", exp.Group(expressions=buckets))
-    return exp.In(this=trees.operand(rows.value(time)), query=exp.Subquery(this=table.select))
+    return exp.In(this=trees.operand(own), query=exp.Subquery(this=table.select))

@@ -12,6 +12,7 @@ from datanexus.ontology.plan import (
     Field,
     Growth,
     Has,
+    IsNull,
     Limit,
     Matches,
     MetricOf,
@@ -150,3 +151,12 @@ def test_a_period_leaves_its_column_bare_for_an_index():
 def test_a_name_is_quoted_only_where_it_must_be():
     assert [written(name, "postgres") for name in ("qty", "Qty", "unit price")] == ["qty", '"Qty"', '"unit price"']
     assert identifier(written('q"t', "postgres")).name == 'q"t'
+
+
+def test_blank_digits_are_no_date(shop_with):
+    stored = enumerate(["", "        ", "00000000", None, "20240105"])
+    filled = shop_with(order=[(n, None, None, day, "o", 1) for n, day in stored], quota=[(0, 1, 7), (202402, 1, 9)])
+    shipped, before_march = Field("Shipped"), Period(None, MARCH.start)
+    counts = (Count("Order", (each,)) for each in (Within(before_march, shipped), IsNull(shipped)))
+    plan = Plan((*counts, Aggregate("min", shipped), MetricOf("Goal", (Within(before_march),))))
+    assert [list(row) for row in filled.rows(plan)] == [[1, 4, "20240105", 9]]
