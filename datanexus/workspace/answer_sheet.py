@@ -53,9 +53,9 @@ def _value(cell: Cell, column: Column) -> Value:
 def _format(column: Column, cells: Sequence[Cell]) -> str | None:
     if column.kind == "time" and any(isinstance(cell, str) for cell in cells):
         return _DATE_FORMATS.get(column.grain or "", "yyyy-mm-dd")
-    if column.unit == "%":
-        return "0.0%"
     fractions = [abs(cell) for cell in cells if isinstance(cell, float) and not cell.is_integer()]
+    if column.unit == "%":
+        return "0.0%" if min(fractions, default=1) >= 0.001 else "0.0#########%"
     if not fractions:
         return "#,##0" if column.kind == "measure" or column.unit else "0"
     return "#,##0.00" if min(fractions) >= 0.01 else None

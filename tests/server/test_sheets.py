@@ -48,6 +48,11 @@ def test_a_workbook_has_real_numbers_and_dates_and_says_what_was_asked(post):
     assert list(book["설명"].values) == [("월별 순매출",)]
 
 
+def test_a_tiny_share_is_not_shown_as_zero(post):
+    book = load_workbook(io.BytesIO(post(format="xlsx", rows=[[None, 1, 1, 0.0004]]).content))
+    assert book.active["D2"].number_format.startswith("0.0##")
+
+
 def test_a_sheet_may_be_larger_than_other_requests_but_has_limits(post, monkeypatch):
     assert post(format="csv", rows=ROWS * 5000).text.count("\n") == 10_001
     assert post(format="csv", rows=[[1]]).json()["error"]["code"] == "sheet_uneven"
