@@ -124,7 +124,9 @@ class Wording:
                     if measure.base
                     else self.say(f"earlier_{measure.grain.removeprefix('fiscal_')}")
                 )
-                return self.say(f"growth_{measure.kind}", of=self.measure(measure.measure), base=base)
+                in_points = measure.kind == "difference" and unit_of(measure, self.ontology.bindings) == "%"
+                kind = "points" if in_points else measure.kind
+                return self.say(f"growth_{kind}", of=self.measure(measure.measure), base=base)
             case RunningTotal():
                 return self.say("running", of=self.measure(measure.measure))
         assert isinstance(measure, Over)

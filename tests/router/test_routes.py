@@ -173,3 +173,10 @@ def test_a_figure_is_not_answered_with_the_passage_that_its_question_names(compa
     ]
     rules = ["반품규정 제1조 반품은 몇 일 이내?", "반품규정 제2조 할인은 얼마?", "올해 반품규정에서 반품 기간은?"]
     assert [x for x in figures + rules if nexus.ask(x, today=TODAY).route == "DOCUMENT_SEARCH"] == rules
+
+
+@pytest.mark.parametrize(("metric", "in_points"), [("return rate", 1), ("net sales", 0)])
+def test_a_change_in_a_rate_is_said_to_be_in_points(demo, metric, in_points):
+    answer = demo.ask(f"{metric} last month vs the month before", TODAY)
+    assert answer.status == "answered"
+    assert sum("percentage points" in each.name for each in answer.columns) == in_points
