@@ -21,6 +21,8 @@ CASES = [
     ("fewer figures", "sales by town with the total", "total sales by town"),
     ("fewer figures", "the total and average postage", "the total postage and average postage"),
     ("rows named twice", "cancelled orders and all orders", "all cancelled orders"),
+    ("taken out", "sales with gold taken out", "sales with gold"),
+    ("taken out", "postage taking out gold", "postage for gold"),
     ("verbs in a row", "올해 가입 탈퇴 회원 수", "올해 가입한 회원 수"),
     ("one for each", "members whose last order was cancelled", "the last cancelled order"),
     ("one for each", "members and their first order date", "the first order date of each member"),

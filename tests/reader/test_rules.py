@@ -9,6 +9,7 @@ CASES = [
     ("What were our sales last month?", 120, "What were our costs last month?"),
     ("지난달매출얼마야", 120, "지난달 매출 목표 얼마야"),
     ("sales amount in 2025", 100, "number of sales in 2025"),
+    ("sales plus number of orders in 2025", [(100, 2)], "sales minus number of orders in 2025"),
     ("sales through March 2025", 50, "sales by March 2025"),
     ("sales after March 2025 and before May 2026", 130, "sales before March 2025 and after May 2026"),
     ("2025년 빼고 매출", 200, "2019년 매출"),

@@ -53,6 +53,19 @@ def moved(decided: Decided) -> bool:
     return "how" not in decided.scene.said
 
 
+@check("out")
+def taken_out(decided: Decided) -> bool:
+    """Sales "with cash taken out" may be all but those in cash."""
+    scene = decided.scene
+    senses = zip(scene.tokens, decided.choice, strict=True)
+    named = (token for token, e in senses if e and (e.values or scene.bindings.kinds.get(e.term) == "segment"))
+    return any(
+        {"out", "takes"} <= scene.before(each)
+        or ("out" in scene.after(each) and scene.after(each).isdisjoint({"from", "among", "by"}))
+        for each in named
+    )
+
+
 @check("staffs")
 def staff_at_work(decided: Decided) -> bool:
     """The "people" who work somewhere are not the customers."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal, cast
 
+from datanexus.answer.numbers import CURRENCY_SIGNS
 from datanexus.compiler.outputs import unit_of
 from datanexus.ontology.plan import PERIOD, Aggregate, Arithmetic, Count, Function, MetricOf
 from datanexus.reader.doubts import Unreadable
@@ -136,6 +137,10 @@ def calculated(scene: Scene, left: Figure, word: Word, right: Figure) -> Made:
         and word.tags["arithmetic"] != "+"
     ):
         raise Unreadable("less both of them, or the last by itself")
+    measures = left.measure, right.measure
+    is_money = any(unit_of(each, scene.bindings) in CURRENCY_SIGNS for each in measures)
+    if word.tags["arithmetic"] != "/" and is_money and any(map(scene.meanings.counts, measures)):
+        raise Unreadable("a count and a sum of money do not add up")
     return Figure(Arithmetic(cast("Literal['+', '-', '/']", word.tags["arithmetic"]), left.measure, right.measure))
 
 
