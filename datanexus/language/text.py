@@ -96,7 +96,6 @@ def singular(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-@lru_cache(maxsize=1 << 12)
 def _word_key(word: str) -> str:
     is_initials = len(word) == 3 and word[:2].isupper() and word[2] == "s"  # "POs"
     stem = singular(plain(word[:2] if is_initials else word))

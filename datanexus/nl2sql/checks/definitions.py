@@ -7,7 +7,7 @@ from zlib import crc32
 
 from sqlglot import exp
 
-from datanexus.compiler.formulas import dependencies
+from datanexus.compiler.formulas import dependencies, parse_formula
 from datanexus.errors import Refusal
 from datanexus.messages import Message
 from datanexus.nl2sql.case import Case, finding
@@ -137,7 +137,7 @@ def _adjusted(node: exp.Expr, stored: Callable[[exp.Column], float]) -> bool:
 def _defined_value(case: Case, name: str) -> float:
     metric = case.ontology.bindings.metrics[name]
     if metric.formula:
-        return _value(exp.maybe_parse(metric.formula), lambda part: _defined_value(case, part.name))
+        return _value(parse_formula(metric.formula), lambda part: _defined_value(case, part.name))
 
     def stored(column: exp.Column) -> float:
         return math.nan if column.table else _made_up(case.schema.origin(metric.entity or "", column.name))
